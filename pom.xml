@@ -19,6 +19,8 @@
     <module>jobs/config-cdc</module>
     <module>jobs/query</module>
     <module>jobs/portal</module>
+    <module>deploy</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
@@ -27,6 +29,9 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- An odd zone and locale expose code that leans on the machine's defaults. -->
     <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+
+    <!-- The built product: all that the tally command needs, with no checkout. -->
+    <tally.home>${maven.multiModuleProjectDirectory}/target/home</tally.home>
 
     <awaitility.version>4.4.0</awaitility.version>
     <caffeine.version>3.3.1</caffeine.version>

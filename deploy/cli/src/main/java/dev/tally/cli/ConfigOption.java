@@ -1,0 +1,19 @@
+package dev.tally.cli;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The {@code --config} option, mixed into every command. */
+public final class ConfigOption {
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The settings file. TALLY_* variables override it.")
+  private @Nullable Path file;
+
+  public Optional<Path> file() {
+    return Optional.ofNullable(file);
+  }
+}

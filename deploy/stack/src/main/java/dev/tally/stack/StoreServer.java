@@ -1,0 +1,67 @@
+package dev.tally.stack;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** One Cassandra node, which stands in for Scylla. */
+public final class StoreServer implements Server {
+  public static final String DATACENTER = "datacenter1";
+
+  private final Home home;
+  private final Path folder;
+  private final int port;
+  private final int gossipPort = Loopback.freePort();
+
+  public StoreServer(Home home, Path folder, int port) {
+    this.home = home;
+    this.folder = folder;
+    this.port = port;
+  }
+
+  public int port() {
+    return port;
+  }
+
+  @Override
+  public String name() {
+    return "store";
+  }
+
+  @Override
+  public Path folder() {
+    return folder;
+  }
+
+  @Override
+  public List<String> prepare(Path log) throws IOException {
+    Path config =
+        Disk.writeTemplate(
+            folder.resolve("cassandra.yaml"), Map.of("port", port, "gossipPort", gossipPort));
+    Files.createDirectories(folder.resolve("triggers"));
+    List<String> options =
+        List.of(
+            "-Xms384m",
+            "-Xmx768m",
+            "-XX:+UseG1GC",
+            "-XX:MaxGCPauseMillis=50",
+            "-Dcassandra.config=" + config.toUri(),
+            "-Dcassandra.storagedir=.",
+            "-Dcassandra.triggers_dir=triggers",
+            "-Dcassandra-foreground=yes",
+            "-Djdk.attach.allowAttachSelf=true",
+            // A lone node has no peers to wait for.
+            "-Dcassandra.skip_wait_for_gossip_to_settle=0",
+            "-Dcassandra.ring_delay_ms=0",
+            "-Dcassandra.shutdown_announce_in_ms=0",
+            "-Dcassandra.superuser_setup_delay_ms=0");
+    return Jvm.command(folder, log, options, home.lib("store/tally-store-server.jar"));
+  }
+
+  @Override
+  public boolean isReady() {
+    return Loopback.accepts(port);
+  }
+}

@@ -1,0 +1,30 @@
+<configuration>
+  <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
+  <appender name="file" class="ch.qos.logback.core.rolling.RollingFileAppender">
+    <file>${log.file}</file>
+    <rollingPolicy class="ch.qos.logback.core.rolling.FixedWindowRollingPolicy">
+      <fileNamePattern>${log.file}.%i</fileNamePattern>
+      <maxIndex>2</maxIndex>
+    </rollingPolicy>
+    <triggeringPolicy class="ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy">
+      <maxFileSize>10MB</maxFileSize>
+    </triggeringPolicy>
+    <encoder>
+      <charset>UTF-8</charset>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+
+  <!-- These report every checkpoint, and there are two a second. -->
+  <logger name="org.apache.flink.runtime.checkpoint.CheckpointCoordinator" level="WARN"/>
+  <logger name="org.apache.flink.runtime.source.coordinator.SourceCoordinator" level="WARN"/>
+  <!-- These print hundreds of settings at each start. -->
+  <logger name="org.apache.kafka.clients" level="WARN"/>
+  <logger name="org.apache.kafka.common.config" level="WARN"/>
+  <logger name="org.apache.cassandra.config.Config" level="WARN"/>
+  <logger name="state.change.logger" level="WARN"/>
+
+  <root level="INFO">
+    <appender-ref ref="file"/>
+  </root>
+</configuration>
