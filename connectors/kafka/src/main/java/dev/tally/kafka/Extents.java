@@ -1,0 +1,107 @@
+package dev.tally.kafka;
+
+import dev.tally.commit.Extent;
+import dev.tally.commit.Partition;
+import dev.tally.settings.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Asks Kafka which partitions exist and which offsets they hold. Thread-safe and non-blocking. */
+public final class Extents implements AutoCloseable {
+  private static final int TIMEOUT_MILLIS = 3_000;
+
+  private final Admin admin;
+
+  public Extents(Settings.Kafka kafka) {
+    admin = KafkaClients.admin(kafka);
+  }
+
+  /**
+   * The extents, no older than this call. An end is the high watermark, so it lies beyond every
+   * acknowledged record, those of open transactions too. A topic that does not exist is left out.
+   */
+  public CompletableFuture<Map<Partition, Extent>> of(Collection<String> topics) {
+    CompletableFuture<List<Partition>> found = CompletableFuture.completedFuture(new ArrayList<>());
+    DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS);
+    for (KafkaFuture<TopicDescription> topic :
+        admin.describeTopics(topics, options).topicNameValues().values()) {
+      found =
+          found.thenCombine(
+              partitions(topic),
+              (all, more) -> {
+                all.addAll(more);
+                return all;
+              });
+    }
+    return found.thenCompose(this::extents);
+  }
+
+  static TopicPartition address(Partition partition) {
+    return new TopicPartition(partition.topic(), partition.index());
+  }
+
+  private static CompletableFuture<List<Partition>> partitions(
+      KafkaFuture<TopicDescription> topic) {
+    return topic
+        .toCompletionStage()
+        .toCompletableFuture()
+        .handle(
+            (found, failure) -> {
+              if (failure instanceof UnknownTopicOrPartitionException) {
+                return List.of();
+              }
+              if (failure != null) {
+                throw new CompletionException(failure);
+              }
+              return found.partitions().stream()
+                  .map(p -> new Partition(found.name(), found.topicId().toString(), p.partition()))
+                  .toList();
+            });
+  }
+
+  private CompletableFuture<Map<Partition, Extent>> extents(List<Partition> partitions) {
+    return offsets(partitions, OffsetSpec.earliest())
+        .thenCombine(
+            offsets(partitions, OffsetSpec.latest()),
+            (starts, ends) -> {
+              Map<Partition, Extent> extents = new HashMap<>();
+              for (Partition partition : partitions) {
+                ListOffsetsResultInfo start = starts.get(address(partition));
+                ListOffsetsResultInfo end = ends.get(address(partition));
+                if (start == null || end == null) {
+                  throw new IllegalStateException("Kafka gave no offsets for " + partition);
+                }
+                extents.put(partition, new Extent(start.offset(), end.offset()));
+              }
+              return extents;
+            });
+  }
+
+  private CompletableFuture<Map<TopicPartition, ListOffsetsResultInfo>> offsets(
+      List<Partition> partitions, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+    partitions.forEach(partition -> wanted.put(address(partition), which));
+    ListOffsetsOptions options = new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS);
+    return admin.listOffsets(wanted, options).all().toCompletionStage().toCompletableFuture();
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

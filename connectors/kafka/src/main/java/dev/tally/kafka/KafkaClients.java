@@ -1,0 +1,88 @@
+package dev.tally.kafka;
+
+import dev.tally.event.EventDecoder;
+import dev.tally.settings.Settings;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * Kafka client policy, in one place. {@code kafka.properties} overrides Tally's tuning. It is
+ * refused, never ignored, where it would override something that exactness needs.
+ */
+final class KafkaClients {
+  /** Room for the largest event with its headers. */
+  static final int MAX_RECORD_BYTES = 2 * EventDecoder.MAX_BYTES;
+
+  /** What a consumer does when its offset has been deleted. */
+  enum OnGap {
+    FAIL,
+    SKIP
+  }
+
+  private static final Map<String, String> CONSUMER_NEEDS =
+      Map.of(
+          ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
+          ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false",
+          ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
+
+  private static final Map<String, String> PRODUCER_NEEDS =
+      Map.of(ProducerConfig.ACKS_CONFIG, "all", ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "true");
+
+  private KafkaClients() {}
+
+  static Admin admin(Settings.Kafka kafka) {
+    return Admin.create(config(kafka, Map.of(), Map.of()));
+  }
+
+  static Consumer<byte[], byte[]> consumer(Settings.Kafka kafka, OnGap onGap) {
+    Map<String, Object> tuning =
+        Map.of(
+            ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2_000,
+            ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20,
+            ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+    Map<String, String> needs = new HashMap<>(CONSUMER_NEEDS);
+    needs.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, onGap == OnGap.FAIL ? "none" : "earliest");
+    return new KafkaConsumer<>(
+        config(kafka, tuning, needs), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
+  static Producer<byte[], byte[]> producer(Settings.Kafka kafka) {
+    Map<String, Object> tuning =
+        Map.of(
+            ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+            MAX_RECORD_BYTES,
+            ProducerConfig.BATCH_SIZE_CONFIG,
+            128 << 10);
+    return new KafkaProducer<>(
+        config(kafka, tuning, PRODUCER_NEEDS),
+        new ByteArraySerializer(),
+        new ByteArraySerializer());
+  }
+
+  private static Map<String, Object> config(
+      Settings.Kafka kafka, Map<String, Object> tuning, Map<String, String> needs) {
+    Map<String, Object> config = new HashMap<>(tuning);
+    config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka.servers());
+    config.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
+    kafka.properties().forEach((name, value) -> config.put(name, value.reveal()));
+    needs.forEach(
+        (name, needed) -> {
+          if (!needed.equals(config.getOrDefault(name, needed))) {
+            throw new IllegalArgumentException(
+                "kafka.properties: remove " + name + ". Tally sets it to keep totals exact.");
+          }
+          config.put(name, needed);
+        });
+    return config;
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tally.scylla;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
+import dev.tally.commit.Head;
+import dev.tally.model.StoredFormat;
+import dev.tally.settings.Settings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/** Creates and upgrades the keyspace from the versioned CQL files of the schemas module. */
+public final class StoreSchema {
+  private static final int VERSION = 1;
+  private static final Duration DDL_TIMEOUT = Duration.ofSeconds(60);
+
+  private StoreSchema() {}
+
+  /** Applies the versions that are missing. An existing keyspace keeps its replication. */
+  public static void migrate(Settings.Store store) {
+    try (StoreSession session = StoreSession.open(store, DDL_TIMEOUT)) {
+      int found = version(session);
+      if (found > 0) {
+        StoredFormat.check("The keyspace " + session.keyspace(), found, VERSION);
+      }
+      CqlSession cql = session.driver();
+      cql.setSchemaMetadataEnabled(false);
+      if (found == 0) {
+        cql.execute(
+            "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'NetworkTopologyStrategy', '%s': %s}"
+                .formatted(
+                    session.keyspace(),
+                    store.datacenter().replace("'", "''"),
+                    store.replicationFactor()));
+      }
+      cql.execute("USE " + session.keyspace());
+      for (int version = found + 1; version <= VERSION; version++) {
+        statements(version).forEach(cql::execute);
+        if (version == 1) {
+          // Only a new keyspace gets a head. Making up a lost one would let events count twice.
+          new CqlLedger(session).createHead(Head.FIRST).join();
+        }
+        cql.execute("INSERT INTO schema_versions (version) VALUES (?)", version);
+      }
+    }
+  }
+
+  static void check(StoreSession session) {
+    int found = version(session);
+    if (found < VERSION) {
+      throw new IllegalStateException(
+          "The keyspace %s is at schema version %s, and this release needs %s. Run `tally migrate`."
+              .formatted(session.keyspace(), found, VERSION));
+    }
+    StoredFormat.check("The keyspace " + session.keyspace(), found, VERSION);
+  }
+
+  private static int version(StoreSession session) {
+    try {
+      int newest = 0;
+      for (Row row :
+          session
+              .driver()
+              .execute("SELECT version FROM " + session.keyspace() + ".schema_versions")) {
+        newest = Math.max(newest, row.getInt(0));
+      }
+      return newest;
+    } catch (InvalidQueryException noSuchTable) {
+      return 0;
+    }
+  }
+
+  private static List<String> statements(int version) {
+    String file = "/dev/tally/schemas/cql/V" + version + ".cql";
+    try (InputStream in = requireNonNull(Head.class.getResourceAsStream(file), file)) {
+      String cql = new String(in.readAllBytes(), UTF_8).replaceAll("--.*", "");
+      return Arrays.stream(cql.split(";", -1)).filter(statement -> !statement.isBlank()).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

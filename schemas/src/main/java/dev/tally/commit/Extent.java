@@ -1,0 +1,4 @@
+package dev.tally.commit;
+
+/** The offsets that a partition holds: from {@code start} up to but not including {@code end}. */
+public record Extent(long start, long end) {}

@@ -1,0 +1,109 @@
+package dev.tally.event;
+
+import static dev.tally.model.InvalidInput.quote;
+
+import dev.tally.event.FieldReader.Field;
+import dev.tally.model.FieldValue;
+import dev.tally.model.Times;
+import dev.tally.settings.Settings;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** The type, key, time and identity of the event that a {@link FieldReader} read last. */
+final class Envelope {
+  private static final long EARLIEST = Instant.parse("1971-01-01T00:00:00Z").getEpochSecond();
+  private static final long MAX_SECONDS_AHEAD = 24 * 3_600;
+
+  private final Settings.@Nullable Source foreign;
+  private final @Nullable Field type;
+  private final @Nullable Field key;
+  private final @Nullable Field time;
+  private final @Nullable Field id;
+  private final @Nullable Field source;
+
+  /** {@code foreign} describes an existing topic, and is null for Tally's own events. */
+  Envelope(FieldReader reader, Settings.@Nullable Source foreign) {
+    this.foreign = foreign;
+    type = want(reader, foreign == null ? "type" : foreign.typeField());
+    time = want(reader, foreign == null ? "time" : foreign.timeField());
+    id = want(reader, foreign == null ? "id" : foreign.idField());
+    key = want(reader, foreign == null ? "key" : null);
+    source = want(reader, foreign == null ? "source" : null);
+  }
+
+  @Nullable String type() throws Refusal {
+    return foreign != null && type == null ? foreign.type() : text(type);
+  }
+
+  /** The direct key, as written, of an event that has no type. */
+  String key() throws Refusal {
+    String written = text(key);
+    if (written == null) {
+      throw new Refusal(
+          RejectCode.MALFORMED_EVENT,
+          foreign == null
+              ? "The event has neither \"type\" nor \"key\""
+              : "The event has no " + quote(String.valueOf(foreign.typeField())));
+    }
+    return written;
+  }
+
+  Instant time(long recordMillis, long now) throws Refusal {
+    FieldValue value = time == null ? null : time.value();
+    Instant instant =
+        value == null
+            ? Instant.ofEpochMilli(recordMillis)
+            : Times.parse(value.text(), ZoneOffset.UTC);
+    if (instant == null) {
+      throw badTime(value, "cannot be read: " + Times.EXPECTED);
+    }
+    if (instant.getEpochSecond() < EARLIEST) {
+      throw badTime(value, "is before 1971");
+    }
+    if (instant.getEpochSecond() > now + MAX_SECONDS_AHEAD) {
+      throw badTime(value, "is " + instant + ", more than 24 hours ahead of the clock");
+    }
+    return instant;
+  }
+
+  /**
+   * The source and id in one string, which is a key of the dedupe state and so never changes form.
+   * The source of an existing topic is its name, so that ids of different topics do not meet.
+   */
+  @Nullable String identity() throws Refusal {
+    String eventId = text(id);
+    if (eventId == null) {
+      return null;
+    }
+    String from = foreign == null ? text(source) : foreign.topic();
+    return from == null ? "0:" + eventId : from.length() + ":" + from + eventId;
+  }
+
+  private static @Nullable String text(@Nullable Field field) throws Refusal {
+    FieldValue value = field == null ? null : field.value();
+    if (field == null || value == null || value.isEmptyString()) {
+      return null;
+    }
+    String text = value.keyPart();
+    if (text == null) {
+      throw new Refusal(
+          RejectCode.MALFORMED_EVENT, "The event's " + quote(field.path()) + " is not plain text");
+    }
+    return text;
+  }
+
+  private static Refusal badTime(@Nullable FieldValue value, String problem) {
+    String subject =
+        value == null
+            ? "The event has no time, and its Kafka timestamp"
+            : value.kind() == FieldValue.Kind.STRUCTURE
+                ? "The time"
+                : "The time " + quote(value.text());
+    return new Refusal(RejectCode.BAD_TIME, subject + " " + problem);
+  }
+
+  private static @Nullable Field want(FieldReader reader, @Nullable String path) {
+    return path == null ? null : reader.topLevel(path);
+  }
+}

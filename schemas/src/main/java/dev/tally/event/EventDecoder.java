@@ -1,0 +1,138 @@
+package dev.tally.event;
+
+import static dev.tally.model.InvalidInput.quote;
+
+import dev.tally.model.Catalog;
+import dev.tally.model.Counter;
+import dev.tally.model.Increment;
+import dev.tally.model.Keys;
+import dev.tally.settings.Settings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns an event's bytes into increments and rejects, for one topic at one config version. No input
+ * makes it throw. Not thread-safe.
+ */
+public final class EventDecoder {
+  public static final int MAX_BYTES = 1 << 20;
+
+  private final Catalog catalog;
+  private final FieldReader reader = new FieldReader();
+  private final FieldReader.Field directValue = reader.field("value");
+  private final Envelope envelope;
+  private final Map<String, List<CounterMatcher>> byType = new HashMap<>();
+
+  /** {@code source} describes an existing topic, and is null for Tally's own events. */
+  public EventDecoder(Catalog catalog, Settings.@Nullable Source source) {
+    this.catalog = catalog;
+    envelope = new Envelope(reader, source);
+    for (Counter counter : catalog.counters()) {
+      String type = counter.definition().eventType();
+      if (type != null) {
+        List<CounterMatcher> matchers =
+            byType.computeIfAbsent(Keys.normalize(type), unused -> new ArrayList<>());
+        if (!counter.definition().paused()) {
+          matchers.add(new CounterMatcher(counter, reader));
+        }
+      }
+    }
+  }
+
+  /**
+   * Decodes one event.
+   *
+   * @param recordMillis the Kafka record's timestamp, which stands in for an absent time
+   * @param onlyCounter the name in the record's {@code tally.counter} header
+   * @param now the clock, in Unix seconds
+   */
+  public Decoded decode(byte[] event, long recordMillis, @Nullable String onlyCounter, long now) {
+    try {
+      reader.read(event);
+      String type = envelope.type();
+      Counter only = onlyCounter == null ? null : named(onlyCounter);
+      return type == null ? direct(recordMillis, only, now) : typed(type, recordMillis, only, now);
+    } catch (Refusal refusal) {
+      return Decoded.rejected(refusal.by(null));
+    }
+  }
+
+  /** Why no counter at all could take the event, or null if one could. */
+  public @Nullable Reject check(byte[] event, long now) {
+    try {
+      reader.read(event);
+      if (envelope.type() == null) {
+        envelope.key();
+      }
+      envelope.time(now * 1_000, now);
+      envelope.identity();
+      return null;
+    } catch (Refusal refusal) {
+      return refusal.by(null);
+    }
+  }
+
+  private Decoded typed(String type, long recordMillis, @Nullable Counter only, long now)
+      throws Refusal {
+    List<CounterMatcher> matchers = byType.get(type);
+    if (matchers == null) {
+      return new Decoded(List.of(), List.of(), null, type);
+    }
+    List<Increment> increments = new ArrayList<>(matchers.size());
+    List<Reject> rejects = new ArrayList<>(0);
+    Instant time = null;
+    for (CounterMatcher matcher : matchers) {
+      if ((only != null && only.id() != matcher.counter().id()) || !matcher.passesFilter()) {
+        continue;
+      }
+      time = time == null ? envelope.time(recordMillis, now) : time;
+      try {
+        increments.add(matcher.increment(time, now));
+      } catch (Refusal refusal) {
+        rejects.add(refusal.by(matcher.counter().name()));
+      }
+    }
+    return new Decoded(
+        increments, rejects, increments.isEmpty() ? null : envelope.identity(), null);
+  }
+
+  private Decoded direct(long recordMillis, @Nullable Counter only, long now) throws Refusal {
+    String key = Keys.canonical(envelope.key());
+    Counter counter = catalog.byKey(key);
+    if (counter == null || (only != null && only.id() != counter.id())) {
+      String templates = only == null ? "no counter's template" : "no key of " + only.name();
+      throw new Refusal(
+          Keys.isTooLong(key) ? RejectCode.TOO_LARGE : RejectCode.UNKNOWN_COUNTER,
+          "The key "
+              + quote(key)
+              + (Keys.isTooLong(key)
+                  ? " is over " + Keys.MAX_BYTES + " bytes"
+                  : " matches " + templates));
+    }
+    if (counter.definition().paused()) {
+      return Decoded.SKIPPED;
+    }
+    Instant time = envelope.time(recordMillis, now);
+    String identity = envelope.identity();
+    try {
+      Increment increment = CounterMatcher.direct(counter, key, time, directValue, now);
+      return new Decoded(List.of(increment), List.of(), identity, null);
+    } catch (Refusal refusal) {
+      return Decoded.rejected(refusal.by(counter.name()));
+    }
+  }
+
+  private Counter named(String name) throws Refusal {
+    Counter counter = catalog.byName(name);
+    if (counter == null) {
+      throw new Refusal(
+          RejectCode.UNKNOWN_COUNTER,
+          "The tally.counter header names " + quote(name) + ", and there is no such counter");
+    }
+    return counter;
+  }
+}

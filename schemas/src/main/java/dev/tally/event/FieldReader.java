@@ -1,0 +1,196 @@
+package dev.tally.event;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.tally.model.FieldValue;
+import dev.tally.model.FieldValue.Kind;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the wanted fields of an event in one streaming pass, and skips the rest. The wanted paths
+ * form a trie of member names, so the cost follows the event and not the number of counters.
+ */
+final class FieldReader {
+  private static final int MAX_DEPTH = 64;
+
+  /** A path with more dots than this is tried only whole and fully nested, to bound the trie. */
+  private static final int MAX_MIXED_DOTS = 5;
+
+  private static final int TOP_LEVEL_RANK = 1_000;
+
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(MAX_DEPTH)
+                  .maxNumberLength(EventDecoder.MAX_BYTES)
+                  .maxNameLength(EventDecoder.MAX_BYTES)
+                  .build())
+          .build();
+
+  /** One wanted field, holding its value in the event read last. */
+  final class Field {
+    private final String path;
+    private @Nullable FieldValue value;
+    private long readIn = -1;
+    private int rank;
+
+    private Field(String path) {
+      this.path = path;
+    }
+
+    String path() {
+      return path;
+    }
+
+    /** Null if the field is absent or null. */
+    @Nullable FieldValue value() {
+      return readIn == events ? value : null;
+    }
+
+    private void offer(FieldValue found, int foundRank) {
+      if (readIn != events || foundRank <= rank) {
+        value = found;
+        rank = foundRank;
+        readIn = events;
+      }
+    }
+  }
+
+  /** A place that can give a field its value. Of several in one event, the lowest rank wins. */
+  private record Place(Field field, int rank) {}
+
+  private static final class Node {
+    final Map<String, Node> children = new HashMap<>();
+    final List<Place> places = new ArrayList<>();
+
+    Node child(String name) {
+      return children.computeIfAbsent(name, unused -> new Node());
+    }
+  }
+
+  private final Node root = new Node();
+  private final Map<String, Field> fields = new HashMap<>();
+
+  /** Each read of a very long name would otherwise stay in the shared table of names. */
+  private JsonFactory json = JSON.copy();
+
+  private long bytesSinceCopy;
+  private long events;
+
+  /** A counter's field: looked up in {@code data}, then at the top level. */
+  Field field(String path) {
+    return fields.computeIfAbsent(
+        path,
+        unused -> {
+          Field field = topLevel(path);
+          place(root.child("data"), path, field, 0);
+          return field;
+        });
+  }
+
+  /** A field of the event itself, which {@code data} cannot override. */
+  Field topLevel(String path) {
+    Field field = new Field(path);
+    place(root, path, field, TOP_LEVEL_RANK);
+    return field;
+  }
+
+  private static void place(Node node, String path, Field field, int rank) {
+    node.child(path).places.add(new Place(field, rank));
+    boolean mixed = path.chars().filter(c -> c == '.').count() <= MAX_MIXED_DOTS;
+    for (int dot = path.indexOf('.'); dot >= 0; dot = mixed ? path.indexOf('.', dot + 1) : -1) {
+      place(node.child(path.substring(0, dot)), path.substring(dot + 1), field, rank + 1);
+    }
+  }
+
+  /** Reads an event, after which each {@link Field} has its value. */
+  void read(byte[] event) throws Refusal {
+    events++;
+    if (event.length > EventDecoder.MAX_BYTES) {
+      throw new Refusal(
+          RejectCode.TOO_LARGE, "The event is " + event.length + " bytes, and the limit is 1 MiB");
+    }
+    int start = hasByteOrderMark(event) ? 3 : 0;
+    try (JsonParser parser = factoryFor(event).createParser(event, start, event.length - start)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        throw malformed("The event is not a JSON object");
+      }
+      walk(parser, root);
+      if (parser.nextToken() != null) {
+        throw malformed("More follows the event's JSON object. Send one event in each record");
+      }
+    } catch (StreamConstraintsException e) {
+      throw new Refusal(RejectCode.TOO_LARGE, "The event is nested over " + MAX_DEPTH + " deep");
+    } catch (IOException e) {
+      throw malformed("The event is not valid UTF-8 JSON" + cause(e));
+    }
+  }
+
+  private JsonFactory factoryFor(byte[] event) {
+    bytesSinceCopy += event.length;
+    if (bytesSinceCopy > 16L * EventDecoder.MAX_BYTES) {
+      bytesSinceCopy = 0;
+      json = JSON.copy();
+    }
+    return json;
+  }
+
+  private static void walk(JsonParser parser, Node object) throws IOException {
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      JsonToken token = parser.nextToken();
+      Node member = object.children.get(name);
+      if (member != null && !member.places.isEmpty() && token != JsonToken.VALUE_NULL) {
+        FieldValue value = value(parser, token);
+        for (int i = 0; i < member.places.size(); i++) {
+          member.places.get(i).field.offer(value, member.places.get(i).rank);
+        }
+      }
+      if (member != null && token == JsonToken.START_OBJECT) {
+        walk(parser, member);
+      } else {
+        parser.skipChildren();
+      }
+    }
+  }
+
+  private static FieldValue value(JsonParser parser, JsonToken token) throws IOException {
+    if (token.isStructStart()) {
+      return FieldValue.STRUCTURE;
+    }
+    Kind kind = token.isNumeric() ? Kind.NUMBER : token.isBoolean() ? Kind.BOOLEAN : Kind.STRING;
+    return new FieldValue(kind, parser.getText());
+  }
+
+  private static boolean hasByteOrderMark(byte[] event) {
+    return event.length >= 3
+        && event[0] == (byte) 0xEF
+        && event[1] == (byte) 0xBB
+        && event[2] == (byte) 0xBF;
+  }
+
+  /** The parser's first clause names the fault. The rest is about its own settings. */
+  private static String cause(IOException e) {
+    if (!(e instanceof JsonProcessingException fault) || fault.getLocation() == null) {
+      return "";
+    }
+    String clause = String.valueOf(fault.getOriginalMessage()).split(": | \\(start|\n", 2)[0];
+    return " near byte " + fault.getLocation().getByteOffset() + ": " + clause;
+  }
+
+  private static Refusal malformed(String reason) {
+    return new Refusal(RejectCode.MALFORMED_EVENT, reason);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.tally.event;
+
+import java.util.Locale;
+
+/** Why an event did not count. The labels are permanent. */
+public enum RejectCode {
+  MALFORMED_EVENT,
+  BAD_TIME,
+  MISSING_FIELD,
+  BAD_FIELD,
+  UNKNOWN_COUNTER,
+  EXPIRED,
+  TOO_LARGE;
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

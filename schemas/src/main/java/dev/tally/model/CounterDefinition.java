@@ -1,0 +1,39 @@
+package dev.tally.model;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an analyst says a counter is. {@link CounterJson} makes only valid ones.
+ *
+ * @param retentionDays {@link CounterShape#FOR_EVER} where the JSON has null
+ */
+public record CounterDefinition(
+    String name,
+    KeyTemplate template,
+    @Nullable String eventType,
+    Aggregation aggregation,
+    @Nullable String valueField,
+    List<Condition> filter,
+    String description,
+    int retentionDays,
+    int cacheMillis,
+    boolean paused,
+    boolean backfill) {
+
+  /** Throws {@link InvalidInput} if the edit changes a field that stored buckets depend on. */
+  public void checkEdit(CounterDefinition edited) {
+    unchanged("template", template.equals(edited.template));
+    unchanged("aggregation", aggregation == edited.aggregation);
+    unchanged("valueField", Objects.equals(valueField, edited.valueField));
+    unchanged("retentionDays", retentionDays == edited.retentionDays);
+  }
+
+  private static void unchanged(String field, boolean same) {
+    if (!same) {
+      throw new InvalidInput(
+          field, "cannot change, because stored buckets depend on it. Define a new counter");
+    }
+  }
+}

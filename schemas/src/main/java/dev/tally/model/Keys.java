@@ -1,0 +1,63 @@
+package dev.tally.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** A key is its parts, each in NFC with {@code %} and {@code :} escaped, joined by {@code :}. */
+public final class Keys {
+  public static final int MAX_BYTES = 1_024;
+
+  private Keys() {}
+
+  public static String normalize(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      // NFC changes nothing below the first combining mark.
+      if (text.charAt(i) >= 0x300) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
+      }
+    }
+    return text;
+  }
+
+  /** A part as it is written in a key. */
+  public static String escape(String part) {
+    return normalize(part).replace("%", "%25").replace(":", "%3A");
+  }
+
+  /** A key's parts, unescaped and in NFC. A {@code %} that starts no escape stands for itself. */
+  public static List<String> split(String key) {
+    List<String> parts = new ArrayList<>();
+    for (String part : key.split(":", -1)) {
+      parts.add(normalize(part.replace("%3A", ":").replace("%3a", ":").replace("%25", "%")));
+    }
+    return parts;
+  }
+
+  /** The one spelling under which a key that a user wrote is stored. */
+  public static String canonical(String key) {
+    if (key.indexOf('%') < 0) {
+      return normalize(key);
+    }
+    StringJoiner joined = new StringJoiner(":");
+    split(key).forEach(part -> joined.add(escape(part)));
+    return joined.toString();
+  }
+
+  public static boolean isTooLong(String key) {
+    return key.length() > MAX_BYTES / 3 && key.getBytes(UTF_8).length > MAX_BYTES;
+  }
+
+  /** False for half a surrogate pair, which UTF-8 cannot hold: two such keys would share a row. */
+  public static boolean isWellFormed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return UTF_8.newEncoder().canEncode(text);
+      }
+    }
+    return true;
+  }
+}
