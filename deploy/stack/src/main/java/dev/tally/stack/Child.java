@@ -71,6 +71,16 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  /** Waits without limit, since a restarted server may be waiting for another. False if it ends. */
+  boolean becomesReady() throws InterruptedException {
+    while (!server.isReady()) {
+      if (process.waitFor(100, TimeUnit.MILLISECONDS)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   int awaitExit() throws InterruptedException {
     return process.waitFor();
   }
@@ -81,9 +91,19 @@ public final class Child implements AutoCloseable {
     // Through the handle: Process.destroy also closes the tether's pipe, which kills at once.
     ProcessHandle handle = process.toHandle();
     handle.destroy();
-    if (!hasEndedWithin(STOP_LIMIT)) {
+    if (!hasEndedWithin(Duration.ofSeconds(1)) && !(thaw() && hasEndedWithin(STOP_LIMIT))) {
       handle.destroyForcibly();
       hasEndedWithin(STOP_LIMIT);
+    }
+  }
+
+  /** A process under SIGSTOP does not see SIGTERM until it is continued. */
+  private boolean thaw() {
+    try {
+      new ProcessBuilder("/bin/sh", "-c", "kill -CONT " + process.pid()).start();
+      return true;
+    } catch (IOException e) {
+      return false;
     }
   }
 

@@ -1,0 +1,30 @@
+package dev.tally.server.flink;
+
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+
+record SubmittedJob(MiniCluster cluster, JobID id) {
+  JobStatus status() throws InterruptedException, ExecutionException {
+    return cluster.getJobStatus(id).get();
+  }
+
+  boolean hasCheckpointed() throws InterruptedException, ExecutionException {
+    CheckpointStatsSnapshot stats =
+        cluster.getExecutionGraph(id).get().getCheckpointStatsSnapshot();
+    return stats != null && stats.getCounts().getNumberOfCompletedCheckpoints() > 0;
+  }
+
+  /** Why the job failed. */
+  Throwable failure() throws InterruptedException, ExecutionException {
+    return cluster.requestJobResult(id).get().getSerializedThrowable().orElseThrow();
+  }
+
+  /** Returns once the job has ended, in whatever way. */
+  void cancel() throws InterruptedException, ExecutionException {
+    var ignored = cluster.cancelJob(id); // refused if the job has already ended
+    cluster.requestJobResult(id).get();
+  }
+}

@@ -1,0 +1,42 @@
+package dev.tally.stack;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code tally serve}, as a child of the local stack. */
+public final class HttpServer implements Server {
+  private final Home home;
+  private final Path folder;
+  private final int port;
+  private final Path settings;
+
+  public HttpServer(Home home, Path folder, int port, Path settings) {
+    this.home = home;
+    this.folder = folder;
+    this.port = port;
+    this.settings = settings;
+  }
+
+  @Override
+  public String name() {
+    return "http";
+  }
+
+  @Override
+  public Path folder() {
+    return folder;
+  }
+
+  @Override
+  public List<String> prepare(Path log) throws IOException {
+    List<String> options = List.of("-Xms128m", "-Xmx384m", "-XX:+UseSerialGC");
+    Path jar = home.lib("cli/tally-cli.jar");
+    return Jvm.command(folder, log, options, jar, "serve", "--config", settings.toString());
+  }
+
+  @Override
+  public boolean isReady() {
+    return Loopback.accepts(port);
+  }
+}

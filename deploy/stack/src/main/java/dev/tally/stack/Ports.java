@@ -1,0 +1,34 @@
+package dev.tally.stack;
+
+/** The ports that users connect to. */
+public record Ports(int http, int flink, int kafka, int cql, int mysql) {
+  public static final Ports STANDARD = new Ports(8080, 8081, 9092, 9042, 3306);
+
+  public static Ports free() {
+    return new Ports(
+        Loopback.freePort(),
+        Loopback.freePort(),
+        Loopback.freePort(),
+        Loopback.freePort(),
+        Loopback.freePort());
+  }
+
+  public Ports withHttp(int port) {
+    return new Ports(port, flink, kafka, cql, mysql);
+  }
+
+  public void requireFree() {
+    requireFree(http, "the HTTP service");
+    requireFree(flink, "the Flink UI");
+    requireFree(kafka, "Kafka");
+    requireFree(cql, "the store");
+    requireFree(mysql, "MySQL");
+  }
+
+  private static void requireFree(int port, String use) {
+    if (!Loopback.isFree(port)) {
+      throw new StackException(
+          "Port " + port + ", for " + use + ", is in use; free it or pass --free-ports.");
+    }
+  }
+}
