@@ -1,0 +1,65 @@
+package dev.tally.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Keeps {@code docs/settings.md} true to the code. */
+class SettingsPageTest {
+  private static final Path PAGE = Path.of("../docs/settings.md");
+  private static final Pattern ROW = Pattern.compile("(?m)^\\| `([^`]+)` \\|([^|]*)\\|");
+
+  /** The first two columns of the table under a heading. */
+  private static Map<String, String> table(String heading) throws IOException {
+    String section = Files.readString(PAGE).split("## " + heading + "\n", -1)[1];
+    Map<String, String> rows = new LinkedHashMap<>();
+    ROW.matcher(section.split("\n## ", -1)[0])
+        .results()
+        .forEach(row -> rows.put(row.group(1), row.group(2).replace("`", "").strip()));
+    return rows;
+  }
+
+  private static String shown(Object value) {
+    if (value instanceof List<?> items) {
+      return String.join(",", items.stream().map(Scalars::format).toList());
+    }
+    return value == null || value instanceof Map ? "" : Scalars.format(value);
+  }
+
+  @Test
+  void listsEverySettingWithItsDefault() throws IOException {
+    Map<String, String> defaults = new LinkedHashMap<>();
+    Component.settings().forEach((path, setting) -> defaults.put(path, shown(setting.value())));
+    assertThat(table("Reference")).isEqualTo(defaults);
+    assertThat(table("Tokens").keySet()).containsExactlyElementsOf(fields(Settings.Token.class));
+    assertThat(table("Sources").keySet()).containsExactlyElementsOf(fields(Settings.Source.class));
+  }
+
+  private static List<String> fields(Class<?> item) {
+    return Component.of(Rules.ITEM_DEFAULTS.get(item)).stream().map(Component::name).toList();
+  }
+
+  @Test
+  void itsExamplesLoad(@TempDir Path folder) throws IOException {
+    String example = Files.readString(PAGE).split("```(yaml)?", -1)[1];
+    Path file = Files.writeString(folder.resolve("tally.yaml"), example);
+    assertThat(SettingsLoader.load(file, Map.of("MYSQL_PASSWORD", "p", "DASHBOARD_TOKEN", "t")))
+        .isNotEqualTo(Settings.DEFAULTS);
+    assertThat(table("Variables").keySet())
+        .isNotEmpty()
+        .allSatisfy(
+            line -> {
+              String[] variable = line.split("=", 2);
+              assertThat(SettingsLoader.load(null, Map.of(variable[0], variable[1])))
+                  .isNotEqualTo(Settings.DEFAULTS);
+            });
+  }
+}
