@@ -40,6 +40,8 @@
     <jqwik.version>1.9.3</jqwik.version>
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <!-- The release that Vert.x is built on. The CQL driver runs on it too. -->
+    <netty.version>4.2.20.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <vertx.version>5.2.3</vertx.version>
   </properties>

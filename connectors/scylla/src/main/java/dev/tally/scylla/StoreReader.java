@@ -1,0 +1,134 @@
+package dev.tally.scylla;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.DriverTimeoutException;
+import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
+import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
+import dev.tally.commit.Standing;
+import dev.tally.settings.Settings;
+import dev.tally.store.BucketRead;
+import dev.tally.store.BucketSource;
+import dev.tally.store.StoreFailure;
+import dev.tally.store.StoredBucket;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The HTTP service's one session with the store. It connects in the background and keeps trying, so
+ * a service can start while the store is away. Until then every read fails at once. Thread-safe.
+ */
+public final class StoreReader implements BucketSource, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(StoreReader.class);
+  private static final long RECONNECT_MILLIS = 500;
+
+  private record Connection(StoreSession session, BucketQueries queries, CqlLedger ledger) {}
+
+  private final CompletableFuture<Connection> connection = new CompletableFuture<>();
+  private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
+  private volatile String whyAway = "The service is still connecting to the store.";
+
+  private StoreReader() {}
+
+  /** Returns at once. The timeout applies to each query. */
+  public static StoreReader start(Settings.Store store, Duration timeout) {
+    StoreReader reader = new StoreReader();
+    Thread thread = new Thread(() -> reader.keepConnecting(store, timeout), "tally-store-connect");
+    thread.setDaemon(true);
+    thread.start();
+    return reader;
+  }
+
+  /** Completes when the first attempt to connect has ended, either way. */
+  public CompletableFuture<Void> firstAttempt() {
+    return firstAttempt.copy();
+  }
+
+  @Override
+  public CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
+    return ask(store -> store.queries.buckets(read));
+  }
+
+  @Override
+  public CompletableFuture<List<Integer>> periods(int counterId) {
+    return ask(store -> store.queries.periods(counterId));
+  }
+
+  @Override
+  public CompletableFuture<Standing> standing() {
+    return ask(store -> store.ledger.standing());
+  }
+
+  @Override
+  public void close() {
+    if (!connection.cancel(false)) {
+      connection.join().session.close();
+    }
+  }
+
+  private <T> CompletableFuture<T> ask(Function<Connection, CompletableFuture<T>> query) {
+    if (!connection.isDone() || connection.isCancelled()) {
+      return failedFuture(new StoreFailure(whyAway, false, null));
+    }
+    return connection.thenCompose(query).exceptionallyCompose(e -> failedFuture(translate(e)));
+  }
+
+  private static Throwable translate(Throwable failure) {
+    Throwable cause = failure.getCause();
+    if (failure instanceof CompletionException && cause != null) {
+      return translate(cause);
+    }
+    if (failure instanceof DriverTimeoutException || failure instanceof ReadTimeoutException) {
+      return new StoreFailure("The store did not answer in time.", false, failure);
+    }
+    if (failure instanceof QueryValidationException) {
+      return new StoreFailure("The store refused the query.", false, failure);
+    }
+    return failure instanceof DriverException
+        ? new StoreFailure("The store cannot be reached, or too few replicas can.", true, failure)
+        : failure;
+  }
+
+  private void keepConnecting(Settings.Store store, Duration timeout) {
+    String logged = "";
+    while (!connection.isDone()) {
+      try {
+        connect(store, timeout);
+      } catch (RuntimeException e) {
+        String why = String.valueOf(e.getMessage());
+        // Only the schema check's message is written for users. The driver's names hosts.
+        whyAway = e instanceof IllegalStateException ? why : "The store cannot be reached.";
+        if (!logged.equals(whyAway)) {
+          logged = whyAway;
+          LOG.warn("Waiting for the store. {}", why);
+        }
+      }
+      firstAttempt.complete(null);
+      try {
+        Thread.sleep(RECONNECT_MILLIS);
+      } catch (InterruptedException e) {
+        return;
+      }
+    }
+  }
+
+  private void connect(Settings.Store store, Duration timeout) {
+    StoreSession session = StoreSession.connect(store, timeout);
+    boolean kept = false;
+    try {
+      kept =
+          connection.complete(
+              new Connection(session, new BucketQueries(session), new CqlLedger(session)));
+    } finally {
+      if (!kept) {
+        session.close();
+      }
+    }
+  }
+}

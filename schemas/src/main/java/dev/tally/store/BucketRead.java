@@ -1,0 +1,63 @@
+package dev.tally.store;
+
+import dev.tally.model.CounterShape;
+import dev.tally.model.Grain;
+import dev.tally.model.RangePlan;
+import dev.tally.model.RangePlan.Span;
+import java.util.List;
+
+/**
+ * One query of the store: some buckets of one key, all in one period. Equal reads can be shared.
+ */
+public record BucketRead(CounterShape counter, String key, List<Span> spans) {
+  /** Scylla's limit on an {@code IN} list. */
+  public static final int MAX_LISTED = 100;
+
+  /** Spans that cover different times must be few enough to list bucket by bucket. */
+  public BucketRead {
+    if (spans.isEmpty() || (!isOneStretch(spans) && size(spans) > MAX_LISTED)) {
+      throw new IllegalArgumentException("No single query reads " + spans);
+    }
+  }
+
+  /** At most two reads that cover a range within one period exactly once. */
+  public static List<BucketRead> covering(CounterShape counter, String key, long from, long to) {
+    List<Span> spans = RangePlan.cover(from, to).spans();
+    if (spans.isEmpty()) {
+      return List.of();
+    }
+    if (spans.size() == 1 || size(spans) <= MAX_LISTED) {
+      return List.of(new BucketRead(counter, key, spans));
+    }
+    // The edges come to 52 buckets at most: 3 quarters and 23 hours on each side.
+    return List.of(
+        new BucketRead(counter, key, spans.stream().filter(s -> s.grain() == Grain.DAY).toList()),
+        new BucketRead(counter, key, spans.stream().filter(s -> s.grain() != Grain.DAY).toList()));
+  }
+
+  public int period() {
+    return counter.period(spans.get(0).from());
+  }
+
+  /** Whether every span covers the same times, so that the spans differ only in grain. */
+  public boolean isOneStretch() {
+    return isOneStretch(spans);
+  }
+
+  private static boolean isOneStretch(List<Span> spans) {
+    for (Span span : spans) {
+      if (span.from() != spans.get(0).from() || span.to() != spans.get(0).to()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static long size(List<Span> spans) {
+    long size = 0;
+    for (Span span : spans) {
+      size += span.size();
+    }
+    return size;
+  }
+}

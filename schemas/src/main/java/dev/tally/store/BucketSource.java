@@ -1,0 +1,19 @@
+package dev.tally.store;
+
+import dev.tally.commit.Standing;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The store, as readers see it. Each call is made at a quorum and does not block. If the store does
+ * not answer in time, the future fails with a {@link StoreFailure}.
+ */
+public interface BucketSource {
+  /** The buckets that exist among those asked for, in any order. */
+  CompletableFuture<List<StoredBucket>> buckets(BucketRead read);
+
+  /** The periods in which a counter may have buckets, in order. It is written before they are. */
+  CompletableFuture<List<Integer>> periods(int counterId);
+
+  CompletableFuture<Standing> standing();
+}
