@@ -1,5 +1,6 @@
 package dev.tally.commit;
 
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -14,6 +15,15 @@ public record Head(long epoch, UUID run, Position position, long revision) {
   public static final UUID NO_RUN = new UUID(0, 0);
 
   public static final Head FIRST = new Head(0, NO_RUN, Position.START, 0);
+
+  /** The head, if a job without state may start from it. Otherwise throws {@link ExactnessLost}. */
+  public static Head requireFreshStart(Optional<Head> found) {
+    Head head = found.orElseThrow(ExactnessLost::noHead);
+    if (!head.isFreshStart()) {
+      throw ExactnessLost.noState(head);
+    }
+    return head;
+  }
 
   public boolean isFreshStart() {
     return run.equals(NO_RUN);

@@ -1,0 +1,14 @@
+package dev.tally.commit;
+
+import java.time.Duration;
+
+/** Hears what commits do, on the scheduler's thread, for metrics and logs. */
+public interface CommitListener {
+  default void dayRead() {}
+
+  default void dayWritten(int rows) {}
+
+  default void batchCommitted(Duration took) {}
+
+  default void retrying(Throwable cause, int attempt) {}
+}

@@ -1,0 +1,6 @@
+package dev.tally.commit;
+
+import java.util.UUID;
+
+/** The stamp on a batch: the barrier's epoch, the run that saw it, and the input before it. */
+public record Seal(long epoch, UUID run, Position position) {}
