@@ -14,6 +14,7 @@
     <module>connectors/kafka</module>
     <module>connectors/scylla</module>
     <module>connectors/mysql</module>
+    <module>connectors/binlog</module>
     <module>connectors/http</module>
     <module>jobs/rollup</module>
     <module>jobs/config-cdc</module>
@@ -36,6 +37,7 @@
     <awaitility.version>4.4.0</awaitility.version>
     <caffeine.version>3.3.1</caffeine.version>
     <cql-driver.version>4.19.4</cql-driver.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <flink.version>2.2.1</flink.version>
     <jqwik.version>1.9.3</jqwik.version>
     <kafka.version>4.4.0</kafka.version>
@@ -80,6 +82,11 @@
       <dependency>
         <groupId>dev.tally</groupId>
         <artifactId>tally-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tally</groupId>
+        <artifactId>tally-binlog</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

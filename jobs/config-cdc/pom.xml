@@ -23,13 +23,19 @@
     </dependency>
     <dependency>
       <groupId>dev.tally</groupId>
-      <artifactId>tally-mysql</artifactId>
+      <artifactId>tally-binlog</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <version>${flink.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>${jqwik.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -30,6 +30,17 @@ public record CounterDefinition(
     unchanged("retentionDays", retentionDays == edited.retentionDays);
   }
 
+  /** Why this counter cannot be in force beside the rival, or null if it can. */
+  public @Nullable String conflictWith(CounterDefinition rival) {
+    if (name.equals(rival.name)) {
+      return "name: another counter is already called " + name;
+    }
+    return template.conflictsWith(rival.template)
+        ? "template: could produce the same keys as the counter %s, whose template is %s"
+            .formatted(rival.name, InvalidInput.quote(rival.template.toString()))
+        : null;
+  }
+
   private static void unchanged(String field, boolean same) {
     if (!same) {
       throw new InvalidInput(

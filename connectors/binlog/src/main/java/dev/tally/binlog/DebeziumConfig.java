@@ -1,0 +1,89 @@
+package dev.tally.binlog;
+
+import dev.tally.mysql.Connections;
+import dev.tally.mysql.MySqlUnavailable;
+import dev.tally.settings.Settings;
+import io.debezium.connector.mariadb.MariaDbConnector;
+import io.debezium.connector.mysql.MySqlConnector;
+import io.debezium.relational.history.MemorySchemaHistory;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
+
+/** Debezium's settings for one run, which stores nothing and so begins with a snapshot. */
+final class DebeziumConfig {
+  static final String TABLE = "counters";
+
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  private DebeziumConfig() {}
+
+  /** Asks the server what it is, and throws {@link MySqlUnavailable} if it cannot be followed. */
+  static Properties forServer(Settings.MySql mysql) {
+    // A replica id, or a JMX name, that an earlier run still holds would block this one.
+    int run = ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE);
+    Properties config = new Properties();
+    config.setProperty("name", "tally-" + run);
+    config.setProperty("topic.prefix", "tally-" + run);
+    config.setProperty("database.server.id", String.valueOf(run));
+
+    config.setProperty("connector.class", connector(mysql).getName());
+    config.setProperty("database.hostname", mysql.host());
+    config.setProperty("database.port", String.valueOf(mysql.port()));
+    config.setProperty("database.user", mysql.user());
+    config.setProperty("database.password", mysql.password().reveal());
+    config.setProperty("database.include.list", mysql.database());
+    config.setProperty("table.include.list", mysql.database() + "\\." + TABLE);
+    // No column holds an instant, and the driver refuses zone names such as CEST.
+    config.setProperty("driver.connectionTimeZone", "UTC");
+    config.setProperty("enable.time.adjuster", "false");
+
+    config.setProperty("offset.storage", MemoryOffsetBackingStore.class.getName());
+    config.setProperty("schema.history.internal", MemorySchemaHistory.class.getName());
+    config.setProperty("schema.history.internal.store.only.captured.tables.ddl", "true");
+    config.setProperty("schema.history.internal.skip.unparseable.ddl", "true");
+
+    // What ChangeAssembler needs: the snapshot's end, transactions' ends, TRUNCATE and other DDL.
+    config.setProperty("notification.enabled.channels", "sink");
+    config.setProperty("notification.sink.topic.name", ChangeAssembler.NOTIFICATIONS);
+    config.setProperty("provide.transaction.metadata", "true");
+    config.setProperty("skipped.operations", "none");
+    config.setProperty("include.schema.changes", "true");
+    config.setProperty("tombstones.on.delete", "false");
+
+    config.setProperty("poll.interval.ms", "50");
+    config.setProperty("record.processing.threads", "1");
+    config.setProperty("errors.max.retries", "0");
+    config.setProperty("connect.timeout.ms", String.valueOf(TIMEOUT.toMillis()));
+    config.setProperty("connect.keep.alive.interval.ms", "5000");
+    return config;
+  }
+
+  private static Class<?> connector(Settings.MySql mysql) {
+    try (Connection connection = Connections.to(mysql, TIMEOUT).getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet server =
+            statement.executeQuery(
+                "SELECT VERSION(), @@log_bin, @@global.binlog_format, @@global.binlog_row_image,"
+                    + " COUNT(*) FROM "
+                    + TABLE)) {
+      server.next();
+      if (!server.getBoolean(2)
+          || !server.getString(3).equals("ROW")
+          || !server.getString(4).equals("FULL")) {
+        throw new MySqlUnavailable(
+            mysql, "must run with log_bin, binlog_format=ROW and binlog_row_image=FULL.");
+      }
+      return server.getString(1).contains("MariaDB")
+          ? MariaDbConnector.class
+          : MySqlConnector.class;
+    } catch (SQLException e) {
+      throw new MySqlUnavailable(mysql, e);
+    }
+  }
+}

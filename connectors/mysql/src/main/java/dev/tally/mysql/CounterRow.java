@@ -1,0 +1,130 @@
+package dev.tally.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tally.model.CounterDefinition;
+import dev.tally.model.CounterJson;
+import dev.tally.model.InvalidInput;
+import dev.tally.model.Json;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the counters table, valid or not. It is equal whether a query or the binlog gave it.
+ *
+ * @param createdAt microseconds on the writing session's clock; only compared for equality
+ * @param updatedAt likewise
+ */
+public record CounterRow(
+    int id,
+    String name,
+    String template,
+    @Nullable String eventType,
+    String aggregation,
+    @Nullable String valueField,
+    @Nullable String filter,
+    String description,
+    @Nullable Integer retentionDays,
+    int cacheMillis,
+    boolean paused,
+    boolean backfill,
+    long createdAt,
+    long updatedAt) {
+
+  private static final int MAX_FILTER_CHARS = 1 << 20;
+
+  /** A row's values by column name. */
+  public interface Columns<E extends Exception> {
+    @Nullable Object get(String column) throws E;
+  }
+
+  public static <E extends Exception> CounterRow from(Columns<E> row) throws E {
+    Object retention = row.get("retention_days");
+    return new CounterRow(
+        (int) number(row.get("id")),
+        requireNonNullElse((String) row.get("name"), ""),
+        requireNonNullElse((String) row.get("template"), ""),
+        (String) row.get("event_type"),
+        requireNonNullElse((String) row.get("aggregation"), ""),
+        (String) row.get("value_field"),
+        (String) row.get("filter"),
+        requireNonNullElse((String) row.get("description"), ""),
+        retention == null ? null : Integer.valueOf((int) number(retention)),
+        (int) number(row.get("cache_millis")),
+        number(row.get("paused")) != 0,
+        number(row.get("backfill")) != 0,
+        number(row.get("created_at")),
+        number(row.get("updated_at")));
+  }
+
+  private static long number(@Nullable Object value) {
+    if (value instanceof LocalDateTime time) {
+      return ChronoUnit.MICROS.between(Instant.EPOCH, time.toInstant(ZoneOffset.UTC));
+    }
+    if (value instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    }
+    return value == null ? 0 : ((Number) value).longValue();
+  }
+
+  /** The row in the API's form. A filter that is not JSON shows as a string. */
+  public ObjectNode toJson() {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    json.put("name", name)
+        .put("template", template)
+        .put("eventType", eventType)
+        .put("aggregation", aggregation)
+        .put("valueField", valueField)
+        .set("filter", filterJson());
+    return json.put("description", description)
+        .put("retentionDays", retentionDays)
+        .put("cacheMillis", cacheMillis)
+        .put("paused", paused)
+        .put("backfill", backfill);
+  }
+
+  /** Throws {@link InvalidInput}. */
+  public CounterDefinition definition() {
+    if (id < 1) {
+      throw new InvalidInput("id", "must be positive. Leave it for MySQL to assign");
+    }
+    return CounterJson.read(toJson());
+  }
+
+  /** Differs after every edit, even one that brings back earlier content. */
+  public String revision() {
+    ObjectNode content = toJson().put("updatedAt", updatedAt);
+    return createdAt + "/" + UUID.nameUUIDFromBytes(content.toString().getBytes(UTF_8));
+  }
+
+  /** Whether a {@link #revision()} was of this very row, and not of another that had its id. */
+  public boolean isSameRowAs(String revision) {
+    return revision.startsWith(createdAt + "/");
+  }
+
+  private JsonNode filterJson() {
+    if (filter == null || filter.isBlank()) {
+      return Json.MAPPER.createArrayNode();
+    }
+    if (filter.length() <= MAX_FILTER_CHARS) {
+      try {
+        JsonNode parsed = Json.MAPPER.readTree(filter);
+        // Writing refuses a number such as 1e99999, and whoever holds this tree will write it.
+        Json.MAPPER.writeValueAsString(parsed);
+        return parsed;
+      } catch (JsonProcessingException | NumberFormatException notJson) {
+        return TextNode.valueOf(filter);
+      }
+    }
+    return TextNode.valueOf(filter.substring(0, MAX_FILTER_CHARS));
+  }
+}

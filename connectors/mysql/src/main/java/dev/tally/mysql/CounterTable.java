@@ -1,0 +1,93 @@
+package dev.tally.mysql;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.tally.settings.Settings;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/**
+ * Access to the counters table. Calls block, for a few seconds at most, and throw {@link
+ * MySqlUnavailable}. Opening needs no server.
+ */
+public final class CounterTable implements AutoCloseable {
+  public static final int CONNECTIONS = 4;
+
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration READ_TIMEOUT = Duration.ofSeconds(3);
+  private static final String LOCK_NAME = "CONCAT('tally.', LEFT(DATABASE(), 58))";
+
+  /** What to do with the table. */
+  public interface Work<T> {
+    T on(CounterStatements table) throws SQLException;
+  }
+
+  private final Settings.MySql mysql;
+  private final HikariDataSource pool;
+
+  public CounterTable(Settings.MySql mysql) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("tally-mysql");
+    config.setDataSource(Connections.to(mysql, READ_TIMEOUT));
+    config.setMaximumPoolSize(CONNECTIONS);
+    config.setMinimumIdle(0);
+    config.setInitializationFailTimeout(-1);
+    config.setConnectionTimeout(CONNECT_TIMEOUT.toMillis());
+    config.setValidationTimeout(CONNECT_TIMEOUT.toMillis() / 2);
+    config.setConnectionInitSql("SET innodb_lock_wait_timeout = 2, lock_wait_timeout = 2");
+    this.mysql = mysql;
+    this.pool = new HikariDataSource(config);
+  }
+
+  public <T> T read(Work<T> work) {
+    try (Connection connection = pool.getConnection()) {
+      return work.on(new CounterStatements(connection, false));
+    } catch (SQLException e) {
+      throw new MySqlUnavailable(mysql, e);
+    }
+  }
+
+  /** One transaction, and one at a time across all services, so a check holds until its write. */
+  public <T> T write(Work<T> work) {
+    try (Connection connection = pool.getConnection()) {
+      if (!holds(connection, "SELECT GET_LOCK(" + LOCK_NAME + ", 2)")) {
+        throw new MySqlUnavailable(mysql, "is busy with another change to the counters.");
+      }
+      try {
+        connection.setAutoCommit(false);
+        T result = work.on(new CounterStatements(connection, true));
+        connection.commit();
+        return result;
+      } finally {
+        release(connection);
+      }
+    } catch (SQLException e) {
+      throw new MySqlUnavailable(mysql, e);
+    }
+  }
+
+  private void release(Connection connection) {
+    try {
+      connection.rollback();
+      holds(connection, "SELECT RELEASE_LOCK(" + LOCK_NAME + ")");
+    } catch (SQLException e) {
+      // Ending the session releases the lock as well.
+      pool.evictConnection(connection);
+    }
+  }
+
+  private static boolean holds(Connection connection, String query) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(query);
+        ResultSet result = statement.executeQuery()) {
+      return result.next() && result.getInt(1) == 1;
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tally.cdc;
+
+import dev.tally.kafka.CatalogFollower;
+import dev.tally.model.CounterRecord;
+import dev.tally.mysql.TableChange;
+import dev.tally.settings.Settings;
+import java.time.Clock;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns changes of the table into records for the topic, as JSON. */
+final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
+  private static final Logger LOG = LoggerFactory.getLogger(ReconcileFunction.class);
+
+  private final Settings.Kafka kafka;
+  private transient @Nullable Reconciler reconciler;
+  private transient volatile long inForce;
+  private transient volatile long invalid;
+
+  ReconcileFunction(Settings.Kafka kafka) {
+    this.kafka = kafka;
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    MetricGroup metrics = getRuntimeContext().getMetricGroup();
+    metrics.gauge("countersInForce", () -> inForce);
+    metrics.gauge("countersInvalid", () -> invalid);
+  }
+
+  @Override
+  public void flatMap(TableChange change, Collector<String> out)
+      throws ExecutionException, InterruptedException {
+    if (reconciler == null) {
+      // Read as late as can be, so that the last attempt's final write has landed.
+      try (CatalogFollower topic = CatalogFollower.start(kafka)) {
+        topic.ready().get();
+        reconciler = new Reconciler(topic.catalog(), Clock.systemUTC());
+      }
+    }
+    for (CounterRecord record : reconciler.apply(change)) {
+      if (record.error() != null) {
+        LOG.warn("Counter {} is invalid: {}", record.id(), record.error());
+      }
+      out.collect(record.toJson());
+    }
+    inForce = reconciler.countInForce();
+    invalid = reconciler.countInvalid();
+  }
+}

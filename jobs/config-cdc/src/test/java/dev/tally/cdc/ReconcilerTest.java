@@ -1,0 +1,216 @@
+package dev.tally.cdc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.model.Catalog;
+import dev.tally.model.Counter;
+import dev.tally.model.CounterRecord;
+import dev.tally.mysql.CounterRow;
+import dev.tally.mysql.TableChange;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class ReconcilerTest {
+  private static final long START = 1_727_136_000;
+
+  private Catalog topic = Catalog.EMPTY;
+  private Reconciler reconciler = started(START);
+
+  private Reconciler started(long now) {
+    return new Reconciler(topic, Clock.fixed(Instant.ofEpochSecond(now), ZoneOffset.UTC));
+  }
+
+  private static CounterRow row(int id, String name, String template) {
+    return row(id, name, template, null, 1, 1);
+  }
+
+  private static CounterRow row(
+      int id, String name, String template, String filter, long created, long updated) {
+    return new CounterRow(
+        id, name, template, "e", "count", null, filter, "", null, 0, false, false, created,
+        updated);
+  }
+
+  private List<CounterRecord> restartWith(CounterRow... table) {
+    reconciler = started(START + 60);
+    return append(reconciler.apply(TableChange.wholeTable(List.of(table))));
+  }
+
+  private List<CounterRecord> write(CounterRow... rows) {
+    return append(reconciler.apply(new TableChange(false, List.of(rows), List.of())));
+  }
+
+  private void delete(int id) {
+    append(reconciler.apply(new TableChange(false, List.of(), List.of(id))));
+  }
+
+  /** Checks after each record what readers of the topic rely on. */
+  private List<CounterRecord> append(List<CounterRecord> records) {
+    for (CounterRecord record : records) {
+      Catalog.Entry before = topic.entry(record.id());
+      if (before != null && before.record().definition() != null) {
+        before.record().definition().checkEdit(record.definition());
+        assertThat(record.countingSince()).isEqualTo(before.record().countingSince());
+      }
+      assertThat(record.deleted() || before == null || !before.record().deleted()).isTrue();
+      CounterRecord stored = CounterRecord.fromJson(record.toJson());
+      topic = topic.with(List.of(new Catalog.Entry(stored, topic.version() + 1)));
+      for (Counter one : topic.counters()) {
+        for (Counter other : topic.counters()) {
+          if (one.id() != other.id()) {
+            assertThat(one.definition().conflictWith(other.definition())).isNull();
+          }
+        }
+      }
+    }
+    return records;
+  }
+
+  private CounterRecord record(int id) {
+    return topic.entry(id).record();
+  }
+
+  @Example
+  void aRestartWritesOnlyWhatChangedMeanwhile() {
+    write(row(1, "a", "a"), row(2, "b", "b"), row(3, "bad", "{"));
+    assertThat(restartWith(row(1, "a", "a"), row(2, "b", "b"), row(3, "bad", "{"))).isEmpty();
+    assertThat(restartWith(row(1, "a", "a"), row(3, "bad", "{"), row(4, "b", "b")))
+        .extracting(CounterRecord::id)
+        .containsExactly(2, 4);
+    assertThat(record(2).deleted()).isTrue();
+    assertThat(record(1).countingSince()).isEqualTo(START);
+    assertThat(record(4).countingSince()).isEqualTo(START + 60);
+  }
+
+  @Example
+  void aBadEditLeavesTheLastValidVersionInForce() {
+    write(row(1, "a", "a:{k}"));
+    Map.of(
+            row(1, "a", "a:{k"), "template: ",
+            row(1, "a", "a:{other}"), "template: cannot change",
+            row(1, "A", "a:{k}"), "name: ",
+            row(1, "a", "a:{k}", "[{", 1, 1), "filter: ",
+            row(1, "a", "a:{k}", "[1e99999999999]", 1, 1), "filter",
+            row(1, "a", "a:{k}", "[1e999999]", 1, 1), "filter",
+            row(1, "a", "a:{k}", "[".repeat(100_000), 1, 1), "filter: ")
+        .forEach(
+            (row, error) -> {
+              write(row);
+              assertThat(record(1).error()).startsWith(error);
+              assertThat(topic.byKey("a:x").name()).isEqualTo("a");
+            });
+    write(row(1, "a", "a:{k}"));
+    assertThat(record(1).error()).isNull();
+  }
+
+  @Example
+  void aRefusedCounterTakesOverWhenItsRivalIsDeleted() {
+    write(row(5, "first", "a:{k}"));
+    write(row(2, "second", "a:x"), row(6, "third", "a:x"));
+    assertThat(record(2).error()).contains("template", "first");
+    assertThat(record(2).countingSince()).isZero();
+    delete(5);
+    assertThat(topic.byKey("a:x").name()).isEqualTo("second");
+    assertThat(record(2).countingSince()).isEqualTo(START);
+    assertThat(record(6).error()).contains("second");
+  }
+
+  @Example
+  void aNameStaysTakenWhileItsRenameIsInvalid() {
+    write(row(1, "a", "a"));
+    write(row(1, "Not valid", "a"), row(2, "a", "b"));
+    assertThat(record(2).error()).startsWith("name: ");
+    write(row(1, "valid", "a"));
+    assertThat(topic.byName("a").id()).isEqualTo(2);
+  }
+
+  @Example
+  void countersCanTradeNames() {
+    write(row(1, "a", "a"), row(2, "b", "b"), row(3, "c", "c"));
+    write(row(1, "b", "a"), row(2, "c", "b"), row(3, "a", "c"));
+    assertThat(topic.counters()).extracting(Counter::name).containsExactly("b", "c", "a");
+  }
+
+  @Example
+  void anIdIsNeverReused() {
+    write(row(1, "a", "a"));
+    append(reconciler.apply(TableChange.wholeTable(List.of())));
+    write(row(1, "a", "a"));
+    assertThat(topic.counters()).isEmpty();
+    assertThat(record(1).error()).startsWith("id: ");
+  }
+
+  @Example
+  void anIdIsNotReusedAfterAnUnseenTruncateEither() {
+    write(row(1, "a", "a"), row(2, "b", "b"));
+    restartWith(row(1, "other", "a", null, 2, 2), row(2, "b", "b", null, 2, 2));
+    assertThat(record(1).deleted()).isTrue();
+    assertThat(topic.counters()).extracting(Counter::name).containsExactly("b");
+  }
+
+  @Example
+  void aRevisionFollowsEditsAndNotWhitespace() {
+    String filter = "[{\"field\":\"f\",\"op\":\"eq\",\"value\":1.50}]";
+    write(row(1, "a", "a", filter, 1, 1));
+    assertThat(write(row(1, "a", "a", filter.replace(",", ", "), 1, 1))).isEmpty();
+    assertThat(write(row(1, "a", "a", filter, 1, 2))).hasSize(1);
+  }
+
+  @Property(tries = 300)
+  void anyHistoryWithCrashesSettlesOnTheTable(@ForAll long seed) {
+    Random random = new Random(seed);
+    topic = Catalog.EMPTY;
+    reconciler = started(START);
+    Map<Integer, CounterRow> table = new TreeMap<>();
+    for (int step = 0; step < 30; step++) {
+      TableChange change = transaction(random, table, step);
+      List<CounterRecord> records = reconciler.apply(change);
+      CounterRow[] rows = table.values().toArray(CounterRow[]::new);
+      if (random.nextInt(4) == 0) {
+        append(records.subList(0, random.nextInt(records.size() + 1)));
+        restartWith(rows);
+      } else {
+        append(records);
+      }
+      assertThat(started(0).apply(TableChange.wholeTable(List.of(rows)))).isEmpty();
+      assertThat(topic.counters()).allMatch(counter -> table.containsKey(counter.id()));
+      for (CounterRow row : rows) {
+        assertThat(record(row.id()).revision()).isEqualTo(row.revision());
+        if (record(row.id()).error() == null) {
+          assertThat(topic.byId(row.id()).definition()).isEqualTo(row.definition());
+        }
+      }
+    }
+  }
+
+  private static TableChange transaction(Random random, Map<Integer, CounterRow> table, int step) {
+    List<String> names = List.of("a", "b", "c", "d", "e", "BAD");
+    List<String> templates = List.of("a:{k}", "a:x", "a:y", "b", "c", "d", "e:{k}", "{");
+    Map<Integer, CounterRow> before = new TreeMap<>(table);
+    for (int i = random.nextInt(6); i >= 0; i--) {
+      int id = 1 + step / 3 + random.nextInt(5);
+      String name = names.get(random.nextInt(names.size()));
+      CounterRow old = random.nextInt(8) == 0 ? null : table.get(id);
+      if (random.nextInt(5) == 0) {
+        table.remove(random.nextInt(id + 1));
+      } else if (table.values().stream().noneMatch(row -> row.name().equals(name))) {
+        String template =
+            old == null ? templates.get(random.nextInt(templates.size())) : old.template();
+        table.put(id, row(id, name, template, null, old == null ? step : old.createdAt(), step));
+      }
+    }
+    List<CounterRow> written = new ArrayList<>(table.values());
+    written.removeAll(before.values());
+    before.keySet().removeAll(table.keySet());
+    return new TableChange(false, written, List.copyOf(before.keySet()));
+  }
+}
