@@ -6,11 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Typed, strict access to the members of a user's JSON object. Null counts as absent. */
-final class Members {
+public final class Members {
   private final String prefix;
   private final JsonNode object;
 
-  Members(String what, String prefix, JsonNode object, List<String> known) {
+  public Members(String what, String prefix, JsonNode object, List<String> known) {
     if (!object.isObject()) {
       throw new InvalidInput(what, "must be a JSON object");
     }
@@ -35,7 +35,7 @@ final class Members {
   }
 
   /** An empty string counts as absent too, as forms and SQL clients send it for "none". */
-  @Nullable String text(String name, int maxChars) {
+  public @Nullable String text(String name, int maxChars) {
     if (!object.hasNonNull(name)) {
       return null;
     }

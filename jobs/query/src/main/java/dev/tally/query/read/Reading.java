@@ -1,0 +1,141 @@
+package dev.tally.query.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.tally.http.Problem;
+import dev.tally.model.Aggregate;
+import dev.tally.model.Counter;
+import dev.tally.model.CounterShape;
+import dev.tally.model.RangePlan;
+import dev.tally.model.RangePlan.Span;
+import dev.tally.store.BucketRead;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One request's view of the store: one {@code now}, one arrival and one admission. Thread-safe. */
+public final class Reading {
+  private static final int PERIODS_AT_ONCE = 8;
+
+  private final ReadPath path;
+  private final Admission.Ticket ticket;
+  private final Instant now;
+  private final long arrival;
+  private final boolean fresh;
+
+  Reading(ReadPath path, Admission.Ticket ticket, Instant now, long arrival, boolean fresh) {
+    this.path = path;
+    this.ticket = ticket;
+    this.now = now;
+    this.arrival = arrival;
+    this.fresh = fresh;
+  }
+
+  /** A key's events within retention, between two quarter hours given as Unix seconds. */
+  public CompletableFuture<Aggregate> total(Counter counter, String key, long from, long to) {
+    path.lookups.increment();
+    CounterShape shape = counter.shape();
+    // No event is from before 1971, and there are no periods before year 0.
+    long start = Math.max(Math.max(0, from), shape.retainedFrom(now.getEpochSecond()));
+    if (start >= to) {
+      return completedFuture(new Aggregate(shape.aggregation()));
+    }
+    int first = shape.period(start);
+    if (to <= shape.periodEnd(first)) {
+      return withinPeriod(counter, key, start, to);
+    }
+    return periods(counter, first, shape.period(to - 1))
+        .thenCompose(
+            periods ->
+                Fanout.map(
+                    periods,
+                    PERIODS_AT_ONCE,
+                    period ->
+                        withinPeriod(
+                            counter,
+                            key,
+                            Math.max(start, shape.periodStart(period)),
+                            Math.min(to, shape.periodEnd(period)))))
+        .thenApply(
+            parts -> {
+              Aggregate total = new Aggregate(shape.aggregation());
+              parts.forEach(total::merge);
+              return total;
+            });
+  }
+
+  /**
+   * Two periods are probed blindly. For more, the counter's list says which exist. It is held to
+   * the same age as the buckets, so it hides none that the answer owes.
+   */
+  private CompletableFuture<List<Integer>> periods(Counter counter, int first, int last) {
+    CounterShape shape = counter.shape();
+    if (shape.period(shape.periodEnd(first)) == last) {
+      return completedFuture(List.of(first, last));
+    }
+    return path.periods
+        .get(counter.id(), oldestAllowed(counter), this::refusal)
+        .thenApply(
+            all -> all.stream().filter(period -> first <= period && period <= last).toList());
+  }
+
+  private CompletableFuture<Aggregate> withinPeriod(
+      Counter counter, String key, long from, long to) {
+    return isCached(counter)
+        ? fromLines(counter, key, from, to)
+        : fromStore(counter, key, from, to);
+  }
+
+  private CompletableFuture<Aggregate> fromStore(Counter counter, String key, long from, long to) {
+    Problem refusal = refusal();
+    if (refusal != null) {
+      return failedFuture(refusal);
+    }
+    CompletableFuture<Aggregate> total = nothingYet(counter);
+    for (BucketRead read : BucketRead.covering(counter.shape(), key, from, to)) {
+      total =
+          total.thenCombine(
+              path.buckets.load(read, arrival),
+              (sum, loaded) -> {
+                loaded.value().forEach(bucket -> sum.merge(bucket.total()));
+                return sum;
+              });
+    }
+    return total;
+  }
+
+  private CompletableFuture<Aggregate> fromLines(Counter counter, String key, long from, long to) {
+    List<Span> spans = RangePlan.cover(from, to).spans();
+    CompletableFuture<Aggregate> total = nothingYet(counter);
+    for (BucketRead read : Line.holding(counter.shape(), key, spans)) {
+      total =
+          total.thenCombine(
+              path.lines.get(read, oldestAllowed(counter), this::refusal),
+              (sum, line) -> line.addTo(sum, spans));
+    }
+    return total;
+  }
+
+  /** Why this request may not wait for the store, or null if it may. */
+  private @Nullable Problem refusal() {
+    Problem away = path.breaker.refusal();
+    return away != null ? away : ticket.enter();
+  }
+
+  private boolean isCached(Counter counter) {
+    return !fresh && counter.definition().cacheMillis() > 0;
+  }
+
+  private long oldestAllowed(Counter counter) {
+    return fresh
+        ? arrival
+        : arrival - TimeUnit.MILLISECONDS.toNanos(counter.definition().cacheMillis());
+  }
+
+  private static CompletableFuture<Aggregate> nothingYet(Counter counter) {
+    return completedFuture(new Aggregate(counter.shape().aggregation()));
+  }
+}
