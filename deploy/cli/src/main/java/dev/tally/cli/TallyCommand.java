@@ -2,6 +2,10 @@ package dev.tally.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tally.cli.client.CounterCommand;
+import dev.tally.cli.client.QueryCommand;
+import dev.tally.cli.client.RejectedCommand;
+import dev.tally.cli.client.StatusCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -30,6 +34,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = TallyCommand.Version.class,
     scope = ScopeType.INHERIT,
     subcommands = {
+      QueryCommand.class,
+      CounterCommand.class,
+      StatusCommand.class,
+      RejectedCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class TallyCommand {

@@ -1,0 +1,97 @@
+package dev.tally.cli.client;
+
+import static dev.tally.model.InvalidInput.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.model.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code tally counter} and its subcommands. */
+@Command(
+    name = "counter",
+    description = "Define and manage counters.",
+    subcommands = CounterCreateCommand.class)
+public final class CounterCommand {
+  static final String COUNTERS = "/v1/counters";
+
+  @Command(name = "list", description = "List the counters.")
+  void list(@Mixin ServiceOptions service) throws IOException, InterruptedException {
+    JsonNode answer = service.client().get(COUNTERS);
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("NAME", "STATUS", "AGGREGATION", "EVENT TYPE", "TEMPLATE"));
+    for (JsonNode counter : answer.path("counters")) {
+      rows.add(
+          Stream.of("name", "status", "aggregation", "eventType", "template")
+              .map(field -> Terminal.text(counter.path(field)))
+              .toList());
+    }
+    service.print(answer, () -> Terminal.table(rows));
+  }
+
+  @Command(name = "show", description = "Show one counter.")
+  void show(@Parameters(paramLabel = "NAME") String name, @Mixin ServiceOptions service)
+      throws IOException, InterruptedException {
+    JsonNode counter = service.client().get(path(name));
+    List<List<String>> rows = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> field : counter.properties()) {
+      JsonNode value = field.getValue();
+      rows.add(
+          List.of(
+              Terminal.safe(field.getKey()),
+              field.getKey().equals("countingSince")
+                  ? Terminal.time(value)
+                  : Terminal.text(value)));
+    }
+    service.print(counter, () -> Terminal.table(rows));
+  }
+
+  @Command(name = "pause", description = "Skip a counter's events until it is resumed.")
+  void pause(@Parameters(paramLabel = "NAME") String name, @Mixin ServiceOptions service)
+      throws IOException, InterruptedException {
+    setPaused(name, true, service);
+  }
+
+  @Command(name = "resume", description = "Count a paused counter's events again.")
+  void resume(@Parameters(paramLabel = "NAME") String name, @Mixin ServiceOptions service)
+      throws IOException, InterruptedException {
+    setPaused(name, false, service);
+  }
+
+  @Command(name = "delete", description = "Delete a counter and its totals.")
+  void delete(@Parameters(paramLabel = "NAME") String name, @Mixin ServiceOptions service)
+      throws IOException, InterruptedException {
+    service.client().call("DELETE", path(name), null);
+    service.print(
+        Json.MAPPER.createObjectNode().put("name", name).put("deleted", true),
+        () -> List.of(Terminal.safe(name) + " is deleted."));
+  }
+
+  static void printStatus(JsonNode counter, ServiceOptions service) {
+    String name = Terminal.text(counter.path("name"));
+    String status = Terminal.text(counter.path("status"));
+    JsonNode reason = counter.path("statusReason");
+    String why = reason.isTextual() ? ": " + Terminal.text(reason) : ".";
+    service.print(counter, () -> List.of(name + " is " + status + why));
+  }
+
+  private static void setPaused(String name, boolean paused, ServiceOptions service)
+      throws IOException, InterruptedException {
+    JsonNode edit = Json.MAPPER.createObjectNode().put("paused", paused);
+    printStatus(service.client().call("PATCH", path(name), edit), service);
+  }
+
+  /** These three would make the path of the whole list, or of its parent. */
+  private static String path(String name) {
+    if (List.of("", ".", "..").contains(name)) {
+      throw new IllegalArgumentException("There is no counter " + quote(name) + ".");
+    }
+    return COUNTERS + "/" + ServiceClient.escape(name);
+  }
+}

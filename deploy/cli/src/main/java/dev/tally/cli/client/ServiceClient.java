@@ -1,0 +1,100 @@
+package dev.tally.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tally.model.Json;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls Tally's HTTP service. A failure is an {@link IOException} whose message is for the user.
+ */
+final class ServiceClient {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
+
+  private final URI base;
+  private final @Nullable String token;
+
+  ServiceClient(URI base, @Nullable String token) {
+    this.base = base;
+    this.token = token;
+  }
+
+  /** Text as one segment of a path, or as the value of a parameter. */
+  static String escape(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  JsonNode get(String path) throws IOException, InterruptedException {
+    return call("GET", path, null);
+  }
+
+  /** The answer, or a missing node if it has no content. */
+  JsonNode call(String method, String path, @Nullable JsonNode body)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(base + path)).timeout(ANSWER_TIMEOUT);
+    if (token != null) {
+      request.header("Authorization", "Bearer " + token);
+    }
+    if (body == null) {
+      request.method(method, HttpRequest.BodyPublishers.noBody());
+    } else {
+      request
+          .header("Content-Type", "application/json")
+          .method(method, HttpRequest.BodyPublishers.ofString(body.toString()));
+    }
+    return read(send(request.build()));
+  }
+
+  private HttpResponse<byte[]> send(HttpRequest request) throws IOException, InterruptedException {
+    HttpClient http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .build();
+    try {
+      return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+    } catch (ConnectException e) {
+      throw new IOException(
+          "Cannot connect to " + base + ". Is Tally running? Name it with --url or TALLY_URL.", e);
+    } catch (HttpTimeoutException e) {
+      throw new IOException(base + " did not answer in time.", e);
+    } catch (IOException e) {
+      throw new IOException(
+          "The request to " + base + " failed: " + Terminal.safe(String.valueOf(e.getMessage())),
+          e);
+    }
+  }
+
+  private JsonNode read(HttpResponse<byte[]> response) throws IOException {
+    int status = response.statusCode();
+    JsonNode answer;
+    try {
+      answer = Json.MAPPER.readTree(response.body());
+    } catch (IOException notJson) {
+      answer = MissingNode.getInstance();
+    }
+    if (status == 204 || (status / 100 == 2 && answer.isObject())) {
+      return answer;
+    }
+    if (!answer.hasNonNull("detail")) {
+      throw new IOException(base + " answered HTTP " + status + ", and not as Tally does.");
+    }
+    throw new IOException(
+        status == 401 && token == null
+            ? "The service needs a token. Set TALLY_TOKEN."
+            : Terminal.safe(answer.get("detail").asText()));
+  }
+}

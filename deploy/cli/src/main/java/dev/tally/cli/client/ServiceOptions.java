@@ -1,0 +1,80 @@
+package dev.tally.cli.client;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.cli.ConfigOption;
+import dev.tally.settings.Settings;
+import dev.tally.settings.SettingsLoader;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** How a client command finds the service, and how it prints the answer. */
+final class ServiceOptions {
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "The service. By default TALLY_URL, or else http://127.0.0.1:8080.")
+  private @Nullable String url;
+
+  @Option(names = "--json", description = "Print the service's whole answer, as JSON.")
+  private boolean json;
+
+  @Mixin private final ConfigOption config = new ConfigOption();
+
+  ServiceClient client() {
+    String token = System.getenv().getOrDefault("TALLY_TOKEN", "").strip();
+    if (token.chars().anyMatch(c -> c < ' ' || c > '~')) {
+      throw wrongUsage("TALLY_TOKEN has a character that no header can carry.");
+    }
+    return new ServiceClient(base(), token.isEmpty() ? null : token);
+  }
+
+  /** Prints the answer as JSON if that was asked for, and otherwise as these lines. */
+  void print(JsonNode answer, Supplier<List<String>> lines) {
+    PrintWriter out = requireNonNull(command).commandLine().getOut();
+    (json ? List.of(Terminal.json(answer)) : lines.get()).forEach(out::println);
+  }
+
+  private URI base() {
+    String given = url != null ? url : System.getenv().getOrDefault("TALLY_URL", "");
+    String text = url == null && given.isEmpty() ? fromSettings() : given;
+    try {
+      URI base = new URI((text.contains("://") ? text : "http://" + text).replaceAll("/+$", ""));
+      if (List.of("http", "https").contains(String.valueOf(base.getScheme()))
+          && base.getHost() != null
+          && base.getPort() <= 0xffff
+          && base.getRawUserInfo() == null
+          && base.getRawQuery() == null
+          && base.getRawFragment() == null) {
+        return base;
+      }
+    } catch (URISyntaxException e) {
+      // Refused below, without an echo: a URL can hold a password.
+    }
+    throw wrongUsage(
+        (url != null ? "--url" : "TALLY_URL") + " must look like http://127.0.0.1:8080.");
+  }
+
+  private String fromSettings() {
+    Settings.Http http = SettingsLoader.load(config.file().orElse(null), System.getenv()).http();
+    String host = List.of("0.0.0.0", "::").contains(http.host()) ? "127.0.0.1" : http.host();
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + http.port();
+  }
+
+  private ParameterException wrongUsage(String message) {
+    return new ParameterException(requireNonNull(command).commandLine(), message);
+  }
+}

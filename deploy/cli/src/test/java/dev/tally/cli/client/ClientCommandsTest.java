@@ -1,0 +1,186 @@
+package dev.tally.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.cli.TallyCommand;
+import dev.tally.http.Api;
+import dev.tally.http.HttpService;
+import dev.tally.http.Problem;
+import dev.tally.http.Reply;
+import dev.tally.http.Route;
+import dev.tally.model.Json;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Role;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The commands against the real HTTP server, with routes that record requests and give set answers.
+ */
+class ClientCommandsTest {
+  private static final List<String> REQUESTS = Collections.synchronizedList(new ArrayList<>());
+  private static volatile Supplier<Reply> answer;
+  private static HttpService service;
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  @BeforeAll
+  static void serve() {
+    Api api =
+        () ->
+            List.of(
+                Route.post("/v1/count", Role.READ, noting("count")),
+                Route.get("/v1/status", Role.READ, noting("status")),
+                Route.get("/v1/rejected", Role.READ, noting("rejected"))
+                    .withParameters("counter", "code", "limit"),
+                Route.get("/v1/counters", Role.READ, noting("list")),
+                Route.post("/v1/counters", Role.ADMIN, noting("create")),
+                Route.patch("/v1/counters/{name}", Role.ADMIN, noting("edit")),
+                Route.delete(
+                    "/v1/counters/{name}",
+                    Role.ADMIN,
+                    request -> noting("delete " + request.path("name")).answer(request)));
+    service =
+        HttpService.start(
+            new Settings.Http("127.0.0.1", 0, null), Settings.DEFAULTS.auth(), List.of(api));
+  }
+
+  @AfterAll
+  static void stop() {
+    service.close();
+  }
+
+  @BeforeEach
+  void forget() {
+    REQUESTS.clear();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.5", "1000", "0.00000001", "18446744073709551614.000000001", "null"})
+  void queryPrintsTheValueAloneWithAllItsDigits(String value) {
+    answerWith("{\"value\": " + value + "}");
+    assertThat(run("query", "rides:東京", "--from", "now-1h")).isZero();
+    assertThat(out.toString().lines()).containsExactly(value);
+    assertThat(REQUESTS).singleElement().asString().contains("\"rides:東京\"", "\"now-1h\"");
+  }
+
+  @Test
+  void aRefusalIsOneLineAndStatusOne() {
+    answer =
+        () -> {
+          throw new Problem(Problem.Code.UNKNOWN_COUNTER, "No such counter.");
+        };
+    assertThat(run("query", "nope")).isEqualTo(1);
+    assertThat(err.toString().lines()).containsExactly("tally: No such counter.");
+    assertThat(out.toString()).isEmpty();
+  }
+
+  @Test
+  void anAnswerFromAnotherServiceIsNoValue() {
+    answer = () -> Reply.of(200, "text/html", "<html>".getBytes(UTF_8));
+    assertThat(run("query", "rides")).isEqualTo(1);
+    assertThat(err.toString()).contains("not as Tally does");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "query",
+        "counter",
+        "counter create rides",
+        "counter show",
+        "rejected --limit many",
+        "status --url ftp://127.0.0.1",
+        "status --url http://me:secret@127.0.0.1"
+      })
+  void wrongUsageIsStatusTwo(String line) {
+    assertThat(TallyCommand.run(new PrintWriter(out), new PrintWriter(err), line.split(" ", -1)))
+        .isEqualTo(2);
+    assertThat(err.toString()).startsWith("tally: ").doesNotContain("secret");
+  }
+
+  @Test
+  void countersAreCreatedPausedAndDeleted() {
+    answerWith("{\"name\": \"rides\", \"status\": \"active\"}");
+    assertThat(run("counter", "create", "rides", "--template", "rides:{city}")).isZero();
+    assertThat(run("counter", "pause", "rides")).isZero();
+    answer = Reply::noContent;
+    assertThat(run("counter", "delete", "a b/c?")).isZero();
+    assertThat(REQUESTS.get(0)).startsWith("create").contains("\"template\":\"rides:{city}\"");
+    assertThat(REQUESTS.subList(1, 3))
+        .containsExactly("edit {} {\"paused\":true}", "delete a b/c? {} ");
+    assertThat(out.toString()).startsWith("rides is active.");
+  }
+
+  @Test
+  void theListIsATable() {
+    answerWith(
+        """
+        {"counters": [{"name": "rides", "status": "active", "aggregation": "count",
+                       "eventType": null, "template": "rides:{city}"}]}""");
+    assertThat(run("counter", "list")).isZero();
+    assertThat(out.toString().lines())
+        .containsExactly(
+            "NAME   STATUS  AGGREGATION  EVENT TYPE  TEMPLATE",
+            "rides  active  count        -           rides:{city}");
+  }
+
+  @Test
+  void statusShowsWhyTheJobStopped() {
+    answerWith(
+        "{\"state\": \"stopped\", \"reason\": \"Lost.\", \"lag\": 3, \"completeThrough\": 60}");
+    assertThat(run("status")).isZero();
+    assertThat(out.toString()).contains("stopped", "Lost.", "1970-01-01T00:01:00Z");
+  }
+
+  @Test
+  void anEventCannotSteerTheTerminal() throws IOException {
+    String event = "é" + (char) 0x1b + "[2J" + (char) 0x9b + (char) 0x202e + "\r";
+    ObjectNode body = Json.MAPPER.createObjectNode();
+    body.putArray("rejected").addObject().put("event", event);
+    answer = () -> Reply.json(body);
+    assertThat(run("rejected", "--code", "bad_time")).isZero();
+    assertThat(out.toString()).contains("é\\u001b[2J\\u009b\\u202e\\u000d");
+    assertThat(REQUESTS).containsExactly("rejected {counter=, code=bad_time, limit=20} ");
+
+    out.getBuffer().setLength(0);
+    assertThat(run("rejected", "--json")).isZero();
+    assertThat(out.toString().strip()).matches("[ -~é]*");
+    assertThat(Json.MAPPER.readTree(out.toString())).isEqualTo(body);
+  }
+
+  private static Route.Endpoint noting(String name) {
+    return request -> {
+      REQUESTS.add(name + " " + request.parameters() + " " + new String(request.body(), UTF_8));
+      return completedFuture(answer.get());
+    };
+  }
+
+  private static void answerWith(String json) {
+    answer = () -> Reply.of(200, "application/json", json.getBytes(UTF_8));
+  }
+
+  private int run(String... words) {
+    String[] args =
+        Stream.concat(Arrays.stream(words), Stream.of("--url", "127.0.0.1:" + service.port() + "/"))
+            .toArray(String[]::new);
+    return TallyCommand.run(new PrintWriter(out), new PrintWriter(err), args);
+  }
+}
