@@ -25,20 +25,28 @@ public record CounterDefinition(
   /** Throws {@link InvalidInput} if the edit changes a field that stored buckets depend on. */
   public void checkEdit(CounterDefinition edited) {
     unchanged("template", template.equals(edited.template));
-    unchanged("aggregation", aggregation == edited.aggregation);
+    checkAggregation(edited.aggregation);
     unchanged("valueField", Objects.equals(valueField, edited.valueField));
     unchanged("retentionDays", retentionDays == edited.retentionDays);
+  }
+
+  public void checkAggregation(Aggregation edited) {
+    unchanged("aggregation", aggregation == edited);
   }
 
   /** Why this counter cannot be in force beside the rival, or null if it can. */
   public @Nullable String conflictWith(CounterDefinition rival) {
     if (name.equals(rival.name)) {
-      return "name: another counter is already called " + name;
+      return nameTaken(name);
     }
     return template.conflictsWith(rival.template)
         ? "template: could produce the same keys as the counter %s, whose template is %s"
             .formatted(rival.name, InvalidInput.quote(rival.template.toString()))
         : null;
+  }
+
+  public static String nameTaken(String name) {
+    return "name: another counter is already called " + name;
   }
 
   private static void unchanged(String field, boolean same) {

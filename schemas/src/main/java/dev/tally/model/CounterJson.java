@@ -14,7 +14,7 @@ public final class CounterJson {
   private static final int MAX_CACHE_MILLIS = 60_000;
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]{0,63}");
 
-  /** The last four are read-only, and ignored so that what was read can be written back. */
+  /** The last five are read-only, and ignored so that what was read can be written back. */
   private static final List<String> FIELDS =
       List.of(
           "name",
@@ -31,7 +31,8 @@ public final class CounterJson {
           "id",
           "countingSince",
           "status",
-          "statusReason");
+          "statusReason",
+          "backfillProgress");
 
   private CounterJson() {}
 

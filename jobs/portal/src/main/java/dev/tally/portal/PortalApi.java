@@ -1,0 +1,57 @@
+package dev.tally.portal;
+
+import dev.tally.commit.Standing;
+import dev.tally.http.Api;
+import dev.tally.http.Problem;
+import dev.tally.http.Route;
+import dev.tally.kafka.CatalogFollower;
+import dev.tally.model.Catalog;
+import dev.tally.settings.Settings;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Counter management, to mount on an {@link dev.tally.http.HttpService}. */
+public final class PortalApi implements Api, AutoCloseable {
+  private final CatalogFollower counters;
+  private final CompletableFuture<Void> countersRead;
+  private final Database database;
+  private final CounterRoutes routes;
+
+  /**
+   * Waits for no server.
+   *
+   * @param counters stays the caller's to close. Share it with the query routes of this process, so
+   *     that they know every counter that reads {@code active}
+   * @param standing asks the store where the rollup job stands, as {@code StoreReader::standing}
+   */
+  public PortalApi(
+      Settings settings, CatalogFollower counters, Supplier<CompletableFuture<Standing>> standing) {
+    this.counters = counters;
+    countersRead = counters.ready();
+    database = new Database(settings.mysql());
+    routes = new CounterRoutes(database, this::catalog, new JobPosition(standing));
+  }
+
+  @Override
+  public List<Route> routes() {
+    return routes.routes();
+  }
+
+  @Override
+  public boolean isReady() {
+    return countersRead.isDone() && !countersRead.isCompletedExceptionally();
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private Catalog catalog() {
+    if (!isReady()) {
+      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
+    }
+    return counters.catalog();
+  }
+}
