@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
@@ -20,6 +21,8 @@ final class DebeziumConfig {
   static final String TABLE = "counters";
 
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  private static final Map<String, String> SERVER_NEEDS =
+      Map.of("log_bin", "ON", "binlog_format", "ROW", "binlog_row_image", "FULL");
 
   private DebeziumConfig() {}
 
@@ -66,24 +69,24 @@ final class DebeziumConfig {
 
   private static Class<?> connector(Settings.MySql mysql) {
     try (Connection connection = Connections.to(mysql, TIMEOUT).getConnection();
-        Statement statement = connection.createStatement();
-        ResultSet server =
-            statement.executeQuery(
-                "SELECT VERSION(), @@log_bin, @@global.binlog_format, @@global.binlog_row_image,"
-                    + " COUNT(*) FROM "
-                    + TABLE)) {
-      server.next();
-      if (!server.getBoolean(2)
-          || !server.getString(3).equals("ROW")
-          || !server.getString(4).equals("FULL")) {
-        throw new MySqlUnavailable(
-            mysql, "must run with log_bin, binlog_format=ROW and binlog_row_image=FULL.");
+        Statement statement = connection.createStatement()) {
+      statement.execute("SELECT 1 FROM " + TABLE + " LIMIT 1");
+      for (Map.Entry<String, String> needed : SERVER_NEEDS.entrySet()) {
+        if (!variable(statement, needed.getKey()).equals(needed.getValue())) {
+          throw new MySqlUnavailable(mysql, "must run with " + needed + " to be followed.");
+        }
       }
-      return server.getString(1).contains("MariaDB")
+      return variable(statement, "version").contains("MariaDB")
           ? MariaDbConnector.class
           : MySqlConnector.class;
     } catch (SQLException e) {
       throw new MySqlUnavailable(mysql, e);
+    }
+  }
+
+  private static String variable(Statement statement, String name) throws SQLException {
+    try (ResultSet row = statement.executeQuery("SHOW GLOBAL VARIABLES LIKE '" + name + "'")) {
+      return row.next() ? row.getString(2) : "";
     }
   }
 }
