@@ -41,6 +41,8 @@
     <flink.version>2.2.1</flink.version>
     <jqwik.version>1.9.3</jqwik.version>
     <kafka.version>4.4.0</kafka.version>
+    <!-- That of the Kafka Connect inside Debezium, which uses the client's internal classes. -->
+    <kafka-clients.version>4.3.1</kafka-clients.version>
     <micrometer.version>1.18.0</micrometer.version>
     <!-- The release that Vert.x is built on. The CQL driver runs on it too. -->
     <netty.version>4.2.20.Final</netty.version>

@@ -20,7 +20,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
+      <version>${kafka-clients.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
