@@ -1,0 +1,88 @@
+package dev.tally.it.query;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+
+/** Stands between a client and a shared server, so that a test can take the server away alone. */
+final class Relay implements AutoCloseable {
+  enum Mode {
+    PASSING,
+    /** Connections stay open and nothing moves, as with a stopped process. */
+    FROZEN,
+    /** Connections are closed, as with a killed one. */
+    DEAD
+  }
+
+  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final int target;
+  private Mode mode;
+
+  Relay(int target, Mode mode) throws IOException {
+    this.target = target;
+    this.mode = mode;
+    inBackground(this::accept);
+  }
+
+  int port() {
+    return listener.getLocalPort();
+  }
+
+  synchronized void become(Mode next) throws IOException {
+    mode = next;
+    notifyAll();
+    if (next == Mode.DEAD) {
+      for (Socket socket : sockets) {
+        socket.close();
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    become(Mode.DEAD);
+  }
+
+  private Void accept() throws IOException {
+    while (true) {
+      Socket client = listener.accept();
+      Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
+      sockets.addAll(List.of(client, server));
+      inBackground(() -> pass(client, server));
+      inBackground(() -> pass(server, client));
+    }
+  }
+
+  private Void pass(Socket from, Socket to) throws IOException, InterruptedException {
+    try (from;
+        to) {
+      to.setTcpNoDelay(true);
+      byte[] bytes = new byte[8_192];
+      for (int read; (read = from.getInputStream().read(bytes)) >= 0 && mayPass(); ) {
+        to.getOutputStream().write(bytes, 0, read);
+      }
+      return null;
+    }
+  }
+
+  private synchronized boolean mayPass() throws InterruptedException {
+    while (mode == Mode.FROZEN) {
+      wait();
+    }
+    return mode == Mode.PASSING;
+  }
+
+  /** A task ends by an exception when its socket is closed. */
+  private static void inBackground(Callable<Void> task) {
+    Thread thread = new Thread(new FutureTask<>(task), "relay");
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.tally.it.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.commit.Day;
+import dev.tally.commit.Ledger;
+import dev.tally.commit.Row;
+import dev.tally.model.Aggregate;
+import dev.tally.model.Aggregation;
+import dev.tally.model.Bucket;
+import dev.tally.model.Counter;
+import dev.tally.model.CounterJson;
+import dev.tally.model.Grain;
+import dev.tally.model.Increment;
+import dev.tally.model.Json;
+import dev.tally.query.read.ReadPath;
+import dev.tally.settings.Settings;
+import dev.tally.store.BucketSource;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+
+/**
+ * Seeded events around one instant, and each range's right answer worked out from them directly.
+ */
+final class RangeOracle {
+  private static final String KEY = "oracle:k";
+  private static final long SPREAD = 500L * Grain.DAY.seconds();
+  private static final int EVENTS = 1_500;
+  private static final int RANGES = 100;
+
+  private final Counter counter;
+  private final Random random;
+  private final long middle;
+  private final List<Increment> events = new ArrayList<>();
+
+  RangeOracle(int counterId, Aggregation aggregation, long middle) {
+    ObjectNode json =
+        Json.MAPPER.createObjectNode().put("name", "oracle").put("cacheMillis", 60_000);
+    json.put("template", "oracle:{k}").put("aggregation", aggregation.label());
+    counter = Counter.of(counterId, CounterJson.read(json));
+    random = new Random(aggregation.code());
+    this.middle = middle;
+    for (int i = 0; i < EVENTS; i++) {
+      BigDecimal value = BigDecimal.valueOf(random.nextInt(-50, 50) * 7L, 2);
+      events.add(new Increment(counter, KEY, Instant.ofEpochSecond(time()), value, "m" + value));
+    }
+  }
+
+  void store(Ledger ledger) {
+    Map<Long, Map<Bucket, Aggregate>> days = new HashMap<>();
+    for (Increment event : events) {
+      long time = event.time().getEpochSecond();
+      for (Grain grain : Grain.values()) {
+        days.computeIfAbsent(Grain.DAY.floor(time), day -> new HashMap<>())
+            .computeIfAbsent(
+                Bucket.containing(grain, time), b -> new Aggregate(counter.shape().aggregation()))
+            .add(event);
+      }
+    }
+    List<CompletableFuture<Void>> writes = new ArrayList<>();
+    days.forEach(
+        (start, totals) -> {
+          Day day = new Day(counter.shape(), KEY, start);
+          List<Row> rows = new ArrayList<>();
+          totals.forEach((bucket, total) -> rows.add(new Row(bucket, total, 1)));
+          writes.add(ledger.index(day, 0).thenCompose(listed -> ledger.write(day, rows, 1, 0)));
+        });
+    writes.forEach(CompletableFuture::join);
+  }
+
+  /** Through the whole read path, from the store and from cached lines. */
+  void check(BucketSource store) {
+    Settings.Query settings = new Settings.Query(64, Duration.ofMinutes(1), 64);
+    ReadPath path = new ReadPath(store, settings, System::nanoTime, probe -> {});
+    List<long[]> ranges = new ArrayList<>();
+    ranges.add(new long[] {0, Instant.parse("9999-12-31T00:00:00Z").getEpochSecond()});
+    // Exactly as many buckets as one IN list may hold, and then one more.
+    ranges.add(new long[] {middle + 900, middle + 75L * Grain.DAY.seconds()});
+    ranges.add(new long[] {middle + 900, middle + 76L * Grain.DAY.seconds()});
+    while (ranges.size() < RANGES) {
+      ranges.add(LongStream.of(time(), time()).map(Grain.QUARTER::floor).sorted().toArray());
+    }
+    for (boolean fresh : List.of(true, false)) {
+      List<Aggregate> totals =
+          path.each(ranges, Instant.now(), fresh, (read, r) -> read.total(counter, KEY, r[0], r[1]))
+              .join();
+      for (int i = 0; i < RANGES; i++) {
+        assertThat(totals.get(i).result())
+            .as("%s, fresh: %s", Arrays.toString(ranges.get(i)), fresh)
+            .usingComparator(Comparator.nullsFirst(BigDecimal::compareTo))
+            .isEqualTo(rightAnswer(ranges.get(i)[0], ranges.get(i)[1]));
+      }
+    }
+  }
+
+  /** Dense near the middle and sparse far from it. */
+  private long time() {
+    return middle + (random.nextLong(-SPREAD, SPREAD) >> random.nextInt(10));
+  }
+
+  private BigDecimal rightAnswer(long from, long to) {
+    List<BigDecimal> values =
+        events.stream()
+            .filter(e -> from <= e.time().getEpochSecond() && e.time().getEpochSecond() < to)
+            .sorted(Comparator.comparing(Increment::time).thenComparing(Increment::value))
+            .map(Increment::value)
+            .toList();
+    BigDecimal sum = values.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+    int size = values.size();
+    return switch (counter.shape().aggregation()) {
+      case COUNT, SUM -> sum;
+      case DISTINCT -> BigDecimal.valueOf(Set.copyOf(values).size());
+      case MIN -> size == 0 ? null : Collections.min(values);
+      case MAX -> size == 0 ? null : Collections.max(values);
+      case LATEST -> size == 0 ? null : values.get(size - 1);
+      case AVG -> size == 0 ? null : sum.divide(new BigDecimal(size), 12, RoundingMode.HALF_EVEN);
+    };
+  }
+}

@@ -1,0 +1,296 @@
+package dev.tally.it.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import dev.tally.commit.Day;
+import dev.tally.commit.Halt;
+import dev.tally.commit.Head;
+import dev.tally.commit.KeyGroups;
+import dev.tally.commit.Ledger;
+import dev.tally.commit.Partition;
+import dev.tally.commit.Position;
+import dev.tally.commit.Progress;
+import dev.tally.commit.Row;
+import dev.tally.it.Servers;
+import dev.tally.model.Aggregate;
+import dev.tally.model.Aggregation;
+import dev.tally.model.Bucket;
+import dev.tally.model.CounterShape;
+import dev.tally.model.Grain;
+import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.StoreReader;
+import dev.tally.scylla.StoreSchema;
+import dev.tally.scylla.StoreSession;
+import dev.tally.settings.Settings;
+import dev.tally.store.BucketRead;
+import dev.tally.store.StoreFailure;
+import java.math.BigDecimal;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What Tally needs of a CQL store, checked through the code that depends on it. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class StoreSuite {
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+  private static final long DAY = Grain.DAY.seconds();
+  private static final long NEW_YEAR = Instant.parse("2025-01-01T00:00:00Z").getEpochSecond();
+  private static final UUID RUN = UUID.randomUUID();
+
+  private final AtomicInteger counterIds = new AtomicInteger();
+  private Settings.Store settings;
+  private CqlSession cql;
+  private StoreSession session;
+  private Ledger ledger;
+  private StoreReader reader;
+  private Optional<Head> headAfterMigration;
+
+  abstract Servers.Cql server();
+
+  @BeforeAll
+  void migrate() {
+    Servers.Cql server = server();
+    settings = keyspace(Servers.uniqueName("Store"));
+    StoreSchema.migrate(settings);
+    reader = StoreReader.start(settings, TIMEOUT);
+    session = StoreSession.connect(settings, TIMEOUT);
+    ledger = new CqlLedger(session);
+    headAfterMigration = ledger.head().join();
+    cql =
+        CqlSession.builder()
+            .addContactPoint(new InetSocketAddress(server.host(), server.port()))
+            .withLocalDatacenter(server.datacenter())
+            .withKeyspace('"' + settings.keyspace() + '"')
+            .build();
+    reader.firstAttempt().join();
+  }
+
+  @AfterAll
+  void close() {
+    reader.close();
+    session.close();
+    cql.forceCloseAsync();
+  }
+
+  @Nested
+  class Schema {
+    @Test
+    void aNewKeyspaceHasTheFirstHeadAndMigratingAgainLeavesTheHeadAlone() {
+      assertThat(headAfterMigration).hasValue(Head.FIRST);
+      Head raised = raiseHead();
+      StoreSchema.migrate(settings);
+      assertThat(ledger.head().join()).hasValue(raised);
+    }
+
+    @Test
+    void aMissingKeyspaceAsksForAMigration() {
+      try (StoreReader early = StoreReader.start(keyspace("never_migrated"), TIMEOUT)) {
+        early.firstAttempt().join();
+        assertThatThrownBy(early.periods(1)::join)
+            .hasCauseInstanceOf(StoreFailure.class)
+            .hasMessageContaining("tally migrate");
+      }
+    }
+
+    @Test
+    void aLaterReleasesKeyspaceIsRefused() {
+      cql.execute("INSERT INTO schema_versions (version) VALUES (99)");
+      try {
+        assertThatThrownBy(() -> StoreSession.connect(settings, TIMEOUT))
+            .hasMessageContaining("99");
+        assertThatThrownBy(() -> StoreSchema.migrate(settings)).hasMessageContaining("99");
+      } finally {
+        cql.execute("DELETE FROM schema_versions WHERE version = 99");
+      }
+    }
+  }
+
+  @Nested
+  class Coordination {
+    @Test
+    void theHeadMovesOnlyFromTheValueThatWasSeen() {
+      Head stale = ledger.head().join().orElseThrow();
+      Head raised = raiseHead();
+      assertThat(ledger.replaceHead(stale, after(stale)).join()).isFalse();
+      assertThat(ledger.createHead(Head.FIRST).join()).isFalse();
+      assertThat(ledger.head().join()).hasValue(raised);
+    }
+
+    @Test
+    void oneOfSeveralRivalsRaisesTheHead() {
+      Head seen = ledger.head().join().orElseThrow();
+      List<Head> rivals = Stream.generate(() -> after(seen)).limit(4).toList();
+      var attempts = rivals.stream().map(rival -> ledger.replaceHead(seen, rival)).toList();
+      // Contention may end an attempt with no verdict. It must never give a wrong one.
+      var verdicts = attempts.stream().map(one -> one.exceptionally(e -> null).join()).toList();
+      int winner = rivals.indexOf(ledger.head().join().orElseThrow());
+      assertThat(winner).isNotNegative();
+      for (int i = 0; i < rivals.size(); i++) {
+        assertThat(verdicts.get(i)).isNotEqualTo(i != winner);
+      }
+    }
+
+    @Test
+    void delayedProgressDoesNotReplaceNewer() {
+      Progress newer = new Progress(KeyGroups.ALL, 20, RUN, Instant.ofEpochMilli(1), position(9));
+      ledger.record(newer).join();
+      ledger
+          .record(new Progress(KeyGroups.ALL, 10, RUN, Instant.ofEpochMilli(2), position(5)))
+          .join();
+      assertThat(reader.standing().join().cover()).containsExactly(newer);
+    }
+
+    @Test
+    void clearingAHaltSparesALaterOne() {
+      Halt first = new Halt(RUN, Instant.ofEpochMilli(1_000), "It's the first.");
+      Halt second = new Halt(RUN, Instant.ofEpochMilli(2_000), "The second.");
+      ledger.halt(first).join();
+      ledger.halt(second).join();
+      ledger.clear(first).join();
+      assertThat(reader.standing().join().halt()).isEqualTo(second);
+      ledger.clear(second).join();
+      assertThat(reader.standing().join().halt()).isNull();
+    }
+  }
+
+  @Nested
+  class Buckets {
+    @Test
+    void theEpochAndNotTheOrderOfArrivalDecides() {
+      Day day = new Day(shape(Aggregation.SUM), "k", NEW_YEAR);
+      write(day, "7", 20, 0);
+      write(day, "3", 10, 0);
+      assertThat(ledger.read(day).join())
+          .hasSize(3)
+          .allSatisfy(row -> assertThat(row.total().value()).isEqualTo("7"))
+          .allSatisfy(row -> assertThat(row.epoch()).isEqualTo(20));
+      assertThat(firstRow(day, "WRITETIME(value)").getLong(0)).isEqualTo(20);
+      assertThat(ledger.read(new Day(day.counter(), "k", NEW_YEAR + DAY)).join()).isEmpty();
+    }
+
+    @Test
+    void aTimeToLiveCoversEveryCellAndZeroMeansNone() {
+      Day kept = new Day(shape(Aggregation.LATEST), "k", NEW_YEAR);
+      write(kept, "1", 1, 0);
+      assertThat(firstRow(kept, "TTL(value)").isNull(0)).isTrue();
+
+      Day brief = new Day(kept.counter(), "brief", NEW_YEAR);
+      write(brief, "1", 1, 0);
+      write(brief, "2", 2, 1);
+      await().atMost(TIMEOUT).until(() -> ledger.read(brief).join().isEmpty());
+    }
+
+    @Test
+    void theLongestRetentionIsAccepted() {
+      long now = Instant.now().getEpochSecond();
+      CounterShape decade = new CounterShape(counterIds.incrementAndGet(), Aggregation.SUM, 3_650);
+      Day tomorrow = new Day(decade, "k", Grain.DAY.floor(now) + DAY);
+      write(tomorrow, "1", 1, decade.timeToLive(tomorrow.start(), now));
+      assertThat(firstRow(tomorrow, "TTL(value)").getInt(0)).isGreaterThan(3_650 * 86_400);
+    }
+
+    @Test
+    void theIndexKeepsTheLatestDaysLifeInAnyOrder() {
+      CounterShape counter = shape(Aggregation.SUM);
+      ledger.index(new Day(counter, "k", NEW_YEAR + DAY), 900_000).join();
+      ledger.index(new Day(counter, "k", NEW_YEAR), 1).join();
+      ledger.index(new Day(counter, "other", NEW_YEAR - DAY), 1).join();
+      String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
+      await().atMost(TIMEOUT).until(() -> cql.execute(listed, counter.id()).all().size() < 2);
+      assertThat(cql.execute(listed, counter.id()))
+          .extracting(r -> r.getString(0))
+          .containsExactly("k");
+      assertThat(reader.periods(counter.id()).join()).containsExactly(2024, 2025);
+      assertThat(reader.periods(-1).join()).isEmpty();
+    }
+
+    @Test
+    void oddKeysAndHugeValuesComeBackAsTheyWent() {
+      CounterShape counter = shape(Aggregation.SUM);
+      List<String> keys =
+          List.of("k", "K", "k ", "k\0", "k'; --", "$ks", "?", "k%3A", "東京😀", "é".repeat(512));
+      String digits = "9".repeat(40) + "." + "1".repeat(37);
+      for (int i = 0; i < keys.size(); i++) {
+        write(new Day(counter, keys.get(i), NEW_YEAR), "-" + digits + (i % 9 + 1), i + 1, 0);
+      }
+      for (int i = 0; i < keys.size(); i++) {
+        BucketRead read =
+            BucketRead.covering(counter, keys.get(i), NEW_YEAR, NEW_YEAR + 900).get(0);
+        assertThat(reader.buckets(read).join())
+            .extracting(stored -> stored.total().result().toPlainString())
+            .containsExactly("-" + digits + (i % 9 + 1));
+      }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void rangesMatchTheRawEvents(Aggregation aggregation) {
+      RangeOracle oracle = new RangeOracle(counterIds.incrementAndGet(), aggregation, NEW_YEAR);
+      oracle.store(ledger);
+      oracle.check(reader);
+    }
+  }
+
+  private Settings.Store keyspace(String name) {
+    Servers.Cql server = server();
+    return new Settings.Store(
+        List.of(server.host()), server.port(), name, server.datacenter(), 1, null, null);
+  }
+
+  private CounterShape shape(Aggregation aggregation) {
+    return new CounterShape(counterIds.incrementAndGet(), aggregation, CounterShape.FOR_EVER);
+  }
+
+  /** The day's first bucket of each grain. */
+  private void write(Day day, String value, long epoch, int timeToLive) {
+    Aggregate total =
+        Aggregate.ofStored(day.counter().aggregation(), new BigDecimal(value), 1, null);
+    List<Row> rows =
+        Arrays.stream(Grain.values())
+            .map(grain -> new Row(new Bucket(grain, day.start()), total, epoch))
+            .toList();
+    ledger.write(day, rows, epoch, timeToLive).join();
+  }
+
+  private com.datastax.oss.driver.api.core.cql.Row firstRow(Day day, String selection) {
+    return cql.execute(
+            "SELECT " + selection + " FROM buckets WHERE counter_id = ? AND key = ? AND period = ?",
+            day.counter().id(),
+            day.key(),
+            day.counter().period(day.start()))
+        .one();
+  }
+
+  private Head raiseHead() {
+    Head seen = ledger.head().join().orElseThrow();
+    Head raised = after(seen);
+    assertThat(ledger.replaceHead(seen, raised).join()).isTrue();
+    return raised;
+  }
+
+  private static Head after(Head head) {
+    return new Head(
+        head.epoch() + 1, UUID.randomUUID(), position(head.epoch()), head.revision() + 1);
+  }
+
+  private static Position position(long offset) {
+    return new Position(Map.of(new Partition("t", "id", 0), offset), 3, 60, 2, Map.of());
+  }
+}
