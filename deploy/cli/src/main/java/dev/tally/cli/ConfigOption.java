@@ -1,5 +1,7 @@
 package dev.tally.cli;
 
+import dev.tally.settings.Settings;
+import dev.tally.settings.SettingsLoader;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,11 @@ public final class ConfigOption {
       paramLabel = "FILE",
       description = "The settings file. TALLY_* variables override it.")
   private @Nullable Path file;
+
+  /** The file's settings, with the environment's over them. */
+  public Settings settings() {
+    return SettingsLoader.load(file, System.getenv());
+  }
 
   public Optional<Path> file() {
     return Optional.ofNullable(file);

@@ -6,6 +6,7 @@ import dev.tally.cli.client.CounterCommand;
 import dev.tally.cli.client.QueryCommand;
 import dev.tally.cli.client.RejectedCommand;
 import dev.tally.cli.client.StatusCommand;
+import dev.tally.cli.local.UpCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -34,10 +35,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = TallyCommand.Version.class,
     scope = ScopeType.INHERIT,
     subcommands = {
+      UpCommand.class,
       QueryCommand.class,
       CounterCommand.class,
       StatusCommand.class,
       RejectedCommand.class,
+      MigrateCommand.class,
+      ServeCommand.class,
+      RecoverCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class TallyCommand {

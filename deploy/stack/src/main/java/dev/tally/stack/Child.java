@@ -50,6 +50,8 @@ public final class Child implements AutoCloseable {
             .directory(server.folder().toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(output.toFile()));
+    // A child's settings are complete in its file, and a variable could point it elsewhere.
+    builder.environment().keySet().removeIf(name -> name.startsWith("TALLY_"));
     builder.environment().putIfAbsent("MALLOC_ARENA_MAX", "2");
     return new Child(server, builder.start(), logs);
   }

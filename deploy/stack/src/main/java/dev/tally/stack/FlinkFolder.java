@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 
 /** The Flink process's working folder, and the files through which others speak with it. */
@@ -27,21 +28,27 @@ public record FlinkFolder(Path path) {
         .map(state -> state.substring(FAILED.length()));
   }
 
-  /** The Flink process, this one or the next, moves the checkpoints aside and starts afresh. */
-  public void requestStartWithoutState() throws IOException {
-    Disk.write(request(), "");
-  }
-
-  public boolean isStartWithoutStatePending() {
-    return Files.exists(request());
+  /**
+   * Has the Flink process move the checkpoints aside and run the rollup job afresh, and returns
+   * when it runs. The request is a file, so it outlasts this process and that one.
+   */
+  public void startWithoutState(Duration limit) throws IOException, InterruptedException {
+    Path request = Disk.write(path.resolve("start-without-state"), "");
+    long start = System.nanoTime();
+    while (Files.exists(request) || !isRunning()) {
+      Optional<String> failure = Files.exists(request) ? Optional.empty() : failure();
+      if (failure.isPresent()) {
+        throw new StackException("The job has stopped again. " + failure.get());
+      }
+      if (System.nanoTime() - start > limit.toNanos()) {
+        throw new StackException("The job has not started again yet; see the Flink log.");
+      }
+      Thread.sleep(100);
+    }
   }
 
   Path jobState() {
     return path.resolve("job-state");
-  }
-
-  private Path request() {
-    return path.resolve("start-without-state");
   }
 
   private String readJobState() {

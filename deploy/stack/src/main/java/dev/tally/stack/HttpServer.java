@@ -1,11 +1,16 @@
 package dev.tally.stack;
 
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 
 /** {@code tally serve}, as a child of the local stack. */
 public final class HttpServer implements Server {
+  private static final int PROBE_MILLIS = 2000;
+
   private final Home home;
   private final Path folder;
   private final int port;
@@ -37,6 +42,18 @@ public final class HttpServer implements Server {
 
   @Override
   public boolean isReady() {
-    return Loopback.accepts(port);
+    try {
+      URI probe = URI.create("http://" + Loopback.HOST + ":" + port + "/readyz");
+      var connection = (HttpURLConnection) probe.toURL().openConnection(Proxy.NO_PROXY);
+      try {
+        connection.setConnectTimeout(PROBE_MILLIS);
+        connection.setReadTimeout(PROBE_MILLIS);
+        return connection.getResponseCode() == HttpURLConnection.HTTP_OK;
+      } finally {
+        connection.disconnect();
+      }
+    } catch (IOException e) {
+      return false;
+    }
   }
 }

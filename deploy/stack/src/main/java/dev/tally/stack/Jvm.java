@@ -18,10 +18,10 @@ final class Jvm {
     command.add("-Djava.net.preferIPv4Stack=true");
     // Servers unpack native libraries here, and a killed one never removes them.
     command.add("-Djava.io.tmpdir=" + Disk.emptyFolder(folder.resolve("tmp")));
-    Disk.writeTemplate(folder.resolve("logback.xml"), Map.of());
-    command.add("-Dlogback.configurationFile=logback.xml");
+    Disk.writeTemplate(folder.resolve("server-logging.xml"), Map.of());
+    command.add("-Dlogback.configurationFile=server-logging.xml");
     // Relative, because logback reads a path as a pattern.
-    command.add("-Dlog.file=" + folder.relativize(log));
+    command.add("-Dtally.log.file=" + folder.relativize(log));
     if (Runtime.version().feature() >= 24) {
       command.add("--sun-misc-unsafe-memory-access=allow");
     }

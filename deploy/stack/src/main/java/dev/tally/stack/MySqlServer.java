@@ -20,7 +20,6 @@ import java.util.regex.Pattern;
  */
 public final class MySqlServer implements Server {
   public static final String USER = "tally";
-  public static final String DATABASE = "tally";
 
   private static final Pattern MISSING_LIBRARY =
       Pattern.compile("error while loading shared libraries: ([^:]+):");
@@ -74,8 +73,7 @@ public final class MySqlServer implements Server {
                 "\n",
                 "SET sql_log_bin = 0;",
                 "CREATE OR REPLACE USER " + account + " IDENTIFIED BY '" + password + "';",
-                "GRANT ALL ON *.* TO " + account + " WITH GRANT OPTION;",
-                "CREATE DATABASE IF NOT EXISTS " + DATABASE + ";\n"));
+                "GRANT ALL ON *.* TO " + account + " WITH GRANT OPTION;\n"));
     return command(
         data,
         "--init-file=" + init,

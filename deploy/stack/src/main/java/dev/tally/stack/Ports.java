@@ -2,7 +2,10 @@ package dev.tally.stack;
 
 /** The ports that users connect to. */
 public record Ports(int http, int flink, int kafka, int cql, int mysql) {
-  public static final Ports STANDARD = new Ports(8080, 8081, 9092, 9042, 3306);
+  /** An HTTP port of 0 takes a free one. */
+  public static Ports standard(int http) {
+    return new Ports(http == 0 ? Loopback.freePort() : http, 8081, 9092, 9042, 3306);
+  }
 
   public static Ports free() {
     return new Ports(
@@ -11,10 +14,6 @@ public record Ports(int http, int flink, int kafka, int cql, int mysql) {
         Loopback.freePort(),
         Loopback.freePort(),
         Loopback.freePort());
-  }
-
-  public Ports withHttp(int port) {
-    return new Ports(port, flink, kafka, cql, mysql);
   }
 
   public void requireFree() {

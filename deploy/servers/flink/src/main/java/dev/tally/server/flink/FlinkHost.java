@@ -71,9 +71,9 @@ public final class FlinkHost {
 
   private void run() throws Exception {
     while (true) {
-      Files.deleteIfExists(JOB_STATE);
       // The request goes last, so that a kill in between repeats the move before any job runs.
       if (Files.exists(START_WITHOUT_STATE)) {
+        Files.deleteIfExists(JOB_STATE);
         checkpoints.moveAside(".before-recover-" + Instant.now().toEpochMilli());
         Files.delete(START_WITHOUT_STATE);
       }
@@ -106,7 +106,7 @@ public final class FlinkHost {
       if (status.isTerminalState()) {
         throw new IllegalStateException("The rollup job is " + status);
       }
-      if (!running && rollup.hasCheckpointed() && configCdc.status() == JobStatus.RUNNING) {
+      if (!running && rollup.hasCheckpointed() && configCdc.runsAllTasks()) {
         // Only now: a job that refuses its state leaves the folder as it found it.
         leftovers.delete();
         report("running");
@@ -150,7 +150,9 @@ public final class FlinkHost {
 
   private static void reportFailure(@Nullable String cause, Throwable failure) throws IOException {
     LOG.error("The rollup job has stopped", failure);
-    String sentence = Objects.requireNonNullElse(cause, "no cause was given");
+    // Flink puts the exception's class before its message.
+    String sentence =
+        Objects.requireNonNullElse(cause, "No cause was given.").replaceFirst("^[\\w.$]+: ", "");
     report("failed\n" + sentence.replace(WORKING_FOLDER.toString(), "flink"));
   }
 

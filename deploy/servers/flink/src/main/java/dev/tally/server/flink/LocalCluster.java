@@ -52,7 +52,7 @@ final class LocalCluster {
     flink.set(CheckpointingOptions.SAVEPOINT_DIRECTORY, "file://" + savepoints);
     // RocksDB's working files are rebuilt from a checkpoint, so they live in the temporary folder.
     flink.set(CoreOptions.TMP_DIRS, "tmp");
-    String log = System.getProperty("log.file");
+    String log = System.getProperty("tally.log.file");
     flink.set(WebOptions.LOG_PATH, log);
     flink.set(TaskManagerOptions.TASK_MANAGER_LOG_PATH, log);
     MiniCluster cluster =

@@ -4,11 +4,24 @@ import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 
 record SubmittedJob(MiniCluster cluster, JobID id) {
   JobStatus status() throws InterruptedException, ExecutionException {
     return cluster.getJobStatus(id).get();
+  }
+
+  /** A job reads RUNNING even while its tasks start, or fail to. */
+  boolean runsAllTasks() throws InterruptedException, ExecutionException {
+    for (AccessExecutionVertex task :
+        cluster.getExecutionGraph(id).get().getAllExecutionVertices()) {
+      if (task.getExecutionState() != ExecutionState.RUNNING) {
+        return false;
+      }
+    }
+    return status() == JobStatus.RUNNING;
   }
 
   boolean hasCheckpointed() throws InterruptedException, ExecutionException {

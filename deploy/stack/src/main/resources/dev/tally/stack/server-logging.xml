@@ -1,9 +1,9 @@
 <configuration>
   <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
   <appender name="file" class="ch.qos.logback.core.rolling.RollingFileAppender">
-    <file>${log.file}</file>
+    <file>${tally.log.file}</file>
     <rollingPolicy class="ch.qos.logback.core.rolling.FixedWindowRollingPolicy">
-      <fileNamePattern>${log.file}.%i</fileNamePattern>
+      <fileNamePattern>${tally.log.file}.%i</fileNamePattern>
       <maxIndex>2</maxIndex>
     </rollingPolicy>
     <triggeringPolicy class="ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy">

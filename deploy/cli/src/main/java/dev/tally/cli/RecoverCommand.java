@@ -1,0 +1,135 @@
+package dev.tally.cli;
+
+import dev.tally.cli.local.UpCommand;
+import dev.tally.commit.Head;
+import dev.tally.commit.Ledger;
+import dev.tally.commit.Recovery;
+import dev.tally.commit.Standing;
+import dev.tally.kafka.Extents;
+import dev.tally.kafka.Topics;
+import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.StoreSession;
+import dev.tally.settings.Settings;
+import dev.tally.settings.SettingsLoader;
+import dev.tally.stack.DataFolder;
+import dev.tally.stack.FlinkFolder;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/**
+ * The store is reset first, and only then is the local stack's state set aside. So a refusal
+ * changes nothing, and after an interruption the job stays stopped until the command is repeated.
+ */
+@Command(name = "recover", description = "Restarts counting without Flink's state.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class RecoverCommand implements Callable<Integer> {
+  private static final Duration STORE_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(10);
+  private static final Duration RESTART_LIMIT = Duration.ofMinutes(3);
+
+  @Spec private CommandSpec spec;
+  @Mixin private ConfigOption config;
+
+  @Option(names = "--accept-loss", description = "Goes on even if some events may be missing.")
+  private boolean acceptLoss;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Recovers the local stack that runs on this folder.")
+  private @Nullable Path data;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    PrintWriter out = spec.commandLine().getOut();
+    Optional<DataFolder> local = localStack();
+    if (local.isEmpty()) {
+      resetStore(config.settings(), false, out);
+      out.println("Now submit the rollup job without a savepoint or checkpoint.");
+      return ExitCode.OK;
+    }
+    FlinkFolder flink = local.get().flink();
+    Settings settings = SettingsLoader.load(local.get().settings(), Map.of());
+    resetStore(settings, flink.failure().isPresent(), out);
+    flink.startWithoutState(RESTART_LIMIT);
+    out.println("Counting goes on. Any old checkpoints are set aside in " + flink.path() + ".");
+    return ExitCode.OK;
+  }
+
+  /** The one named, or else the one in the default folder, if no settings point elsewhere. */
+  private Optional<DataFolder> localStack() throws IOException {
+    if (data == null) {
+      DataFolder usual = new DataFolder(Path.of(UpCommand.DEFAULT_DATA));
+      boolean elsewhere =
+          config.file().isPresent() || !config.settings().store().equals(Settings.DEFAULTS.store());
+      return !elsewhere && usual.isClaimed() ? Optional.of(usual) : Optional.empty();
+    }
+    if (config.file().isPresent()) {
+      throw new ParameterException(
+          spec.commandLine(), "Give --data or --config: a local stack has its own settings.");
+    }
+    DataFolder named = new DataFolder(data);
+    if (!named.isClaimed()) {
+      throw new IllegalStateException(
+          "No `tally up` runs on " + named.path() + "; start one there, then recover.");
+    }
+    return Optional.of(named);
+  }
+
+  private void resetStore(Settings settings, boolean knownStopped, PrintWriter out) {
+    try (StoreSession store = StoreSession.connect(settings.store(), STORE_TIMEOUT);
+        Extents kafka = new Extents(settings.kafka())) {
+      Ledger ledger = new CqlLedger(store);
+      Duration patience = SIGN_OF_LIFE.plus(settings.rollup().checkpointInterval().multipliedBy(2));
+      if (!knownStopped && isCounting(ledger.standing().join(), patience)) {
+        throw new IllegalStateException(
+            "The rollup job is counting, so nothing was changed. If you have just stopped it, try"
+                + " again in %s s.".formatted(patience.toSeconds()));
+      }
+      var held =
+          kafka
+              .of(Topics.counted(settings))
+              .exceptionally(
+                  failure -> {
+                    throw new IllegalStateException(
+                        "Kafka at " + settings.kafka().servers() + " did not answer.", failure);
+                  })
+              .join();
+      Recovery plan = Recovery.plan(ledger, held, Instant.now()).join();
+      if (!plan.doubts().isEmpty()) {
+        out.println("These events may be missing from the totals. None will count twice.");
+        plan.doubts().forEach(doubt -> out.println("  " + doubt));
+        if (!acceptLoss) {
+          throw new IllegalStateException("Nothing was changed. Pass --accept-loss to go on.");
+        }
+      }
+      if (!plan.apply(ledger, Instant.now()).join()) {
+        throw new IllegalStateException(
+            "A rollup job is still writing, so nothing was changed. Stop it and try again.");
+      }
+      out.println(Recovery.FORGETS_IDS);
+    }
+  }
+
+  private static boolean isCounting(Standing standing, Duration patience) {
+    Duration silence = standing.silence(Instant.now());
+    return standing.stopReason() == null
+        && silence != null
+        && silence.compareTo(patience) < 0
+        && standing.cover().stream().anyMatch(progress -> !progress.run().equals(Head.NO_RUN));
+  }
+}

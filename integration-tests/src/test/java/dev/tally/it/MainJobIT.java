@@ -1,0 +1,156 @@
+package dev.tally.it;
+
+import static dev.tally.it.Stack.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** The README's first command, and the pipeline from end to end on the stack that it starts. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class MainJobIT {
+  private static final Pattern CURL = Pattern.compile("curl 'http://127.0.0.1:\\d+(/[^']+)'");
+  private static final Stack tally = Stack.sharedAsItIs();
+
+  @BeforeAll
+  static void startTheDemo() throws IOException {
+    tally.start("--demo");
+  }
+
+  @AfterAll
+  static void stopTheDemo() {
+    tally.stop();
+  }
+
+  @Test
+  void theDemoPrintsAnAnswerAndACurlWhoseValueGrows() throws Exception {
+    String query = demoQuery();
+    assertThat(tally.output())
+        .containsPattern("rain_drops:city:111222 in the last 7 days: [1-9]\\d{5,}")
+        .contains(tally.endpoints().path("flink").asText());
+    BigDecimal first = value(query);
+    await("live events").until(() -> value(query).compareTo(first) > 0);
+  }
+
+  @Test
+  void aRangeIsSummedAcrossGrains() throws Exception {
+    String name = tally.defineSum();
+    Map<String, String> values =
+        Map.of(
+            "24T21:59:59", "1000",
+            "24T22:01:00", "0.10",
+            "24T23:30:00", "0.20",
+            "25T12:00:00", "4",
+            "27T01:14:59", "30",
+            "27T01:15:00", "2000");
+    List<String> events = new ArrayList<>();
+    values.forEach(
+        (time, value) ->
+            events.add(
+                """
+                {"type": "%s", "time": "2024-09-%sZ", "data": {"k": "a", "v": %s}}"""
+                    .formatted(name, time, value)));
+    tally.publish(events);
+    tally.drain();
+
+    String range = "&fromTime=2024-09-24T22:03:50Z&toTime=2024-09-27T01:20:00Z";
+    assertThat(value("/v1/count?key=" + name + ":a" + range)).isEqualByComparingTo("34.3");
+    assertThat(tally.cli("query", name + ":a")).isEqualTo(new Launcher.Result(0, "3034.3\n", ""));
+  }
+
+  @Test
+  void plainSqlReachesTheRunningJob() throws Exception {
+    String name = Servers.uniqueName("sql");
+    List<String> event = List.of("{\"type\": \"" + name + "\", \"city\": \"東京\"}");
+    tally.sql(
+        "INSERT INTO counters (name, template, event_type) VALUES (?, ?, ?)",
+        name,
+        name + ":{city}",
+        name);
+    tally.awaitStatus(name, "active");
+    tally.publish(event);
+    tally.drain();
+    tally.sql("UPDATE counters SET paused = TRUE WHERE name = ?", name);
+    tally.awaitStatus(name, "paused");
+    tally.publish(event);
+    tally.drain();
+    assertThat(tally.count(name + ":東京")).isEqualByComparingTo("1");
+  }
+
+  @Test
+  void flinkRunsBothJobsAndTakesNoUploads() throws Exception {
+    assertThat(tally.flink("/jobs").findValuesAsText("status"))
+        .containsExactly("RUNNING", "RUNNING");
+    assertThat(tally.flink("/config").at("/features/web-submit").asText()).isEqualTo("false");
+  }
+
+  @Test
+  void thePasswordIsOnNoCommandLineOrPageOrLog() throws Exception {
+    String password = tally.endpoints().at("/mysql/password").asText();
+    List<String> texts = new ArrayList<>(List.of(tally.output()));
+    tally.processes().forEach(process -> process.info().commandLine().ifPresent(texts::add));
+    texts.add(tally.flink("/jobmanager/config").toString());
+    for (JsonNode job : tally.flink("/jobs").findValues("id")) {
+      for (String page : List.of("", "/config", "/jobmanager/config")) {
+        texts.add(tally.flink("/jobs/" + job.asText() + page).toString());
+      }
+    }
+    try (var logs = Files.list(tally.data().resolve("logs"))) {
+      for (Path log : logs.toList()) {
+        texts.add(Files.readString(log));
+      }
+    }
+    assertThat(texts.stream().filter(text -> text.contains(password)).count()).isZero();
+    assertThat(Files.getPosixFilePermissions(tally.endpointsFile()))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void everyListeningSocketIsOnLoopback() throws IOException {
+    assertThat(ListeningSockets.of(tally.processes()))
+        .hasSizeGreaterThanOrEqualTo(5)
+        .allMatch(address -> address.isLoopbackAddress());
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void aSecondDemoAddsOnlyTheTimeSince() throws Exception {
+    demoQuery();
+    long yesterday = Instant.now().getEpochSecond() - 86_400;
+    String history = "/v1/count?key=rain_drops:city:111222&toTime=" + yesterday;
+    BigDecimal before = value(history);
+
+    tally.start("--demo");
+    demoQuery();
+
+    assertThat(value(history)).isPositive().isEqualByComparingTo(before);
+    assertThat(tally.output()).containsPattern("Published \\d{1,2} events of history");
+  }
+
+  /** The path of the {@code curl} line, once the demo has printed it. */
+  private static String demoQuery() {
+    Matcher curl =
+        await("the demo's first answer").until(() -> CURL.matcher(tally.output()), Matcher::find);
+    return curl.group(1);
+  }
+
+  private static BigDecimal value(String query) throws IOException, InterruptedException {
+    return tally.get(query).ok().path("value").decimalValue();
+  }
+}
