@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -69,8 +70,10 @@ class LayoutTest {
     noClasses()
         .that(not(in(List.of(folders.split(" ", -1)))))
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage(engine)
+        .dependOnClassesThat(
+            JavaClass.Predicates.resideInAPackage(engine)
+                // Callers pass this one through the work that they give to a connector.
+                .and(not(JavaClass.Predicates.type(SQLException.class))))
         .check(CLASSES);
   }
 
