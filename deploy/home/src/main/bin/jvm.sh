@@ -33,6 +33,8 @@ run_tally() {
     options+=(-XX:TieredStopAtLevel=1 -Xms16m)
     if [[ ${JAVA_OPTS:-} != *+Use*GC* ]]; then options+=(-XX:+UseSerialGC); fi
   fi
+  # In an ASCII locale, the default in containers and cron, the JVM garbles all other arguments.
+  if [[ $(locale charmap 2>/dev/null) == ANSI_X3.4-1968 ]]; then export LC_ALL=C.UTF-8; fi
   if ((java_version >= 24)); then options+=(--sun-misc-unsafe-memory-access=allow); fi
   exec "$java" "-Dtally.home=$home" ${options[@]+"${options[@]}"} ${own[@]+"${own[@]}"} \
     -jar "$home/lib/cli/tally-cli.jar" "$@"

@@ -20,6 +20,8 @@ import picocli.CommandLine.Spec;
 
 /** How a client command finds the service, and how it prints the answer. */
 final class ServiceOptions {
+  private static final int REPLACEMENT_CHARACTER = 0xfffd;
+
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
@@ -35,6 +37,7 @@ final class ServiceOptions {
   @Mixin private final ConfigOption config = new ConfigOption();
 
   ServiceClient client() {
+    refuseGarbledArguments();
     String token = System.getenv().getOrDefault("TALLY_TOKEN", "").strip();
     if (token.chars().anyMatch(c -> c < ' ' || c > '~')) {
       throw wrongUsage("TALLY_TOKEN has a character that no header can carry.");
@@ -46,6 +49,15 @@ final class ServiceOptions {
   void print(JsonNode answer, Supplier<List<String>> lines) {
     PrintWriter out = requireNonNull(command).commandLine().getOut();
     (json ? List.of(Terminal.json(answer)) : lines.get()).forEach(out::println);
+  }
+
+  /** A key that the JVM could not decode would be answered, with another key's value. */
+  private void refuseGarbledArguments() {
+    List<String> words = requireNonNull(command).commandLine().getParseResult().originalArgs();
+    if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
+        && words.stream().anyMatch(word -> word.indexOf(REPLACEMENT_CHARACTER) >= 0)) {
+      throw wrongUsage("An argument cannot be read in this locale. Set LC_ALL to a UTF-8 one.");
+    }
   }
 
   private URI base() {
