@@ -13,6 +13,13 @@ import org.jspecify.annotations.Nullable;
  * fails only with {@link ExactnessLost}, whose reason is then in the store, or {@link Superseded}.
  */
 public final class Committer {
+  /**
+   * How many empty batches raise the head after one with rows. Otherwise a backup taken amid the
+   * last writes would have the newest head, and restoring it would go unnoticed. One is too few:
+   * another owner may have given that epoch to an earlier barrier.
+   */
+  private static final int RAISES_AFTER_ROWS = 2;
+
   private final Ledger ledger;
   private final Scheduler scheduler;
   private final CommitListener listener;
@@ -21,8 +28,8 @@ public final class Committer {
   private final Retries retries;
   private final DayWriter days;
 
-  /** The epoch of this attempt's last batch that had rows. Used on the scheduler's thread. */
-  private long lastWritten = -1;
+  /** Used on the scheduler's thread. The attempt before this one may have ended owing some. */
+  private int raisesOwed = RAISES_AFTER_ROWS;
 
   /** {@code run} is random for each submission of the job. */
   public Committer(
@@ -51,8 +58,8 @@ public final class Committer {
   }
 
   /** Checks a history against the head, and if it holds withdraws an earlier run's halt. */
-  CompletableFuture<HeadGuard> open(History history) {
-    HeadGuard guard = new HeadGuard(ledger, run, history);
+  CompletableFuture<HeadGuard> open(History history, Position restored) {
+    HeadGuard guard = new HeadGuard(ledger, run, history, restored);
     return recordingHalt(
         retries.run(
             () ->
@@ -76,11 +83,8 @@ public final class Committer {
       HeadGuard guard, Batch batch, @Nullable KeyGroups groups, BatchWriter writer) {
     Seal seal = batch.seal();
     Instant began = scheduler.now();
-    // The batch after one with rows raises the head even if it is empty. Otherwise a backup taken
-    // amid the last writes would have the newest head, and restoring it would go unnoticed.
-    long neededEpoch =
-        batch.partials().isEmpty() ? Math.min(lastWritten + 1, seal.epoch()) : seal.epoch();
-    lastWritten = batch.partials().isEmpty() ? lastWritten : seal.epoch();
+    long neededEpoch = raisesOwed > 0 || !batch.partials().isEmpty() ? seal.epoch() : 0;
+    raisesOwed = batch.partials().isEmpty() ? Math.max(0, raisesOwed - 1) : RAISES_AFTER_ROWS;
     // A retry starts from the head again, since the store may have been replaced in the outage.
     return retries
         .run(

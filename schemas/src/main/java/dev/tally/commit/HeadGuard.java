@@ -14,9 +14,11 @@ import java.util.concurrent.CompletableFuture;
 final class HeadGuard {
   private final Ledger ledger;
   private final UUID run;
+  private final Position restored;
   private volatile History history;
 
-  HeadGuard(Ledger ledger, UUID run, History history) {
+  HeadGuard(Ledger ledger, UUID run, History history, Position restored) {
+    this.restored = restored;
     this.ledger = ledger;
     this.run = run;
     this.history = history;
@@ -40,7 +42,9 @@ final class HeadGuard {
     if (head.epoch() < known.written()) {
       throw ExactnessLost.storeBehind(head, known.written());
     }
-    if (!known.includes(head)) {
+    // Owners that missed different barriers number the next ones differently. So an earlier run
+    // can have gone on after this state and still be within its epochs, but not within its input.
+    if (!known.includes(head) || !(head.run().equals(run) || restored.covers(head.position()))) {
       throw ExactnessLost.foreignHead(head);
     }
     reached(head);

@@ -65,7 +65,7 @@ public final class Owner {
     return initial.thenCompose(
         state ->
             committer
-                .open(state.history())
+                .open(state.history(), state.position())
                 .thenApply(guard -> new Owner(committer, guard, groups, decoders, state)));
   }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +23,27 @@ public record Recovery(@Nullable Head found, Head next, List<String> doubts) {
   public static final String FORGETS_IDS =
       "The event ids seen so far are forgotten: one that is sent again will count again.";
 
-  /** {@code held} has the extents of every counted topic. */
+  /**
+   * {@code held} gives the extents of every counted topic, and must not block. It is asked after
+   * the head is read: were a live job past the answer, the plan would move back and count twice.
+   */
   public static CompletableFuture<Recovery> plan(
-      Ledger ledger, Map<Partition, Extent> held, Instant now) {
+      Ledger ledger, Supplier<CompletableFuture<Map<Partition, Extent>>> held, Instant now) {
     return ledger
         .head()
-        .thenCombine(
-            ledger.standing(), (head, standing) -> plan(head.orElse(null), standing, held, now));
+        .thenCompose(
+            head ->
+                ledger
+                    .standing()
+                    .thenCombine(
+                        held.get(),
+                        (standing, extents) -> plan(head.orElse(null), standing, extents, now)));
+  }
+
+  /** For extents that were read when no job could be running. */
+  public static CompletableFuture<Recovery> plan(
+      Ledger ledger, Map<Partition, Extent> held, Instant now) {
+    return plan(ledger, () -> CompletableFuture.completedFuture(held), now);
   }
 
   private static Recovery plan(

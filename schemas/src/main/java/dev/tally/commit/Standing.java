@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     rescale retired are outranked, so they hold nothing back
  */
 public record Standing(List<Progress> cover, @Nullable Halt halt) {
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
 
   public static Standing of(List<Progress> recorded, @Nullable Halt halt) {
     List<Progress> newestFirst =
@@ -58,7 +59,11 @@ public record Standing(List<Progress> cover, @Nullable Halt halt) {
     }
     boolean anotherRunGoesOn =
         cover.stream().anyMatch(p -> !p.run().equals(halt.run()) && p.at().isAfter(halt.at()));
-    return anotherRunGoesOn ? null : halt.reason();
+    // A zombie attempt that was slow to start finds the head ahead of it, and records a halt.
+    Instant wouldHaveEnded = halt.at().plus(TIME_TO_STOP);
+    boolean itGoesOn =
+        !cover.isEmpty() && cover.stream().allMatch(p -> p.at().isAfter(wouldHaveEnded));
+    return anotherRunGoesOn || itGoesOn ? null : halt.reason();
   }
 
   /** How long the quietest owner has recorded nothing, or null if some have never done so. */
