@@ -44,4 +44,60 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- ./mvnw test -pl schemas -Dquick -DskipTests -Dtally.fuzz=SECONDS fuzzes the event decoder. -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>tally.fuzz</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <arguments>
+                    <argument>-Xmx192m</argument>
+                    <argument>-XX:+UseSerialGC</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=dev.tally.event.DecoderFuzzTarget</argument>
+                    <argument>--instrumentation_includes=dev.tally.**:com.fasterxml.jackson.core.**</argument>
+                    <argument>-dict=${project.basedir}/src/test/resources/events.dict</argument>
+                    <argument>-max_len=400</argument>
+                    <argument>-len_control=0</argument>
+                    <argument>-timeout=10</argument>
+                    <argument>-max_total_time=${tally.fuzz}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

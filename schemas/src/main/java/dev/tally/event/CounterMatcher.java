@@ -52,7 +52,11 @@ final class CounterMatcher {
   Increment increment(Instant time, long now) throws Refusal {
     String[] parts = new String[keyFields.length];
     for (int i = 0; i < parts.length; i++) {
-      parts[i] = keyPart(keyFields[i].path(), required(keyFields[i]));
+      FieldValue value = required(keyFields[i]);
+      if (value.text().length() > Keys.MAX_CHARS) {
+        throw refuse(RejectCode.TOO_LARGE, keyFields[i].path(), "is too long to be part of a key");
+      }
+      parts[i] = keyPart(keyFields[i].path(), value);
     }
     String key = counter.definition().template().fill(parts);
     checkStorable(counter, key, time, now);

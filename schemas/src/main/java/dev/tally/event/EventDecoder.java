@@ -102,7 +102,7 @@ public final class EventDecoder {
 
   private Decoded direct(long recordMillis, @Nullable Counter only, long now) throws Refusal {
     String key = Keys.canonical(envelope.key());
-    Counter counter = catalog.byKey(key);
+    Counter counter = key.length() > Keys.MAX_CHARS ? null : catalog.byKey(key);
     if (counter == null || (only != null && only.id() != counter.id())) {
       String templates = only == null ? "no counter's template" : "no key of " + only.name();
       throw new Refusal(

@@ -9,6 +9,11 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tally.model.FieldValue;
 import dev.tally.model.FieldValue.Kind;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -81,6 +86,8 @@ final class FieldReader {
     }
   }
 
+  private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
+  private final CharBuffer discarded = CharBuffer.allocate(1_024);
   private final Node root = new Node();
   private final Map<String, Field> fields = new HashMap<>();
 
@@ -123,6 +130,7 @@ final class FieldReader {
       throw new Refusal(
           RejectCode.TOO_LARGE, "The event is " + event.length + " bytes, and the limit is 1 MiB");
     }
+    requireUtf8(event);
     int start = hasByteOrderMark(event) ? 3 : 0;
     try (JsonParser parser = factoryFor(event).createParser(event, start, event.length - start)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -136,6 +144,26 @@ final class FieldReader {
       throw new Refusal(RejectCode.TOO_LARGE, "The event is nested over " + MAX_DEPTH + " deep");
     } catch (IOException e) {
       throw malformed("The event is not valid UTF-8 JSON" + cause(e));
+    }
+  }
+
+  /** The parser lets overlong forms and encoded surrogates through. */
+  private void requireUtf8(byte[] event) throws Refusal {
+    int signs = 0;
+    for (byte b : event) {
+      signs |= b;
+    }
+    if (signs >= 0) {
+      return;
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(event);
+    CoderResult result;
+    utf8.reset();
+    do {
+      result = utf8.decode(bytes, discarded.clear(), true);
+    } while (result.isOverflow());
+    if (result.isError()) {
+      throw malformed("The event is not valid UTF-8 at byte " + bytes.position());
     }
   }
 

@@ -17,6 +17,12 @@ public final class Decimals {
     if (text.isEmpty() || text.length() > MAX_CHARS || text.charAt(0) > '9') {
       return null;
     }
+    for (int i = 1; i < text.length(); i++) {
+      // BigDecimal would read the digits of every script.
+      if (text.charAt(i) > 'e') {
+        return null;
+      }
+    }
     try {
       return new BigDecimal(text);
     } catch (NumberFormatException notNumeric) {

@@ -11,16 +11,38 @@ import java.util.StringJoiner;
 public final class Keys {
   public static final int MAX_BYTES = 1_024;
 
+  /** No longer text fits in a key, however much NFC shortens it. */
+  public static final int MAX_CHARS = 2 * MAX_BYTES;
+
+  /** The most combining marks in a row that Unicode's stream-safe format allows. */
+  private static final int MAX_MARKS = 30;
+
   private Keys() {}
 
+  /**
+   * The text in NFC. That takes quadratic time on a run of combining marks, so text that is too
+   * long for a key, and has more marks in a row than any language needs, is left as it is.
+   */
   public static String normalize(String text) {
     for (int i = 0; i < text.length(); i++) {
       // NFC changes nothing below the first combining mark.
       if (text.charAt(i) >= 0x300) {
-        return Normalizer.normalize(text, Normalizer.Form.NFC);
+        return text.length() > MAX_CHARS && hasLongRunOfMarks(text)
+            ? text
+            : Normalizer.normalize(text, Normalizer.Form.NFC);
       }
     }
     return text;
+  }
+
+  private static boolean hasLongRunOfMarks(String text) {
+    int run = 0;
+    for (int i = 0; i < text.length() && run <= MAX_MARKS; i = text.offsetByCodePoints(i, 1)) {
+      int type = Character.getType(text.codePointAt(i));
+      boolean mark = type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
+      run = mark ? run + 1 : 0;
+    }
+    return run > MAX_MARKS;
   }
 
   /** A part as it is written in a key. */
@@ -37,9 +59,9 @@ public final class Keys {
     return parts;
   }
 
-  /** The one spelling under which a key that a user wrote is stored. */
+  /** The one spelling under which a key that a user wrote is stored, if it fits. */
   public static String canonical(String key) {
-    if (key.indexOf('%') < 0) {
+    if (key.indexOf('%') < 0 || key.length() > MAX_CHARS) {
       return normalize(key);
     }
     StringJoiner joined = new StringJoiner(":");

@@ -1,0 +1,29 @@
+package dev.tally.event;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tally.model.Catalog;
+import dev.tally.model.Counter;
+import dev.tally.model.CounterJson;
+import dev.tally.model.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Catalogs for tests, from definitions written with single quotes. */
+final class Counters {
+  private Counters() {}
+
+  static Catalog of(String... definitions) {
+    List<Counter> counters = new ArrayList<>();
+    for (String definition : definitions) {
+      try {
+        counters.add(
+            Counter.of(
+                counters.size() + 1,
+                CounterJson.read(Json.MAPPER.readTree(definition.replace('\'', '"')))));
+      } catch (JsonProcessingException e) {
+        throw new IllegalArgumentException(definition, e);
+      }
+    }
+    return Catalog.of(counters);
+  }
+}
