@@ -88,7 +88,16 @@ final class Pipeline implements AutoCloseable {
     /** The job goes on, and is not told that the savepoint completed. */
     String savepoint() {
       // It is refused until every task runs.
-      return await().atMost(PATIENCE).ignoreExceptions().until(() -> flink.triggerSavepoint(graph.getJobID(), folder.toString(), false, SavepointFormatType.CANONICAL).get(), Objects::nonNull);
+      return await()
+          .atMost(PATIENCE)
+          .ignoreExceptions()
+          .until(
+              () ->
+                  flink
+                      .triggerSavepoint(
+                          graph.getJobID(), folder.toString(), false, SavepointFormatType.CANONICAL)
+                      .get(),
+              Objects::nonNull);
     }
 
     String stop() throws Exception {
