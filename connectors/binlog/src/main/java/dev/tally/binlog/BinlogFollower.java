@@ -1,12 +1,16 @@
 package dev.tally.binlog;
 
+import dev.tally.mysql.Connections;
+import dev.tally.mysql.MySqlUnavailable;
 import dev.tally.mysql.TableChange;
 import dev.tally.settings.Settings;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
-import io.debezium.engine.RecordChangeEvent;
 import io.debezium.engine.format.ChangeEventFormat;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -19,45 +23,76 @@ import org.slf4j.LoggerFactory;
  */
 public final class BinlogFollower implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BinlogFollower.class);
+  private static final long PING_MILLIS = 1_000;
 
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private final CompletableFuture<Void> polling = new CompletableFuture<>();
   private final ChangeAssembler assembler;
-  private final DebeziumEngine<RecordChangeEvent<SourceRecord>> engine;
 
-  private BinlogFollower(Settings.MySql mysql, Consumer<TableChange> changes) {
+  private BinlogFollower(Consumer<TableChange> changes) {
     assembler = new ChangeAssembler(changes);
-    engine =
-        DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
-            .using(DebeziumConfig.forServer(mysql))
-            .using(BinlogFollower.class.getClassLoader())
-            .using(
-                new DebeziumEngine.ConnectorCallback() {
-                  @Override
-                  public void pollingStarted() {
-                    polling.complete(null);
-                  }
-                })
-            .using(
-                (success, message, error) ->
-                    failure.complete(error == null ? new IllegalStateException(message) : error))
-            .notifying(
-                (batch, committer) -> {
-                  batch.forEach(event -> accept(event.record()));
-                })
-            .build();
   }
 
-  /** Throws {@link dev.tally.mysql.MySqlUnavailable} if the server is away or keeps no binlog. */
+  /** Returns at once. A server that is away or keeps no binlog shows as a {@link #failure()}. */
   public static BinlogFollower start(Settings.MySql mysql, Consumer<TableChange> changes) {
-    BinlogFollower follower = new BinlogFollower(mysql, changes);
-    daemon(follower.engine, "tally-binlog");
+    BinlogFollower follower = new BinlogFollower(changes);
+    daemon(() -> follower.follow(mysql), "tally-binlog-watch");
     return follower;
   }
 
   /** Completes with the cause once no more changes will come. */
   public CompletableFuture<Throwable> failure() {
     return failure.copy();
+  }
+
+  /**
+   * Returns at once. Debezium cannot be stopped while it starts, and is slow to leave a frozen
+   * server; Flink would kill the whole task manager for a task that waited for it.
+   */
+  @Override
+  public void close() {
+    failure.complete(new IllegalStateException("The follower was closed."));
+  }
+
+  /**
+   * Debezium reconnects by itself, to a server that may have been restored or replaced meanwhile.
+   * So a session is held beside it, and losing that session is a failure.
+   */
+  private void follow(Settings.MySql mysql) {
+    try (Connection session = Connections.to(mysql, DebeziumConfig.TIMEOUT).getConnection()) {
+      DebeziumEngine<?> engine = engine(DebeziumConfig.forServer(mysql, session));
+      var unused =
+          polling.runAfterBoth(failure, () -> daemon(() -> stop(engine), "tally-binlog-stop"));
+      daemon(engine, "tally-binlog");
+      while (!failure.isDone()) {
+        if (!session.isValid((int) DebeziumConfig.TIMEOUT.toSeconds())) {
+          throw new MySqlUnavailable(mysql, "stopped answering.");
+        }
+        Thread.sleep(PING_MILLIS);
+      }
+    } catch (SQLException e) {
+      failure.complete(new MySqlUnavailable(mysql, e));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      failure.complete(e);
+    }
+  }
+
+  private DebeziumEngine<?> engine(Properties config) {
+    return DebeziumEngine.create(ChangeEventFormat.of(Connect.class))
+        .using(config)
+        .using(BinlogFollower.class.getClassLoader())
+        .using(
+            new DebeziumEngine.ConnectorCallback() {
+              @Override
+              public void pollingStarted() {
+                polling.complete(null);
+              }
+            })
+        .using(
+            (success, message, error) ->
+                failure.complete(error == null ? new IllegalStateException(message) : error))
+        .notifying((batch, committer) -> batch.forEach(event -> accept(event.record())))
+        .build();
   }
 
   private void accept(SourceRecord record) {
@@ -70,17 +105,7 @@ public final class BinlogFollower implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns at once. Debezium cannot be stopped while it starts, and is slow to leave a frozen
-   * server; Flink would kill the whole task manager for a task that waited for it.
-   */
-  @Override
-  public void close() {
-    failure.complete(new IllegalStateException("The follower was closed."));
-    var unused = polling.thenRun(() -> daemon(this::stopEngine, "tally-binlog-stop"));
-  }
-
-  private void stopEngine() {
+  private static void stop(DebeziumEngine<?> engine) {
     try {
       engine.close();
     } catch (IOException | IllegalStateException e) {

@@ -1,6 +1,5 @@
 package dev.tally.binlog;
 
-import dev.tally.mysql.Connections;
 import dev.tally.mysql.MySqlUnavailable;
 import dev.tally.settings.Settings;
 import io.debezium.connector.mariadb.MariaDbConnector;
@@ -19,15 +18,15 @@ import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
 /** Debezium's settings for one run, which stores nothing and so begins with a snapshot. */
 final class DebeziumConfig {
   static final String TABLE = "counters";
+  static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-  private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final Map<String, String> SERVER_NEEDS =
       Map.of("log_bin", "ON", "binlog_format", "ROW", "binlog_row_image", "FULL");
 
   private DebeziumConfig() {}
 
   /** Asks the server what it is, and throws {@link MySqlUnavailable} if it cannot be followed. */
-  static Properties forServer(Settings.MySql mysql) {
+  static Properties forServer(Settings.MySql mysql, Connection connection) throws SQLException {
     // A replica id, or a JMX name, that an earlier run still holds would block this one.
     int run = ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE);
     Properties config = new Properties();
@@ -35,7 +34,7 @@ final class DebeziumConfig {
     config.setProperty("topic.prefix", "tally-" + run);
     config.setProperty("database.server.id", String.valueOf(run));
 
-    config.setProperty("connector.class", connector(mysql).getName());
+    config.setProperty("connector.class", connector(mysql, connection).getName());
     config.setProperty("database.hostname", mysql.host());
     config.setProperty("database.port", String.valueOf(mysql.port()));
     config.setProperty("database.user", mysql.user());
@@ -67,9 +66,9 @@ final class DebeziumConfig {
     return config;
   }
 
-  private static Class<?> connector(Settings.MySql mysql) {
-    try (Connection connection = Connections.to(mysql, TIMEOUT).getConnection();
-        Statement statement = connection.createStatement()) {
+  private static Class<?> connector(Settings.MySql mysql, Connection connection)
+      throws SQLException {
+    try (Statement statement = connection.createStatement()) {
       statement.execute("SELECT 1 FROM " + TABLE + " LIMIT 1");
       for (Map.Entry<String, String> needed : SERVER_NEEDS.entrySet()) {
         if (!variable(statement, needed.getKey()).equals(needed.getValue())) {
@@ -79,8 +78,6 @@ final class DebeziumConfig {
       return variable(statement, "version").contains("MariaDB")
           ? MariaDbConnector.class
           : MySqlConnector.class;
-    } catch (SQLException e) {
-      throw new MySqlUnavailable(mysql, e);
     }
   }
 
