@@ -1,0 +1,157 @@
+package dev.tally.it.config;
+
+import static dev.tally.it.Servers.uniqueName;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.commit.Position;
+import dev.tally.it.config.ConfigPath.Answer;
+import dev.tally.model.Counter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The {@code /v1/counters} routes. */
+interface CounterApiChecks {
+  ConfigPath path();
+
+  private Answer post(String name, String template) throws Exception {
+    return path().call("POST", "", "{'name': '%s', 'template': '%s'}".formatted(name, template));
+  }
+
+  private static void assertProblem(Answer answer, int status, String cause) {
+    assertThat(answer.status()).as("%s", answer).isEqualTo(status);
+    assertThat(answer.text("detail")).contains(cause);
+  }
+
+  @Test
+  default void aCounterIsCreatedEditedAndDeleted() throws Exception {
+    String name = uniqueName("api");
+    Answer created = post(name, name + ":{k}");
+    assertThat(created.status()).isEqualTo(201);
+    assertThat(created.text("status")).isEqualTo("active");
+    assertThat(path().call("GET", "", "").body().path("counters")).contains(created.body());
+    assertThat(path().call("PATCH", "/" + name, created.body().toString()).body())
+        .isEqualTo(created.body());
+
+    String text = "\\u0027); DROP TABLE counters; -- \\\\ 😀";
+    Answer edited =
+        path()
+            .call(
+                "PATCH",
+                "/" + name,
+                "{'name': '%s_b', 'paused': true, 'description': '%s'}".formatted(name, text));
+    assertThat(edited.text("status")).isEqualTo("paused");
+    assertThat(edited.text("description")).isEqualTo("'); DROP TABLE counters; -- \\ 😀");
+    assertProblem(path().call("GET", "/" + name, ""), 404, name);
+    assertProblem(path().call("GET", "/" + name + "_B", ""), 404, name);
+    assertProblem(path().call("GET", "/" + name + "_b%20", ""), 404, name);
+
+    assertThat(path().call("DELETE", "/" + name + "_b", "").status()).isEqualTo(204);
+    assertProblem(path().call("DELETE", "/" + name + "_b", ""), 404, name);
+    Answer again = post(name + "_b", name + ":{k}");
+    assertThat(again.status()).isEqualTo(201);
+    assertThat(again.body().path("id").asInt()).isGreaterThan(created.body().path("id").asInt());
+  }
+
+  @Test
+  default void refusalsNameTheFieldOrTheRival() throws Exception {
+    String name = path().define(uniqueName("rival")).name();
+    String other = path().define(uniqueName("other")).name();
+    assertProblem(post(name, "unrelated"), 409, name);
+    assertProblem(post("later", name + ":fixed"), 409, name);
+    assertProblem(post("Later", "later"), 400, "name");
+    assertProblem(path().call("PATCH", "/" + other, "{'name': '" + name + "'}"), 409, name);
+    Map<String, String> edits =
+        Map.of(
+            "{'aggregation': 'max'}", "aggregation: cannot change",
+            "{'template': 'x'}", "template: cannot change",
+            "{'retentionDays': 3}", "retentionDays: cannot change",
+            "{'cacheMillis': -1}", "cacheMillis",
+            "{'pasued': true}", "pasued",
+            "[]", "body");
+    for (Map.Entry<String, String> edit : edits.entrySet()) {
+      assertProblem(path().call("PATCH", "/" + name, edit.getKey()), 400, edit.getValue());
+    }
+  }
+
+  @Test
+  default void ofManyConflictingPostsOneWins() throws Exception {
+    String name = uniqueName("race");
+    List<Callable<Answer>> posts =
+        IntStream.range(0, 12)
+            .<Callable<Answer>>mapToObj(i -> () -> post(name + "_" + i, name + ":{k" + i + "}"))
+            .toList();
+    ExecutorService threads = Executors.newCachedThreadPool();
+    List<Integer> statuses = new ArrayList<>();
+    for (Future<Answer> answer : threads.invokeAll(posts)) {
+      statuses.add(answer.get().status());
+    }
+    threads.shutdown();
+    assertThat(statuses).containsOnly(201, 409).containsOnlyOnce(201);
+  }
+
+  @Test
+  default void aCounterIsPendingUntilTheRollupJobHasIt() throws Exception {
+    String name = uniqueName("slow");
+    path().appliedUpTo = path().catalog().version();
+    try {
+      Answer created = post(name, name);
+      assertThat(created.status()).isEqualTo(202);
+      assertThat(created.text("status")).isEqualTo("pending");
+      path().backfills = Map.of(created.body().path("id").asInt(), new Position.Backfill(3, 10));
+      path().appliedUpTo = Long.MAX_VALUE;
+      Answer backfilling = path().awaitStatus(name, "backfilling");
+      assertThat(backfilling.body().at("/backfillProgress/remaining").asInt()).isEqualTo(3);
+    } finally {
+      path().appliedUpTo = Long.MAX_VALUE;
+      path().backfills = Map.of();
+    }
+    path().awaitStatus(name, "active");
+  }
+
+  @Test
+  default void anEditThatWasUndoneIsStillPending() throws Exception {
+    Counter counter = path().define(uniqueName("undone"));
+    path().awaitStatus(counter.name(), "active");
+    path().stopJob();
+    try {
+      String toggle = "UPDATE counters SET paused = NOT paused WHERE id = " + counter.id();
+      path().sql(toggle, toggle);
+      assertThat(path().call("GET", "/" + counter.name(), "").text("status")).isEqualTo("pending");
+    } finally {
+      path().startJob();
+    }
+    path().awaitStatus(counter.name(), "active");
+  }
+
+  @Test
+  default void aPatchMendsAnInvalidRow() throws Exception {
+    Counter counter = path().define(uniqueName("mended"));
+    path().sql("UPDATE counters SET name = 'Not a name' WHERE id = " + counter.id());
+    path().awaitStatus(counter.name(), "invalid");
+    assertProblem(post(counter.name(), "unrelated"), 409, counter.name());
+    assertThat(path().call("PATCH", "/" + counter.name(), "{}").text("status")).isEqualTo("active");
+  }
+
+  @Test
+  default void whileMySqlIsFrozenWritesFailAndReadsUseTheTopic() throws Exception {
+    String name = path().define(uniqueName("frozen")).name();
+    path().awaitStatus(name, "active");
+    path().server.freeze();
+    try {
+      assertProblem(post(name + "_b", name + "_b"), 503, "MySQL");
+      assertThat(path().call("GET", "/" + name, "").text("status")).isEqualTo("active");
+      assertProblem(path().call("GET", "/" + name + "_b", ""), 503, "MySQL");
+    } finally {
+      path().server.thaw();
+    }
+    path().catchUp();
+    ConfigPath.until(() -> post(name + "_b", name + "_b").status(), status -> status == 201);
+  }
+}
