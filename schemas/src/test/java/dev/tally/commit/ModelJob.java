@@ -16,6 +16,7 @@ final class ModelJob {
   private final UUID run;
   private final List<ModelCheckpoint> completed = new ArrayList<>();
   private final Map<Partition, Long> offsets = new HashMap<>();
+  private final List<ModelTask> everyTask = new ArrayList<>();
   private List<ModelTask> tasks = List.of();
   private long nextCheckpoint;
   private int skew;
@@ -74,6 +75,10 @@ final class ModelJob {
     tasks = List.of();
   }
 
+  void killZombies() {
+    everyTask.stream().filter(task -> !tasks.contains(task)).forEach(ModelTask::kill);
+  }
+
   /** Restarts every task from the newest checkpoint, at any parallelism. */
   void failOver() {
     tasks.forEach(ModelTask::cancel);
@@ -90,6 +95,7 @@ final class ModelJob {
     for (int i = 0; i < parallelism; i++) {
       ModelTask task = new ModelTask(time, i, parallelism);
       attempt.add(task);
+      everyTask.add(task);
       task.start(store, run, parallelism, from, failure -> failed(task, failure));
     }
   }

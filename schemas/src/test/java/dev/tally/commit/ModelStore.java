@@ -36,6 +36,10 @@ final class ModelStore implements Ledger {
 
   private final Timeline time;
   private final int faultPercent;
+
+  /** Read repair can be turned off for a table, so what is acknowledged must not depend on it. */
+  private final boolean repairsForWriters;
+
   private ModelTable<Day, Bucket, ModelRow> buckets = new ModelTable<>(ModelRow::reconcile);
   private ModelTable<String, KeyGroups, Progress> progress =
       new ModelTable<>(BinaryOperator.maxBy(LATER_PROGRESS));
@@ -55,6 +59,7 @@ final class ModelStore implements Ledger {
   ModelStore(Timeline time, int faultPercent) {
     this.time = time;
     this.faultPercent = faultPercent;
+    repairsForWriters = time.chance(50);
   }
 
   @Override
@@ -96,7 +101,7 @@ final class ModelStore implements Ledger {
 
   @Override
   public CompletableFuture<List<Row>> read(Day day) {
-    return call(() -> readNow(day));
+    return call(() -> repairsForWriters ? readNow(day) : peek(anyReplica(), day));
   }
 
   @Override

@@ -76,6 +76,10 @@ final class ModelTask implements Scheduler, CommitListener {
     diesAt = time.now() + (time.fault(50) ? time.between(1, 10_000) : 0);
   }
 
+  void kill() {
+    diesAt = time.now();
+  }
+
   private void drainInput() {
     inFlight.forEach(event -> owner.add(event.partial()));
     inFlight.clear();

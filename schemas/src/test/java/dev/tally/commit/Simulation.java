@@ -52,7 +52,6 @@ final class Simulation {
     storm();
     for (int left = time.between(0, 2); left > 0; left--) {
       Disaster disaster = time.oneOf(List.of(Disaster.values()));
-      outcomes.accept(disaster.name());
       int firstAffected = jobs.indexOf(running().get(0));
       strike(disaster);
       storm();
@@ -119,7 +118,8 @@ final class Simulation {
 
   /**
    * A backup, mostly from the middle of a batch, that two more commits and a checkpoint have
-   * followed. The job cannot tell a younger one from the store that it wrote.
+   * followed, and that no zombie has outlived. An attempt that has seen no later head than the
+   * backup's cannot tell it from the store that it wrote.
    */
   private ModelStore.Backup agedBackup() {
     publishing = time.chance(30);
@@ -134,6 +134,7 @@ final class Simulation {
     require(
         time.runUntil(() -> running().get(0).newest().takenAt() > committed, PATIENCE),
         "Liveness: no checkpoint completes");
+    jobs.forEach(ModelJob::killZombies);
     time.stormy(true);
     return backup;
   }
@@ -207,7 +208,7 @@ final class Simulation {
     } else {
       recovering = false;
       // A job that never wrote may have taken the new head too, and then one of the two must stop.
-      submit(null, running().stream().anyMatch(job -> job.mayStop()));
+      submit(null, running().stream().anyMatch(ModelJob::mayStop));
     }
   }
 
