@@ -86,6 +86,7 @@
                     <argument>com.code_intelligence.jazzer.Jazzer</argument>
                     <argument>--target_class=dev.tally.event.DecoderFuzzTarget</argument>
                     <argument>--instrumentation_includes=dev.tally.**:com.fasterxml.jackson.core.**</argument>
+                    <argument>--custom_hook_includes=dev.tally.**</argument>
                     <argument>-dict=${project.basedir}/src/test/resources/events.dict</argument>
                     <argument>-max_len=400</argument>
                     <argument>-len_control=0</argument>

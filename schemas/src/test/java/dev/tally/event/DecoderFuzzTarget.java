@@ -1,8 +1,12 @@
 package dev.tally.event;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Jazzer's entry point. The {@code fuzz} profile of this module runs it. */
@@ -11,6 +15,22 @@ public final class DecoderFuzzTarget {
 
   /** In all, and not at once, for an event of up to 1 MiB. */
   private static final long MAX_ALLOCATED_BYTES = 64 << 20;
+
+  /**
+   * An input's first byte picks one and the rest fills it, so that most inputs get past parsing.
+   */
+  private static final List<String> FRAMES =
+      List.of(
+          "@",
+          "{'type':'t',@}",
+          "{'type':'t','k':'a','v':1,'a':{'b':2},'data':{@}}",
+          "{'type':'t','v':1,'k':@}",
+          "{'type':'t','v':1,'id':1,'k':'@'}",
+          "{'type':'t','k':'a','id':1,'v':@}",
+          "{'type':'t','k':'a','id':1,'v':'@'}",
+          "{'type':'t','k':'a','v':1,'time':@}",
+          "{'type':'t','k':'a','v':1,'time':'2024-12-31@'}",
+          "{'key':'sum:@'}");
 
   private static final byte STRETCH = 1;
   private static final EventDecoder DECODER =
@@ -26,8 +46,18 @@ public final class DecoderFuzzTarget {
 
   private DecoderFuzzTarget() {}
 
+  /** Loads most classes before the clock starts, since instrumenting them takes seconds. */
+  public static void fuzzerInitialize() {
+    check("{\"type\":\"t\",\"time\":\"2025-01-01\",\"k\":\"é\",\"v\":0.5}".getBytes(UTF_8));
+    check("{\"type\":".getBytes(UTF_8));
+  }
+
   public static void fuzzerTestOneInput(byte[] input) {
-    check(stretch(input));
+    if (input.length > 0) {
+      String frame = FRAMES.get(Math.floorMod(input[0], FRAMES.size())).replace('\'', '"');
+      byte[] filling = stretch(Arrays.copyOfRange(input, 1, input.length));
+      check(frame.replace("@", new String(filling, ISO_8859_1)).getBytes(ISO_8859_1));
+    }
   }
 
   /** The decoder must not throw, must bound its memory, and must agree with the tree's reading. */
