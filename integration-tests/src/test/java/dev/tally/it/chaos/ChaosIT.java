@@ -1,0 +1,160 @@
+package dev.tally.it.chaos;
+
+import static dev.tally.it.Stack.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.it.Stack;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Kills servers under load, then compares the totals with the raw events. {@code -Dtally.kills}
+ * sets the length and {@code -Dtally.seed} the choices; the timing of a run is its own.
+ */
+class ChaosIT {
+  private static final int KILLS = Integer.getInteger("tally.kills", 3);
+  private static final long SEED = Long.getLong("tally.seed", 1);
+
+  /** Each is used once before any is used again, and a short run takes the first. An empty one means the whole stack. */
+  private static final List<List<String>> BLOWS =
+      List.of(
+          List.of("flink", "store"),
+          List.of("kafka"),
+          List.of("flink"),
+          List.of("store"),
+          List.of("mysql", "http"),
+          List.of("kafka", "flink"),
+          List.of());
+
+  private final Random random = new Random(SEED);
+  private Stack tally;
+  private String name;
+  private Load load;
+  private BigDecimal highestAnswer = BigDecimal.ZERO;
+
+  @Test
+  void totalsStayExact() throws Exception {
+    tally = Stack.shared();
+    name = tally.defineSum();
+    load = new Load(name, SEED);
+    List<List<String>> left = new ArrayList<>(BLOWS.subList(0, Math.min(KILLS - 1, BLOWS.size())));
+    int kills = 0;
+    while (kills < KILLS) {
+      if (left.isEmpty()) {
+        left.addAll(BLOWS);
+      }
+      List<String> blow = left.remove(random.nextInt(left.size()));
+      strike(blow);
+      kills += Math.max(1, blow.size());
+      System.out.printf("Chaos seed %s: %s kills, the last of %s%n", SEED, kills, blow.isEmpty() ? "everything" : blow);
+    }
+    tally.drain();
+    compareRanges();
+    assertThat(rejects()).isEqualTo(load.unusable());
+    System.out.printf("Chaos seed %s: %s events are exact after %s kills%n", SEED, load.size(), kills);
+  }
+
+  private void strike(List<String> blow) throws Exception {
+    AtomicBoolean going = new AtomicBoolean(true);
+    try (var producer = tally.producer()) {
+      FutureTask<Void> publishing = new FutureTask<>(() -> load.publish(producer, going::get));
+      new Thread(publishing, "load").start();
+      try {
+        // Most blows land on a pipeline that is committing, and the rest on one still recovering.
+        if (random.nextInt(4) > 0) {
+          BigDecimal before = load.sum(0, 0, Long.MAX_VALUE);
+          watchUntil("new events to count", () -> highestAnswer.compareTo(before) > 0);
+        }
+        int size = load.size() + random.nextInt(700);
+        watchUntil("the moment", () -> load.size() >= size);
+        for (String child : blow) {
+          tally.killAndAwaitRestart(child);
+        }
+      } finally {
+        going.set(false);
+      }
+      watchUntil("Kafka to take the load", publishing::isDone);
+      publishing.get();
+    }
+    if (blow.isEmpty()) {
+      List<ProcessHandle> processes = tally.processes();
+      tally.kill();
+      processes.forEach(ProcessHandle::destroyForcibly);
+      tally.start("--parallelism", String.valueOf(1 + random.nextInt(3)));
+    }
+  }
+
+  private void watchUntil(String what, BooleanSupplier holds) {
+    await(what).until(() -> { watch(); return holds.getAsBoolean(); });
+  }
+
+  /** G2: the hot key's total may be refused, but never falls and never passes what was sent. */
+  private void watch() throws InterruptedException {
+    Stack.Answer answer;
+    try {
+      answer = tally.get("/v1/count?key=" + name + ":0");
+    } catch (IOException serviceIsRestarting) {
+return;
+    }
+    if (answer.status() != 503) {
+      BigDecimal value = answer.ok().path("value").decimalValue();
+      assertThat(value).isBetween(highestAnswer, load.sum(0, 0, Long.MAX_VALUE));
+      highestAnswer = value;
+    }
+  }
+
+  private void compareRanges() {
+    StringJoiner queries = new StringJoiner(",", "{\"queries\": [", "]}");
+    List<BigDecimal> right = new ArrayList<>();
+    for (int i = 0; i < 1_000; i++) {
+      int key = i % Load.KEYS;
+      long from = (load.end - (i < Load.KEYS ? Load.SPAN_SECONDS : random.nextInt(Load.SPAN_SECONDS))) / 900 * 900;
+      long to = i < Load.KEYS ? from + 2 * Load.SPAN_SECONDS : from + 900L * random.nextInt(200);
+      queries.add("{\"key\": \"%s:%s\", \"fromTime\": %s, \"toTime\": %s}".formatted(name, key, from, to));
+      right.add(load.sum(key, from, to));
+    }
+    JsonNode results =
+        await("every range to be answered")
+            .until(
+                () -> tally.http("POST", "/v1/counts", queries.toString()).body().path("results"),
+                found -> found.isArray() && found.findValue("error") == null);
+    assertThat(results.findValues("value"))
+        .map(JsonNode::decimalValue)
+        .usingElementComparator(BigDecimal::compareTo)
+        .isEqualTo(right);
+  }
+
+  /** G5: with no lag left, every reject is already in its topic. */
+  private Set<String> rejects() {
+    Map<String, Object> client = Map.of("bootstrap.servers", tally.endpoints().path("kafka").asText());
+    var topic = new TopicPartition("tally.rejected", 0);
+    Set<String> found = new HashSet<>();
+    try (var consumer = new KafkaConsumer<>(client, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+      consumer.assign(List.of(topic));
+      consumer.seekToBeginning(List.of(topic));
+      long end = consumer.endOffsets(List.of(topic)).get(topic);
+      while (consumer.position(topic) < end) {
+        consumer.poll(Duration.ofSeconds(1)).forEach(r -> found.add(new String(r.value(), UTF_8)));
+      }
+    }
+    found.removeIf(event -> !event.contains(name));
+    return found;
+  }
+}
