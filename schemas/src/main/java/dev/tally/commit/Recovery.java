@@ -40,12 +40,6 @@ public record Recovery(@Nullable Head found, Head next, List<String> doubts) {
                         (standing, extents) -> plan(head.orElse(null), standing, extents, now)));
   }
 
-  /** For extents that were read when no job could be running. */
-  public static CompletableFuture<Recovery> plan(
-      Ledger ledger, Map<Partition, Extent> held, Instant now) {
-    return plan(ledger, () -> CompletableFuture.completedFuture(held), now);
-  }
-
   private static Recovery plan(
       @Nullable Head head, Standing standing, Map<Partition, Extent> held, Instant now) {
     List<String> doubts = new ArrayList<>();

@@ -1,8 +1,10 @@
 package dev.tally.cli;
 
 import dev.tally.cli.local.UpCommand;
+import dev.tally.commit.Extent;
 import dev.tally.commit.Head;
 import dev.tally.commit.Ledger;
+import dev.tally.commit.Partition;
 import dev.tally.commit.Recovery;
 import dev.tally.commit.Standing;
 import dev.tally.kafka.Extents;
@@ -21,6 +23,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -100,16 +103,7 @@ final class RecoverCommand implements Callable<Integer> {
             "The rollup job is counting, so nothing was changed. If you have just stopped it, try"
                 + " again in %s s.".formatted(patience.toSeconds()));
       }
-      var held =
-          kafka
-              .of(Topics.counted(settings))
-              .exceptionally(
-                  failure -> {
-                    throw new IllegalStateException(
-                        "Kafka at " + settings.kafka().servers() + " did not answer.", failure);
-                  })
-              .join();
-      Recovery plan = Recovery.plan(ledger, held, Instant.now()).join();
+      Recovery plan = Recovery.plan(ledger, () -> held(kafka, settings), Instant.now()).join();
       if (!plan.doubts().isEmpty()) {
         out.println("These events may be missing from the totals. None will count twice.");
         plan.doubts().forEach(doubt -> out.println("  " + doubt));
@@ -123,6 +117,16 @@ final class RecoverCommand implements Callable<Integer> {
       }
       out.println(Recovery.FORGETS_IDS);
     }
+  }
+
+  private static CompletableFuture<Map<Partition, Extent>> held(Extents kafka, Settings settings) {
+    return kafka
+        .of(Topics.counted(settings))
+        .exceptionally(
+            failure -> {
+              throw new IllegalStateException(
+                  "Kafka at " + settings.kafka().servers() + " did not answer.", failure);
+            });
   }
 
   private static boolean isCounting(Standing standing, Duration patience) {

@@ -32,7 +32,10 @@ class ChaosIT {
   private static final int KILLS = Integer.getInteger("tally.kills", 3);
   private static final long SEED = Long.getLong("tally.seed", 1);
 
-  /** Each is used once before any is used again, and a short run takes the first. An empty one means the whole stack. */
+  /**
+   * Each is used once before any is used again, and a short run takes the first. An empty one means
+   * the whole stack.
+   */
   private static final List<List<String>> BLOWS =
       List.of(
           List.of("flink", "store"),
@@ -63,12 +66,15 @@ class ChaosIT {
       List<String> blow = left.remove(random.nextInt(left.size()));
       strike(blow);
       kills += Math.max(1, blow.size());
-      System.out.printf("Chaos seed %s: %s kills, the last of %s%n", SEED, kills, blow.isEmpty() ? "everything" : blow);
+      System.out.printf(
+          "Chaos seed %s: %s kills, the last of %s%n",
+          SEED, kills, blow.isEmpty() ? "everything" : blow);
     }
     tally.drain();
     compareRanges();
     assertThat(rejects()).isEqualTo(load.unusable());
-    System.out.printf("Chaos seed %s: %s events are exact after %s kills%n", SEED, load.size(), kills);
+    System.out.printf(
+        "Chaos seed %s: %s events are exact after %s kills%n", SEED, load.size(), kills);
   }
 
   private void strike(List<String> blow) throws Exception {
@@ -102,7 +108,12 @@ class ChaosIT {
   }
 
   private void watchUntil(String what, BooleanSupplier holds) {
-    await(what).until(() -> { watch(); return holds.getAsBoolean(); });
+    await(what)
+        .until(
+            () -> {
+              watch();
+              return holds.getAsBoolean();
+            });
   }
 
   /** G2: the hot key's total may be refused, but never falls and never passes what was sent. */
@@ -111,7 +122,7 @@ class ChaosIT {
     try {
       answer = tally.get("/v1/count?key=" + name + ":0");
     } catch (IOException serviceIsRestarting) {
-return;
+      return;
     }
     if (answer.status() != 503) {
       BigDecimal value = answer.ok().path("value").decimalValue();
@@ -125,9 +136,13 @@ return;
     List<BigDecimal> right = new ArrayList<>();
     for (int i = 0; i < 1_000; i++) {
       int key = i % Load.KEYS;
-      long from = (load.end - (i < Load.KEYS ? Load.SPAN_SECONDS : random.nextInt(Load.SPAN_SECONDS))) / 900 * 900;
+      long from =
+          (load.end - (i < Load.KEYS ? Load.SPAN_SECONDS : random.nextInt(Load.SPAN_SECONDS)))
+              / 900
+              * 900;
       long to = i < Load.KEYS ? from + 2 * Load.SPAN_SECONDS : from + 900L * random.nextInt(200);
-      queries.add("{\"key\": \"%s:%s\", \"fromTime\": %s, \"toTime\": %s}".formatted(name, key, from, to));
+      queries.add(
+          "{\"key\": \"%s:%s\", \"fromTime\": %s, \"toTime\": %s}".formatted(name, key, from, to));
       right.add(load.sum(key, from, to));
     }
     JsonNode results =
@@ -143,10 +158,12 @@ return;
 
   /** G5: with no lag left, every reject is already in its topic. */
   private Set<String> rejects() {
-    Map<String, Object> client = Map.of("bootstrap.servers", tally.endpoints().path("kafka").asText());
+    Map<String, Object> client =
+        Map.of("bootstrap.servers", tally.endpoints().path("kafka").asText());
     var topic = new TopicPartition("tally.rejected", 0);
     Set<String> found = new HashSet<>();
-    try (var consumer = new KafkaConsumer<>(client, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+    try (var consumer =
+        new KafkaConsumer<>(client, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
       consumer.assign(List.of(topic));
       consumer.seekToBeginning(List.of(topic));
       long end = consumer.endOffsets(List.of(topic)).get(topic);

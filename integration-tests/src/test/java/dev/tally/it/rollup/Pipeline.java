@@ -285,7 +285,8 @@ final class Pipeline implements AutoCloseable {
 
   /** Recovers, and returns the doubts. */
   List<String> recover() {
-    Recovery plan = Recovery.plan(ledger, held(), Instant.now()).join();
+    Recovery plan =
+        Recovery.plan(ledger, () -> extents.of(Topics.counted(settings)), Instant.now()).join();
     assertThat(plan.apply(ledger, Instant.now()).join()).isTrue();
     return plan.doubts();
   }
