@@ -12,6 +12,10 @@
   <artifactId>tally-integration-tests</artifactId>
   <description>Tests on real servers</description>
 
+  <properties>
+    <left.out>**/browser/**</left.out>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tally</groupId>
@@ -89,6 +93,14 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <exclude>${left.out}</exclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
@@ -105,6 +117,12 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- The cluster tests take minutes each, and run when -Dit.test names them. -->
+          <excludes>
+            <exclude>**/cluster/**</exclude>
+            <exclude>**/*$*</exclude>
+            <exclude>${left.out}</exclude>
+          </excludes>
           <systemPropertyVariables>
             <tally.home>${tally.home}</tally.home>
             <tally.checkout>${maven.multiModuleProjectDirectory}</tally.checkout>
@@ -122,4 +140,22 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Tests the portal in the Chromium on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <left.out>nothing</left.out>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>playwright</artifactId>
+          <version>1.64.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -3,6 +3,7 @@ package dev.tally.cli;
 import dev.tally.http.Api;
 import dev.tally.http.HttpService;
 import dev.tally.kafka.CatalogFollower;
+import dev.tally.portal.Pages;
 import dev.tally.portal.PortalApi;
 import dev.tally.query.QueryApi;
 import dev.tally.scylla.StoreReader;
@@ -48,7 +49,8 @@ final class ServeCommand implements Callable<Integer> {
                 : new QueryApi(settings, counters, store, Clock.systemUTC());
         var portal =
             only == Part.QUERY ? null : new PortalApi(settings, counters, store::standing)) {
-      List<Api> parts = Stream.<Api>of(query, portal).filter(Objects::nonNull).toList();
+      Pages pages = only == Part.QUERY ? null : new Pages(settings.http());
+      List<Api> parts = Stream.<Api>of(query, portal, pages).filter(Objects::nonNull).toList();
       HttpService service = HttpService.start(settings.http(), settings.auth(), parts);
       String address = settings.http().host() + ", port " + service.port();
       spec.commandLine().getOut().println("Serving HTTP on " + address + ".");
