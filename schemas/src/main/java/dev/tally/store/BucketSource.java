@@ -15,5 +15,11 @@ public interface BucketSource {
   /** The periods in which a counter may have buckets, in order. It is written before they are. */
   CompletableFuture<List<Integer>> periods(int counterId);
 
+  /** How many shards the key index has for each period of a counter. */
+  int keyShards();
+
+  /** Keys that may have buckets, in order. A key is listed before its buckets are written. */
+  CompletableFuture<List<String>> keys(KeyRead read);
+
   CompletableFuture<Standing> standing();
 }

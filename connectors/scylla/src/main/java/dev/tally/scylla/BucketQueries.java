@@ -1,5 +1,7 @@
 package dev.tally.scylla;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
@@ -10,6 +12,7 @@ import com.datastax.oss.driver.api.core.type.TupleType;
 import dev.tally.model.Aggregation;
 import dev.tally.model.RangePlan.Span;
 import dev.tally.store.BucketRead;
+import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,6 +30,7 @@ final class BucketQueries {
   private final PreparedStatement selectStretch;
   private final PreparedStatement selectListed;
   private final PreparedStatement selectPeriods;
+  private final PreparedStatement selectKeys;
   private final TupleType bucketName;
 
   BucketQueries(StoreSession session) {
@@ -34,6 +38,10 @@ final class BucketQueries {
     selectStretch = session.prepare(SELECT + " AND grain IN ? AND start >= ? AND start < ?");
     selectListed = session.prepare(SELECT + " AND (grain, start) IN ?");
     selectPeriods = session.prepare("SELECT period FROM $ks.counter_periods WHERE counter_id = ?");
+    selectKeys =
+        session.prepare(
+            "SELECT key FROM $ks.counter_keys WHERE counter_id = ? AND period = ? AND shard = ?"
+                + " AND key >= ? AND key < ? LIMIT ?");
     DataType names = selectListed.getVariableDefinitions().get(3).getType();
     bucketName = (TupleType) ((ListType) names).getElementType();
   }
@@ -55,6 +63,12 @@ final class BucketQueries {
   CompletableFuture<List<Integer>> periods(int counterId) {
     return once(selectPeriods.bind(counterId))
         .thenApply(rows -> rows.stream().map(row -> row.getInt(0)).toList());
+  }
+
+  CompletableFuture<List<String>> keys(KeyRead read) {
+    return once(selectKeys.bind(
+            read.counterId(), read.period(), read.shard(), read.from(), read.to(), read.limit()))
+        .thenApply(rows -> rows.stream().map(row -> requireNonNull(row.getString(0))).toList());
   }
 
   private BoundStatement stretch(BucketRead read) {

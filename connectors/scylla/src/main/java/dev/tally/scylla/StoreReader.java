@@ -10,6 +10,7 @@ import dev.tally.commit.Standing;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.KeyRead;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoredBucket;
 import java.time.Duration;
@@ -58,6 +59,16 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   @Override
   public CompletableFuture<List<Integer>> periods(int counterId) {
     return ask(store -> store.queries.periods(counterId));
+  }
+
+  @Override
+  public int keyShards() {
+    return KeyShards.COUNT;
+  }
+
+  @Override
+  public CompletableFuture<List<String>> keys(KeyRead read) {
+    return ask(store -> store.queries.keys(read));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.tally.http.Route;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.model.Catalog;
 import dev.tally.settings.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -17,6 +18,8 @@ public final class PortalApi implements Api, AutoCloseable {
   private final CompletableFuture<Void> countersRead;
   private final Database database;
   private final CounterRoutes routes;
+  private final PreviewRoutes previews;
+  private final PurgeThread purge;
 
   /**
    * Waits for no server.
@@ -31,11 +34,15 @@ public final class PortalApi implements Api, AutoCloseable {
     countersRead = counters.ready();
     database = new Database(settings.mysql());
     routes = new CounterRoutes(database, this::catalog, new JobPosition(standing));
+    previews = new PreviewRoutes(settings, this::catalog);
+    purge = new PurgeThread(settings.store(), counters::catalog, standing);
   }
 
   @Override
   public List<Route> routes() {
-    return routes.routes();
+    List<Route> all = new ArrayList<>(routes.routes());
+    all.addAll(previews.routes());
+    return all;
   }
 
   @Override
@@ -45,6 +52,8 @@ public final class PortalApi implements Api, AutoCloseable {
 
   @Override
   public void close() {
+    purge.close();
+    previews.close();
     database.close();
   }
 

@@ -35,6 +35,8 @@ public final class QueryApi implements Api, AutoCloseable {
   private final Extents extents;
   private final ReadPath reads;
   private final CountRoutes counts;
+  private final SeriesRoute series;
+  private final KeyRoutes keys;
   private final StatusWatch status;
   private final RejectedRoute rejected;
 
@@ -48,6 +50,8 @@ public final class QueryApi implements Api, AutoCloseable {
     Executor soon = task -> timer.schedule(task, PROBE_MILLIS, TimeUnit.MILLISECONDS);
     reads = new ReadPath(store, settings.query(), System::nanoTime, soon);
     counts = new CountRoutes(this::catalog, reads, clock);
+    series = new SeriesRoute(this::catalog, reads, clock);
+    keys = new KeyRoutes(this::catalog, reads, clock);
     status = new StatusWatch(settings, reads::standing, extents::of, clock);
     rejected = new RejectedRoute(settings.kafka(), daemon("tally-rejected"));
     storeTried =
@@ -61,6 +65,8 @@ public final class QueryApi implements Api, AutoCloseable {
   @Override
   public List<Route> routes() {
     List<Route> routes = new ArrayList<>(counts.routes());
+    routes.add(series.route());
+    routes.addAll(keys.routes());
     routes.add(status.route());
     routes.add(rejected.route());
     return routes;

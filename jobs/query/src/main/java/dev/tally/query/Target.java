@@ -30,7 +30,7 @@ record Target(Counter counter, String key) {
     if (counter == null) {
       throw new InvalidInput("key", "is required, or counter with its dimensions");
     }
-    return ofDimensions(catalog, counter, dimensions);
+    return ofDimensions(named(catalog, counter), dimensions);
   }
 
   private static Target ofKey(Catalog catalog, String spelled) {
@@ -44,11 +44,15 @@ record Target(Counter counter, String key) {
     return new Target(counter, key);
   }
 
-  private static Target ofDimensions(Catalog catalog, String name, Map<String, FieldValue> given) {
+  static Counter named(Catalog catalog, String name) {
     Counter counter = catalog.byName(name);
     if (counter == null) {
       throw new Problem(Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(name) + ".");
     }
+    return counter;
+  }
+
+  private static Target ofDimensions(Counter counter, Map<String, FieldValue> given) {
     KeyTemplate template = counter.definition().template();
     List<String> fields = template.fields();
     for (String field : given.keySet()) {

@@ -13,6 +13,7 @@ import dev.tally.model.Json;
 import dev.tally.model.RangePlan.Span;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.KeyRead;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoredBucket;
 import java.io.IOException;
@@ -24,7 +25,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Queue;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
@@ -34,6 +37,7 @@ public final class MemoryStore implements BucketSource {
 
   public final List<BucketRead> reads = new ArrayList<>();
   public int periodReads;
+  public int keyReads;
 
   /** While set, a query sees the data as it is when asked, and answers only when released. */
   public boolean holding;
@@ -45,6 +49,7 @@ public final class MemoryStore implements BucketSource {
   public Standing standing = Standing.of(List.of(), null);
 
   private final Map<Place, List<Increment>> events = new HashMap<>();
+  private final Map<List<Integer>, NavigableSet<String>> index = new HashMap<>();
   private final Queue<Runnable> held = new ArrayDeque<>();
 
   /** A counter with keys {@code <name>:<k>}, and any further members of its JSON. */
@@ -67,7 +72,18 @@ public final class MemoryStore implements BucketSource {
               counter.id(), key, counter.shape().period(time), Bucket.containing(grain, time));
       events.computeIfAbsent(place, unused -> new ArrayList<>()).add(event);
     }
+    list(counter, key, time);
     return event;
+  }
+
+  /** Puts a key in the index alone. */
+  public void list(Counter counter, String key, long time) {
+    int shard = Math.floorMod(key.hashCode(), keyShards());
+    index
+        .computeIfAbsent(
+            List.of(counter.id(), counter.shape().period(time), shard),
+            unused -> new TreeSet<>(KeyRead.ORDER))
+        .add(key);
   }
 
   public int held() {
@@ -109,12 +125,27 @@ public final class MemoryStore implements BucketSource {
   public CompletableFuture<List<Integer>> periods(int counterId) {
     periodReads++;
     return answer(
-        events.keySet().stream()
-            .filter(place -> place.counterId == counterId)
-            .map(Place::period)
+        index.keySet().stream()
+            .filter(shard -> shard.get(0) == counterId)
+            .map(shard -> shard.get(1))
             .distinct()
             .sorted()
             .toList());
+  }
+
+  @Override
+  public int keyShards() {
+    return 128;
+  }
+
+  @Override
+  public CompletableFuture<List<String>> keys(KeyRead read) {
+    keyReads++;
+    var shard = index.get(List.of(read.counterId(), read.period(), read.shard()));
+    return answer(
+        shard == null
+            ? List.of()
+            : shard.subSet(read.from(), read.to()).stream().limit(read.limit()).toList());
   }
 
   @Override

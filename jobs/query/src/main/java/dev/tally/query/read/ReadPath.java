@@ -1,13 +1,19 @@
 package dev.tally.query.read;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.tally.commit.Standing;
+import dev.tally.model.Counter;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +36,16 @@ public final class ReadPath {
   /** Lookups let in for each store query that may run. The rest of them wait in the queue. */
   private static final int ADMITTED_PER_QUERY = 4;
 
+  /** Scans of the key index are long, so they take turns and leave most of the store to lookups. */
+  private static final int SCANS_AT_ONCE = 4;
+
+  private static final int SCANS_WAITING = 64;
+  private static final Duration SCAN_PATIENCE = Duration.ofSeconds(30);
+
+  /** A scan's lookups are one in this many of the store queries that may run. */
+  private static final int SCAN_SHARE = 16;
+
+  private static final int PERIODS_AT_ONCE = 8;
   private static final long PERIOD_LISTS = 10_000;
 
   final Admission admission;
@@ -42,7 +58,9 @@ public final class ReadPath {
   private final BucketSource store;
   private final LongSupplier nanos;
   private final ReadQueue queue;
+  private final ReadQueue scans;
   private final int window;
+  private final int scanWindow;
 
   /**
    * @param nanos a monotonic clock
@@ -55,6 +73,8 @@ public final class ReadPath {
     admission = new Admission(settings.storeConcurrency() * ADMITTED_PER_QUERY);
     breaker = new Breaker(store, soon);
     queue = new ReadQueue(settings.storeConcurrency(), settings.storeTimeout(), nanos);
+    scans = new ReadQueue(SCANS_AT_ONCE, SCAN_PATIENCE, nanos);
+    scanWindow = Math.max(1, settings.storeConcurrency() / SCAN_SHARE);
     buckets = new SharedLoads<>(nanos, queued(store::buckets), (read, loaded) -> {});
     lines =
         new RecentLoads<>(
@@ -77,9 +97,34 @@ public final class ReadPath {
       boolean fresh,
       BiFunction<Reading, T, CompletableFuture<R>> step) {
     Admission.Ticket ticket = admission.ticket(Math.min(items.size(), window));
-    Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), fresh);
+    Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), fresh, PERIODS_AT_ONCE);
     return Fanout.map(items, window, item -> step.apply(reading, item))
         .whenComplete((results, failure) -> ticket.leave());
+  }
+
+  /**
+   * Serves one request on a counter's keys that start with the prefix. It is admitted once, however
+   * many keys it reads, and passes over the cache, which it would only flush.
+   */
+  public <R> CompletableFuture<R> scan(
+      Counter counter, String prefix, Instant now, Function<KeyScan, CompletableFuture<R>> work) {
+    if (scans.waiting() >= SCANS_WAITING) {
+      admission.shed.increment();
+      return failedFuture(Admission.overloaded());
+    }
+    return scans.submit(
+        () -> {
+          Admission.Ticket ticket = admission.ticket(scanWindow);
+          Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), true, 1);
+          return completedFuture(
+                  new KeyScan(reading, store.keyShards(), scanWindow, counter, prefix))
+              .thenCompose(work)
+              .whenComplete((result, failure) -> ticket.leave());
+        });
+  }
+
+  CompletableFuture<List<String>> keys(KeyRead read) {
+    return queue.submit(() -> breaker.read(() -> store.keys(read)));
   }
 
   /** Passes the queue, so that an overloaded service can still say how the job is doing. */

@@ -7,9 +7,12 @@ import dev.tally.http.Problem;
 import dev.tally.model.Aggregate;
 import dev.tally.model.Counter;
 import dev.tally.model.CounterShape;
+import dev.tally.model.Grain;
 import dev.tally.model.RangePlan;
 import dev.tally.model.RangePlan.Span;
 import dev.tally.store.BucketRead;
+import dev.tally.store.KeyRead;
+import dev.tally.store.StoredBucket;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,28 +21,34 @@ import org.jspecify.annotations.Nullable;
 
 /** One request's view of the store: one {@code now}, one arrival and one admission. Thread-safe. */
 public final class Reading {
-  private static final int PERIODS_AT_ONCE = 8;
 
   private final ReadPath path;
   private final Admission.Ticket ticket;
   private final Instant now;
   private final long arrival;
   private final boolean fresh;
+  private final int periodsAtOnce;
 
-  Reading(ReadPath path, Admission.Ticket ticket, Instant now, long arrival, boolean fresh) {
+  Reading(
+      ReadPath path,
+      Admission.Ticket ticket,
+      Instant now,
+      long arrival,
+      boolean fresh,
+      int periodsAtOnce) {
     this.path = path;
     this.ticket = ticket;
     this.now = now;
     this.arrival = arrival;
     this.fresh = fresh;
+    this.periodsAtOnce = periodsAtOnce;
   }
 
   /** A key's events within retention, between two quarter hours given as Unix seconds. */
   public CompletableFuture<Aggregate> total(Counter counter, String key, long from, long to) {
-    path.lookups.increment();
+    countLookup();
     CounterShape shape = counter.shape();
-    // No event is from before 1971, and there are no periods before year 0.
-    long start = Math.max(Math.max(0, from), shape.retainedFrom(now.getEpochSecond()));
+    long start = Math.max(from, earliest(counter));
     if (start >= to) {
       return completedFuture(new Aggregate(shape.aggregation()));
     }
@@ -52,7 +61,7 @@ public final class Reading {
             periods ->
                 Fanout.map(
                     periods,
-                    PERIODS_AT_ONCE,
+                    periodsAtOnce,
                     period ->
                         withinPeriod(
                             counter,
@@ -67,6 +76,47 @@ public final class Reading {
             });
   }
 
+  void countLookup() {
+    path.lookups.increment();
+  }
+
+  /** The first day retained. No event is from before 1971, and no period is from before year 0. */
+  long earliest(Counter counter) {
+    return Math.max(0, counter.shape().retainedFrom(now.getEpochSecond()));
+  }
+
+  /** A midnight after every event, since none is more than a day ahead of the clock. */
+  long latest() {
+    return Grain.DAY.floor(now.getEpochSecond()) + 2L * Grain.DAY.seconds();
+  }
+
+  /** The counter's periods that overlap a range, in order. */
+  CompletableFuture<List<Integer>> listedPeriods(Counter counter, long from, long to) {
+    if (from >= to) {
+      return completedFuture(List.of());
+    }
+    CounterShape shape = counter.shape();
+    return path.periods
+        .get(counter.id(), oldestAllowed(counter), this::refusal)
+        .thenApply(
+            all ->
+                all.stream()
+                    .filter(p -> from < shape.periodEnd(p) && shape.periodStart(p) < to)
+                    .toList());
+  }
+
+  CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
+    Problem refusal = refusal();
+    return refusal != null
+        ? failedFuture(refusal)
+        : path.buckets.load(read, arrival).thenApply(SharedLoads.Loaded::value);
+  }
+
+  CompletableFuture<List<String>> keys(KeyRead read) {
+    Problem refusal = refusal();
+    return refusal != null ? failedFuture(refusal) : path.keys(read);
+  }
+
   /**
    * Two periods are probed blindly. For more, the counter's list says which exist. It is held to
    * the same age as the buckets, so it hides none that the answer owes.
@@ -76,10 +126,7 @@ public final class Reading {
     if (shape.period(shape.periodEnd(first)) == last) {
       return completedFuture(List.of(first, last));
     }
-    return path.periods
-        .get(counter.id(), oldestAllowed(counter), this::refusal)
-        .thenApply(
-            all -> all.stream().filter(period -> first <= period && period <= last).toList());
+    return listedPeriods(counter, shape.periodStart(first), shape.periodEnd(last));
   }
 
   private CompletableFuture<Aggregate> withinPeriod(

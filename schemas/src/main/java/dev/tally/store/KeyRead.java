@@ -1,0 +1,44 @@
+package dev.tally.store;
+
+import dev.tally.model.Keys;
+import java.util.Comparator;
+
+/**
+ * One query of the key index: the first keys of one shard, in {@link #ORDER}.
+ *
+ * @param from the least key wanted
+ * @param to above every key wanted
+ */
+public record KeyRead(int counterId, int period, int shard, String from, String to, int limit) {
+  /** The store's order of text: by UTF-8 bytes, which is by code points and not by chars. */
+  public static final Comparator<String> ORDER = KeyRead::compare;
+
+  /** Longer than any key, and of the last character there is. */
+  private static final String CEILING =
+      Character.toString(Character.MAX_CODE_POINT).repeat(Keys.MAX_BYTES / 4 + 1);
+
+  /** The first keys that start with the prefix. */
+  public static KeyRead of(int counterId, int period, int shard, String prefix, int limit) {
+    return new KeyRead(counterId, period, shard, prefix, prefix + CEILING, limit);
+  }
+
+  /** This read, without the key and those before it. */
+  public KeyRead after(String key) {
+    return compare(key, from) < 0
+        ? this
+        : new KeyRead(counterId, period, shard, key + '\0', to, limit);
+  }
+
+  public boolean isEmpty() {
+    return compare(from, to) >= 0;
+  }
+
+  private static int compare(String a, String b) {
+    for (int i = 0; i < a.length() && i < b.length(); i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return Integer.compare(a.length(), b.length());
+  }
+}
