@@ -30,6 +30,7 @@ final class Reconciler {
   private final Map<String, Integer> idByName = new HashMap<>();
   private final Map<Integer, CounterRow> refused = new TreeMap<>();
   private final List<CounterRecord> decided = new ArrayList<>();
+  private final List<Candidate> conflicting = new ArrayList<>();
 
   Reconciler(Catalog catalog, Clock clock) {
     this.clock = clock;
@@ -39,6 +40,7 @@ final class Reconciler {
   /** The records to append, in order. The first change must be the whole table. */
   List<CounterRecord> apply(TableChange change) {
     decided.clear();
+    conflicting.clear();
     Map<Integer, CounterRow> rows = new TreeMap<>(change.whole() ? Map.of() : refused);
     refused.clear();
     change.deletedIds().forEach(rows::remove);
@@ -67,7 +69,9 @@ final class Reconciler {
     while (!edits.isEmpty()) {
       edit(edits.keySet().iterator().next(), edits, new ArrayList<>());
     }
-    newcomers.forEach(this::admit);
+    newcomers.forEach(this::offer);
+    // Refused last, so that the rival named is the one that a restart would name.
+    conflicting.forEach(this::admit);
     return List.copyOf(decided);
   }
 
@@ -120,7 +124,7 @@ final class Reconciler {
       waiting.add(id);
       edit(holder, edits, waiting);
     }
-    admit(edit);
+    offer(edit);
   }
 
   private void stepAside(int id) {
@@ -133,6 +137,14 @@ final class Reconciler {
         CounterJson.read(
             CounterJson.write(Objects.requireNonNull(inForce.get(id))).put("name", name));
     publish(new CounterRecord(id, aside, null, false, last.revision(), last.countingSince()));
+  }
+
+  private void offer(Candidate candidate) {
+    if (conflict(candidate.row.id(), candidate.definition) == null) {
+      admit(candidate);
+    } else {
+      conflicting.add(candidate);
+    }
   }
 
   private void admit(Candidate candidate) {

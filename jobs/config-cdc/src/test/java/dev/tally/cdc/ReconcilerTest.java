@@ -141,6 +141,15 @@ class ReconcilerTest {
   }
 
   @Example
+  void aRestartNamesTheSameRivalOfARefusedCounter() {
+    write(row(3, "c", "a:y"));
+    CounterRow[] table = {row(1, "a", "a:{k}"), row(2, "b", "a:x"), row(3, "c", "a:y")};
+    write(table[0], table[1]);
+    assertThat(record(1).error()).contains("the counter b");
+    assertThat(restartWith(table)).isEmpty();
+  }
+
+  @Example
   void anIdIsNeverReused() {
     write(row(1, "a", "a"));
     append(reconciler.apply(TableChange.wholeTable(List.of())));
