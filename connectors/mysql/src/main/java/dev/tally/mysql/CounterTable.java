@@ -16,7 +16,8 @@ import java.time.Duration;
 public final class CounterTable implements AutoCloseable {
   public static final int CONNECTIONS = 4;
 
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration VALIDATION_TIMEOUT = Duration.ofSeconds(1);
   private static final Duration READ_TIMEOUT = Duration.ofSeconds(3);
   private static final String LOCK_NAME = "CONCAT('tally.', LEFT(DATABASE(), 58))";
 
@@ -33,10 +34,11 @@ public final class CounterTable implements AutoCloseable {
     config.setPoolName("tally-mysql");
     config.setDataSource(Connections.to(mysql, READ_TIMEOUT));
     config.setMaximumPoolSize(CONNECTIONS);
-    config.setMinimumIdle(0);
+    // The first connection loads the driver, which on a busy machine outlasts a request's wait.
+    config.setMinimumIdle(1);
     config.setInitializationFailTimeout(-1);
     config.setConnectionTimeout(CONNECT_TIMEOUT.toMillis());
-    config.setValidationTimeout(CONNECT_TIMEOUT.toMillis() / 2);
+    config.setValidationTimeout(VALIDATION_TIMEOUT.toMillis());
     config.setConnectionInitSql("SET innodb_lock_wait_timeout = 2, lock_wait_timeout = 2");
     this.mysql = mysql;
     this.pool = new HikariDataSource(config);
