@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
-import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,8 +19,7 @@ final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
 
   private final Settings.Kafka kafka;
   private transient @Nullable Reconciler reconciler;
-  private transient volatile long inForce;
-  private transient volatile long invalid;
+  private transient ReconcileMetrics metrics;
 
   ReconcileFunction(Settings.Kafka kafka) {
     this.kafka = kafka;
@@ -29,9 +27,7 @@ final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
 
   @Override
   public void open(OpenContext context) {
-    MetricGroup metrics = getRuntimeContext().getMetricGroup();
-    metrics.gauge("countersInForce", () -> inForce);
-    metrics.gauge("countersInvalid", () -> invalid);
+    metrics = new ReconcileMetrics(getRuntimeContext().getMetricGroup());
   }
 
   @Override
@@ -50,7 +46,6 @@ final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
       }
       out.collect(record.toJson());
     }
-    inForce = reconciler.countInForce();
-    invalid = reconciler.countInvalid();
+    metrics.applied(reconciler);
   }
 }

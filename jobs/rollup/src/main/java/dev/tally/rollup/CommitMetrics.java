@@ -16,6 +16,7 @@ final class CommitMetrics implements CommitListener {
   private final Counter storeWrites;
   private final Counter rowsWritten;
   private final Counter batches;
+  private final Counter commitMillis;
   private final Counter retries;
   private volatile long lastCommitMillis;
 
@@ -24,6 +25,7 @@ final class CommitMetrics implements CommitListener {
     storeWrites = group.counter("storeWrites");
     rowsWritten = group.counter("rowsWritten");
     batches = group.counter("batches");
+    commitMillis = group.counter("commitMillis");
     retries = group.counter("retries");
     group.gauge("lastCommitMillis", (Gauge<Long>) () -> lastCommitMillis);
   }
@@ -42,6 +44,7 @@ final class CommitMetrics implements CommitListener {
   @Override
   public void batchCommitted(Duration took) {
     batches.inc();
+    commitMillis.inc(took.toMillis());
     lastCommitMillis = took.toMillis();
   }
 
