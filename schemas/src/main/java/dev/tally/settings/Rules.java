@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import dev.tally.settings.Settings.Role;
 import dev.tally.settings.Settings.Source;
 import dev.tally.settings.Settings.Start;
+import dev.tally.settings.Settings.Tls;
 import dev.tally.settings.Settings.Token;
 import java.time.Duration;
 import java.util.HashMap;
@@ -39,6 +40,8 @@ final class Rules {
   private static final Rule ANY = new Rule("anything", value -> true);
   private static final Rule HOST =
       text("[\\w.-]+|\\[?[\\w.%]*:[\\w.%]*:[\\w.%:]*]?", "a host name or an address, with no port");
+  // Errors name the file, so a key that is pasted in its place must be refused before that.
+  private static final Rule FILE = text("(?!.*-----)[^\\p{Cntrl}]{1,1024}", "the path of a file");
   private static final Rule MEGABYTES = range(1, 65_536);
 
   private static final Map<String, Rule> BY_PATH =
@@ -58,13 +61,18 @@ final class Rules {
               text("[a-z][a-z0-9_]{0,47}", "a lower-case letter, then up to 47 more, digits or _")),
           entry("store.replicationFactor", range(1, 100)),
           entry("store.password", ANY),
+          entry("store.caFile", FILE),
           entry("mysql.host", HOST),
           entry("mysql.port", range(1, 65_535)),
           entry("mysql.database", text("[\\w-]{1,64}", "up to 64 letters, digits, _ or -")),
           entry("mysql.password", ANY),
+          entry("mysql.caFile", FILE),
           entry("http.host", HOST),
+          entry("http.allowedHosts.*", HOST),
           entry("http.port", range(0, 65_535)),
           entry("http.flinkUrl", text("https?://[^\\s/]\\S*", "an http:// or https:// URL")),
+          entry("http.certificateFile", FILE),
+          entry("http.keyFile", FILE),
           entry("auth.tokens.*.token", text("[!-~]+", "printable ASCII with no spaces")),
           entry("rollup.checkpointInterval", range(Duration.ofMillis(10), Duration.ofMinutes(10))),
           entry("rollup.dedupeWindow", range(Duration.ofSeconds(1), Duration.ofDays(3_650))),
@@ -94,6 +102,7 @@ final class Rules {
     if ((settings.store().user() == null) != (settings.store().password() == null)) {
       problems.add("store.user and store.password must be given together");
     }
+    checkTls(settings, problems);
     Map<Object, String> owners = new HashMap<>();
     for (Token token : settings.auth().tokens()) {
       if (owners.put(token.name(), token.name()) != null) {
@@ -105,6 +114,31 @@ final class Rules {
       }
     }
     checkSources(settings, problems);
+  }
+
+  private static void checkTls(Settings settings, List<String> problems) {
+    if ((settings.http().certificateFile() == null) != (settings.http().keyFile() == null)) {
+      problems.add("http.certificateFile and http.keyFile must be given together");
+    }
+    Settings.MySql mysql = settings.mysql();
+    checkTrust("store", settings.store().tls(), settings.store().caFile(), problems);
+    checkTrust("mysql", mysql.tls(), mysql.caFile(), problems);
+    // Debezium's binlog client matches only DNS names, and would take one from a reverse lookup.
+    if (mysql.tls() == Tls.VERIFY_FULL && mysql.host().matches("[\\d.]+|.*:.*")) {
+      problems.add(
+          "mysql.tls: verify-full needs a DNS name as mysql.host. For an address, use verify-ca");
+    }
+  }
+
+  private static void checkTrust(
+      String group, Tls tls, @Nullable String caFile, List<String> problems) {
+    if (tls == Tls.OFF && caFile != null) {
+      problems.add("%1$s.caFile needs %1$s.tls to be verify-full or verify-ca".formatted(group));
+    }
+    // Anyone can get a certificate for some name from a public authority.
+    if (tls == Tls.VERIFY_CA && caFile == null) {
+      problems.add("%1$s.tls: verify-ca needs %1$s.caFile".formatted(group));
+    }
   }
 
   private static void checkSources(Settings settings, List<String> problems) {

@@ -51,7 +51,7 @@ final class Scalars {
       return millis / unit.millis + unit.suffix;
     }
     if (value instanceof Enum<?> choice) {
-      return choice.name().toLowerCase(Locale.ROOT);
+      return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
     return value instanceof Secret secret ? secret.reveal() : value.toString();
   }

@@ -46,13 +46,60 @@ public record Settings(
       String datacenter,
       int replicationFactor,
       @Nullable String user,
-      @Nullable Secret password)
-      implements Serializable {}
+      @Nullable Secret password,
+      Tls tls,
+      @Nullable String caFile)
+      implements Serializable {
+    /** Without TLS. */
+    public Store(
+        List<String> hosts,
+        int port,
+        String keyspace,
+        String datacenter,
+        int replicationFactor,
+        @Nullable String user,
+        @Nullable Secret password) {
+      this(hosts, port, keyspace, datacenter, replicationFactor, user, password, Tls.OFF, null);
+    }
+  }
 
-  public record MySql(String host, int port, String database, String user, Secret password)
-      implements Serializable {}
+  public record MySql(
+      String host,
+      int port,
+      String database,
+      String user,
+      Secret password,
+      Tls tls,
+      @Nullable String caFile)
+      implements Serializable {
+    /** Without TLS. */
+    public MySql(String host, int port, String database, String user, Secret password) {
+      this(host, port, database, user, password, Tls.OFF, null);
+    }
+  }
 
-  public record Http(String host, int port, @Nullable String flinkUrl) implements Serializable {}
+  /** What a client demands of a server's certificate. */
+  public enum Tls {
+    OFF,
+    /** That a trusted authority signed it. */
+    VERIFY_CA,
+    /** Also that it names the host. */
+    VERIFY_FULL
+  }
+
+  public record Http(
+      String host,
+      int port,
+      @Nullable String flinkUrl,
+      List<String> allowedHosts,
+      @Nullable String certificateFile,
+      @Nullable String keyFile)
+      implements Serializable {
+    /** Without TLS. */
+    public Http(String host, int port, @Nullable String flinkUrl) {
+      this(host, port, flinkUrl, List.of(), null, null);
+    }
+  }
 
   /** {@code none} is true for an explicit {@code auth: none}. */
   public record Auth(boolean none, List<Token> tokens) implements Serializable {}

@@ -30,7 +30,10 @@ public final class SettingsLoader {
     return settings;
   }
 
-  /** For a job's {@code main}, whose only option is {@code --config FILE}. */
+  /**
+   * For a job's {@code main}, whose only option is {@code --config FILE}. Flink stores a job's
+   * settings with its graph, so the HTTP service's tokens are left out.
+   */
   public static Settings fromArguments(String[] args) {
     Path file = null;
     if (args.length == 2 && args[0].equals(OPTION)) {
@@ -40,6 +43,15 @@ public final class SettingsLoader {
     } else if (args.length > 0) {
       throw new InvalidSettings(List.of("The job takes one option: " + OPTION + " FILE"));
     }
-    return load(file, System.getenv());
+    Settings all = load(file, System.getenv());
+    return new Settings(
+        all.kafka(),
+        all.store(),
+        all.mysql(),
+        all.http(),
+        Settings.DEFAULTS.auth(),
+        all.rollup(),
+        all.query(),
+        all.sources());
   }
 }

@@ -27,7 +27,7 @@ class SettingsLoaderTest {
   private static final String FULL =
       """
       kafka: {servers: "a:1, b:2", properties: {linger.ms: 5}}
-      store: {hosts: [a, "::1"], user: u, password: 007}
+      store: {hosts: [a, "::1"], user: u, password: 007, tls: verify-ca, caFile: ca.pem}
       rollup: {dedupeWindow: 36h}
       auth:
         tokens:
@@ -52,6 +52,7 @@ class SettingsLoaderTest {
     Settings settings = load(FULL, Map.of("SECRET", "s3$1"));
     assertThat(settings.kafka().properties()).containsEntry("linger.ms", new Secret("5"));
     assertThat(settings.store().password()).isEqualTo(new Secret("007"));
+    assertThat(settings.store().tls()).isEqualTo(Settings.Tls.VERIFY_CA);
     assertThat(settings.rollup().dedupeWindow()).isEqualTo(Duration.ofHours(36));
     assertThat(settings.auth().tokens())
         .containsExactly(
@@ -90,6 +91,14 @@ class SettingsLoaderTest {
         .isInstanceOf(InvalidSettings.class);
     assertThatThrownBy(() -> SettingsLoader.fromArguments(new String[] {"--config"}))
         .hasMessageContaining("--config FILE");
+  }
+
+  @Test
+  void aJobGetsNoTokens() throws IOException {
+    Path file = Files.writeString(folder.resolve("job.yaml"), FULL.replace("${SECRET}", "s"));
+    Settings settings = SettingsLoader.fromArguments(new String[] {"--config=" + file});
+    assertThat(settings.auth().tokens()).isEmpty();
+    assertThat(settings.store().user()).isEqualTo("u");
   }
 
   @Test
@@ -158,6 +167,12 @@ class SettingsLoaderTest {
           mysql: {password: a, password: hunter2}                    | given twice
           mysql: {host: "db:3306"}                                   | with no port
           store: {password: hunter2}                                 | given together
+          store: {tls: true}                                         | off, verify-ca, verify-full
+          store: {caFile: ca.pem}                                    | needs store.tls
+          mysql: {tls: verify-ca}                                    | needs mysql.caFile
+          mysql: {tls: verify-full, host: 10.0.0.1}                  | needs a DNS name
+          http: {keyFile: key.pem}                                   | given together
+          http: {keyFile: "-----BEGIN PRIVATE KEY----- hunter2"}     | the path of a file
           store: {hosts: []}                                         | one host or more
           rollup: {dedupeWindow: 0s}                                 | from 1s to 3650d
           sources: {a: {topic: t}}                                   | exactly one of

@@ -1,6 +1,7 @@
 package dev.tally.binlog;
 
 import dev.tally.mysql.MySqlUnavailable;
+import dev.tally.mysql.TrustStoreFile;
 import dev.tally.settings.Settings;
 import io.debezium.connector.mariadb.MariaDbConnector;
 import io.debezium.connector.mysql.MySqlConnector;
@@ -34,11 +35,20 @@ final class DebeziumConfig {
     config.setProperty("topic.prefix", "tally-" + run);
     config.setProperty("database.server.id", String.valueOf(run));
 
-    config.setProperty("connector.class", connector(mysql, connection).getName());
+    Class<?> connector = connector(mysql, connection);
+    config.setProperty("connector.class", connector.getName());
     config.setProperty("database.hostname", mysql.host());
     config.setProperty("database.port", String.valueOf(mysql.port()));
     config.setProperty("database.user", mysql.user());
     config.setProperty("database.password", mysql.password().reveal());
+    config.setProperty(
+        "database.ssl.mode", sslMode(mysql.tls(), connector == MariaDbConnector.class));
+    TrustStoreFile.of(mysql)
+        .ifPresent(
+            file -> {
+              config.setProperty("database.ssl.truststore", file.toString());
+              config.setProperty("database.ssl.truststore.password", TrustStoreFile.PASSWORD);
+            });
     config.setProperty("database.include.list", mysql.database());
     config.setProperty("table.include.list", mysql.database() + "\\." + TABLE);
     // No column holds an instant, and the driver refuses zone names such as CEST.
@@ -64,6 +74,15 @@ final class DebeziumConfig {
     config.setProperty("connect.timeout.ms", String.valueOf(TIMEOUT.toMillis()));
     config.setProperty("connect.keep.alive.interval.ms", "5000");
     return config;
+  }
+
+  /** It holds for Debezium's JDBC connections and its binlog client alike. */
+  private static String sslMode(Settings.Tls tls, boolean mariaDb) {
+    return switch (tls) {
+      case OFF -> mariaDb ? "disable" : "preferred";
+      case VERIFY_CA -> mariaDb ? "verify-ca" : "verify_ca";
+      case VERIFY_FULL -> mariaDb ? "verify-full" : "verify_identity";
+    };
   }
 
   private static Class<?> connector(Settings.MySql mysql, Connection connection)

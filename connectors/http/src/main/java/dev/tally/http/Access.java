@@ -1,14 +1,15 @@
 package dev.tally.http;
 
+import static dev.tally.model.InvalidInput.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
-import io.netty.util.NetUtil;
 import io.vertx.core.MultiMap;
 import java.net.InetAddress;
 import java.security.MessageDigest;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +18,34 @@ final class Access {
   private static final String BEARER = "Bearer ";
 
   private final Settings.Auth auth;
+  private final HostNames ownNames;
+  private final boolean checksHost;
 
   /** Throws if the service would be open to the network without anyone having said so. */
-  Access(Settings.Auth auth, InetAddress address) {
+  Access(Settings.Auth auth, InetAddress address, List<String> allowedHosts) {
     this.auth = auth;
+    ownNames = new HostNames(allowedHosts);
+    checksHost = trustsLoopback() || !allowedHosts.isEmpty();
     if (trustsLoopback() && !address.isLoopbackAddress()) {
       throw new IllegalStateException(
           "Refusing to serve on %s without authentication. Set auth.tokens, or `auth: none` to let in everyone who can reach it."
               .formatted(address.getHostAddress()));
+    }
+  }
+
+  /** A page can have its own name resolve to loopback, and then only Host tells it apart. */
+  void checkHost(MultiMap headers) {
+    if (!checksHost) {
+      return;
+    }
+    for (String host : headers.getAll("Host")) {
+      if (!ownNames.include(host)) {
+        throw new Problem(
+            Problem.Code.FORBIDDEN,
+            "The host "
+                + quote(host)
+                + " is not this service's. Use localhost, or add it to http.allowedHosts.");
+      }
     }
   }
 
@@ -70,8 +91,8 @@ final class Access {
   private boolean isFromAnotherOrigin(MultiMap headers) {
     String origin = headers.get("Origin");
     String authority = origin == null ? null : origin.replaceFirst("^https?://", "");
-    // A page can have its own name resolve to loopback, and then it looks like the same origin.
-    if (authority != null && trustsLoopback() && !namesLoopback(authority)) {
+    // A proxy may have replaced a foreign Host.
+    if (authority != null && trustsLoopback() && !ownNames.include(authority)) {
       return true;
     }
     String site = headers.get("Sec-Fetch-Site");
@@ -79,14 +100,6 @@ final class Access {
       return !site.equals("same-origin") && !site.equals("none");
     }
     return authority != null && !authority.equalsIgnoreCase(headers.get("Host"));
-  }
-
-  private static boolean namesLoopback(String authority) {
-    String host = authority.replaceFirst(":[0-9]+$", "").toLowerCase(Locale.ROOT);
-    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
-    return literal == null
-        ? host.equals("localhost") || host.endsWith(".localhost")
-        : literal.isLoopbackAddress();
   }
 
   private static String label(Role role) {

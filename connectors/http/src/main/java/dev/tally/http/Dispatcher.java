@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.netty.handler.codec.TooLongFrameException;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
@@ -47,7 +48,20 @@ final class Dispatcher {
     this.meters = meters;
   }
 
-  Router router(List<Route> routes) {
+  Handler<HttpServerRequest> handler(List<Route> routes) {
+    Router router = router(routes);
+    return request -> {
+      try {
+        access.checkHost(request.headers());
+      } catch (Problem foreign) {
+        refuse(request, foreign);
+        return;
+      }
+      router.handle(request);
+    };
+  }
+
+  private Router router(List<Route> routes) {
     Map<String, Map<String, Route>> byPath = new LinkedHashMap<>();
     for (Route route : routes) {
       byPath.computeIfAbsent(route.path(), path -> new TreeMap<>()).put(route.method(), route);

@@ -2,6 +2,7 @@ package dev.tally.http;
 
 import static dev.tally.model.InvalidInput.quote;
 
+import dev.tally.settings.InvalidSettings;
 import dev.tally.settings.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -13,12 +14,14 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.KeyCertOptions;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Serves some {@link Api}s on one port, with the probes, the metrics and the API's description. */
 public final class HttpService implements AutoCloseable {
@@ -40,18 +43,22 @@ public final class HttpService implements AutoCloseable {
   public static HttpService start(
       Settings.Http http, Settings.Auth auth, List<? extends Api> parts) {
     InetAddress address = resolve(http.host());
-    Access access = new Access(auth, address);
+    Access access = new Access(auth, address, http.allowedHosts());
     int loops = Runtime.getRuntime().availableProcessors();
     FileSystemOptions noFiles = new FileSystemOptions().setClassPathResolvingEnabled(false);
     Vertx vertx =
         Vertx.vertx(new VertxOptions().setEventLoopPoolSize(loops).setFileSystemOptions(noFiles));
     HttpService service = new HttpService(vertx);
     try {
+      KeyCertOptions identity = ServerIdentity.of(http, vertx);
       Dispatcher dispatcher = new Dispatcher(vertx, access, service.mount(parts));
       Supplier<Deployable> server =
-          () -> context -> service.listen(dispatcher, address, http.port());
+          () -> context -> service.listen(dispatcher, address, http.port(), identity);
       join(vertx.deployVerticle(server, new DeploymentOptions().setInstances(loops)));
       return service;
+    } catch (InvalidSettings e) {
+      service.close();
+      throw e;
     } catch (RuntimeException e) {
       service.close();
       throw new IllegalStateException(
@@ -89,16 +96,20 @@ public final class HttpService implements AutoCloseable {
     return meters;
   }
 
-  private Future<?> listen(Dispatcher dispatcher, InetAddress address, int wanted) {
+  private Future<?> listen(
+      Dispatcher dispatcher, InetAddress address, int wanted, @Nullable KeyCertOptions identity) {
     HttpServerOptions options =
         new HttpServerOptions()
             .setHttp2ClearTextEnabled(false)
             .setMaxInitialLineLength(MAX_HEAD_BYTES)
             .setMaxHeaderSize(MAX_HEAD_BYTES)
             .setIdleTimeout(IDLE_SECONDS);
+    if (identity != null) {
+      options.setSsl(true).setKeyCertOptions(identity);
+    }
     return vertx
         .createHttpServer(options)
-        .requestHandler(dispatcher.router(routes))
+        .requestHandler(dispatcher.handler(routes))
         .invalidRequestHandler(dispatcher::refuseUnreadable)
         .listen(wanted == 0 ? SHARED_FREE_PORT : wanted, address.getHostAddress())
         .onSuccess(server -> port = server.actualPort());

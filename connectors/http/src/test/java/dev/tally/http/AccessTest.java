@@ -76,7 +76,7 @@ class AccessTest {
     "127.0.0.1:8080,   http://127.0.0.1:3000,     same-site,   403",
     "127.0.0.1:8080,   https://elsewhere.example, ,            403",
     "127.0.0.1:8080,   null,                      ,            403",
-    "rebound.example,  http://rebound.example,    same-origin, 403",
+    "127.0.0.1:8080,   http://rebound.example,    same-origin, 403",
   })
   void onlyTheServicesOwnPagesMayWrite(String host, String origin, String site, int status) {
     List<String> headers = new ArrayList<>(List.of("Host: " + host, "Origin: " + origin));
@@ -86,6 +86,37 @@ class AccessTest {
     assertThat(Wire.send(open, "POST /ADMIN", headers, "").status()).isEqualTo(status);
     assertThat(Wire.send(open, "POST /INGEST", headers, "").status()).isEqualTo(status);
     assertThat(Wire.send(open, "POST /READ", headers, "").status()).isEqualTo(204);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "localhost,                 200",
+    "LOCALHOST:8080,            200",
+    "tally.localhost:8080,      200",
+    "127.0.0.2:8080,            200",
+    "[::1]:8080,                200",
+    "tally.example,             403",
+    "localhost.example:8080,    403",
+    "127.0.0.1.example:8080,    403",
+    "192.0.2.1:8080,            403",
+  })
+  void withoutTokensOnlyLoopbacksNamesAreServed(String host, int status) {
+    assertThat(Wire.ask(open, "GET /healthz", "", "Host: " + host).status()).isEqualTo(status);
+    assertThat(Wire.ask(open, "GET /none", "", "Host: " + host).status())
+        .isEqualTo(status == 200 ? 404 : 403);
+    assertThat(Wire.ask(guarded, "GET /healthz", "", "Host: " + host).status()).isEqualTo(200);
+  }
+
+  @Test
+  void listedHostsHoldWithTokensToo() {
+    var http = new Settings.Http("127.0.0.1", 0, null, List.of("Tally.example"), null, null);
+    try (HttpService named = HttpService.start(http, TOKENS, List.of())) {
+      assertThat(Wire.ask(named, "GET /healthz", "").status()).isEqualTo(200);
+      assertThat(Wire.ask(named, "GET /healthz", "", "Host: tally.example:443").status())
+          .isEqualTo(200);
+      assertThat(Wire.ask(named, "GET /healthz", "", "Host: other.example").detail())
+          .contains("other.example", "http.allowedHosts");
+    }
   }
 
   @Test
@@ -101,9 +132,9 @@ class AccessTest {
   @Test
   void offLoopbackSomeoneMustHaveChosen() throws UnknownHostException {
     InetAddress everywhere = InetAddress.getByAddress(new byte[4]);
-    assertThatThrownBy(() -> new Access(Settings.DEFAULTS.auth(), everywhere))
+    assertThatThrownBy(() -> new Access(Settings.DEFAULTS.auth(), everywhere, List.of()))
         .hasMessageContainingAll("auth.tokens", "auth: none");
-    assertThat(new Access(TOKENS, everywhere)).isNotNull();
-    assertThat(new Access(new Settings.Auth(true, List.of()), everywhere)).isNotNull();
+    assertThat(new Access(TOKENS, everywhere, List.of())).isNotNull();
+    assertThat(new Access(new Settings.Auth(true, List.of()), everywhere, List.of())).isNotNull();
   }
 }

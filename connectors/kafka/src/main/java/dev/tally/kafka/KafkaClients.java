@@ -4,6 +4,7 @@ import dev.tally.event.EventDecoder;
 import dev.tally.settings.Settings;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -12,6 +13,10 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -41,7 +46,7 @@ final class KafkaClients {
   private KafkaClients() {}
 
   static Admin admin(Settings.Kafka kafka) {
-    return Admin.create(config(kafka, Map.of(), Map.of()));
+    return create(config(kafka, Map.of(), Map.of()), Admin::create);
   }
 
   static Consumer<byte[], byte[]> consumer(Settings.Kafka kafka, OnGap onGap) {
@@ -52,8 +57,10 @@ final class KafkaClients {
             ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     Map<String, String> needs = new HashMap<>(CONSUMER_NEEDS);
     needs.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, onGap == OnGap.FAIL ? "none" : "earliest");
-    return new KafkaConsumer<>(
-        config(kafka, tuning, needs), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    return create(
+        config(kafka, tuning, needs),
+        config ->
+            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
   }
 
   static Producer<byte[], byte[]> producer(Settings.Kafka kafka) {
@@ -63,10 +70,39 @@ final class KafkaClients {
             MAX_RECORD_BYTES,
             ProducerConfig.BATCH_SIZE_CONFIG,
             128 << 10);
-    return new KafkaProducer<>(
+    return create(
         config(kafka, tuning, PRODUCER_NEEDS),
-        new ByteArraySerializer(),
-        new ByteArraySerializer());
+        config ->
+            new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
+  }
+
+  /** A client's own message says only that it could not be made, and leaves why to its causes. */
+  private static <C> C create(Map<String, Object> config, Function<Map<String, Object>, C> client) {
+    checkLogin(config);
+    try {
+      return client.apply(config);
+    } catch (KafkaException e) {
+      Throwable root = e;
+      while (root.getCause() != null) {
+        root = root.getCause();
+      }
+      throw new KafkaException(
+          "Cannot make a Kafka client from kafka.servers and kafka.properties: " + root, e);
+    }
+  }
+
+  /** Kafka's parser quotes the word that it stumbles on, which is often a part of the password. */
+  private static void checkLogin(Map<String, Object> config) {
+    if (config.get(SaslConfigs.SASL_JAAS_CONFIG) instanceof String login) {
+      try {
+        JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(login)));
+      } catch (RuntimeException quotesTheSecret) {
+        throw new IllegalArgumentException(
+            "kafka.properties: sasl.jaas.config must name one permitted login module, as in"
+                + " `<class> required username=\"…\" password=\"…\";`."
+                + " In a value, put a backslash before each quote or backslash.");
+      }
+    }
   }
 
   private static Map<String, Object> config(

@@ -50,13 +50,11 @@ public final class StoreSession implements AutoCloseable {
     store
         .hosts()
         .forEach(host -> builder.addContactPoint(new InetSocketAddress(host, store.port())));
-    if (store.user() != null && store.password() != null) {
-      builder.withAuthCredentials(store.user(), store.password().reveal());
-    }
+    StoreSecurity.apply(store, builder);
     try {
       return new StoreSession(builder.build(), store.keyspace());
     } catch (AllNodesFailedException e) {
-      throw new StoreUnreachable(store, e);
+      throw StoreSecurity.refusal(e).orElseGet(() -> new StoreUnreachable(store, e));
     }
   }
 
@@ -69,6 +67,8 @@ public final class StoreSession implements AutoCloseable {
         .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, timeout)
         .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, CONNECT_TIMEOUT)
         .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, CONNECT_TIMEOUT)
+        // A migration's next statement may go to any node, so all must have seen the last.
+        .withDuration(DefaultDriverOption.CONTROL_CONNECTION_AGREEMENT_TIMEOUT, timeout)
         .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, CONNECT_TIMEOUT)
         .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(20))
         .withDuration(DefaultDriverOption.RECONNECTION_BASE_DELAY, Duration.ofMillis(200))

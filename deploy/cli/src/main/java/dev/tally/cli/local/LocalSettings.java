@@ -7,7 +7,9 @@ import dev.tally.stack.MySqlServer;
 import dev.tally.stack.Ports;
 import dev.tally.stack.StoreServer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
@@ -28,8 +30,11 @@ final class LocalSettings {
             given.kafka().topicPrefix(),
             given.kafka().partitions(),
             local("kafka.replicationFactor", s -> s.kafka().replicationFactor(), 1),
-            given.kafka().properties());
+            withoutSecurity(given.kafka().properties()));
     note("store.user", s -> s.store().user(), null);
+    note("store.tls", s -> s.store().tls(), Settings.Tls.OFF);
+    note("mysql.tls", s -> s.mysql().tls(), Settings.Tls.OFF);
+    note("http.certificateFile", s -> s.http().certificateFile(), null);
     var store =
         new Settings.Store(
             local("store.hosts", s -> s.store().hosts(), List.of(host)),
@@ -51,7 +56,13 @@ final class LocalSettings {
         new Settings.Http(
             local("http.host", s -> s.http().host(), host),
             local("http.port", s -> s.http().port(), ports.http()),
-            local("http.flinkUrl", s -> s.http().flinkUrl(), flinkUrl));
+            local("http.flinkUrl", s -> s.http().flinkUrl(), flinkUrl),
+            // With a list, foreign names are refused whatever auth says.
+            given.http().allowedHosts().isEmpty()
+                ? List.of("localhost")
+                : given.http().allowedHosts(),
+            null,
+            null);
     effective =
         new Settings(
             kafka,
@@ -85,6 +96,14 @@ final class LocalSettings {
         && !Objects.equals(wanted, setting.apply(Settings.DEFAULTS))) {
       replaced.add(name);
     }
+  }
+
+  private Map<String, Secret> withoutSecurity(Map<String, Secret> properties) {
+    Map<String, Secret> kept = new LinkedHashMap<>(properties);
+    if (kept.keySet().removeIf(name -> name.matches("(security|sasl|ssl)\\..*"))) {
+      replaced.add("kafka.properties for TLS and SASL");
+    }
+    return kept;
   }
 
   /** {@code up} reads the status and defines the demo's counters, whatever roles the user made. */

@@ -25,6 +25,27 @@ class LocalSettingsTest {
   }
 
   @Test
+  void productionsTlsAndLoginsAreLeftOutAndNamed() {
+    Settings given =
+        SettingsLoader.load(
+            null,
+            Map.of(
+                "TALLY_KAFKA_PROPERTIES", "{security.protocol: SSL, linger.ms: 5}",
+                "TALLY_STORE_TLS", "verify-full",
+                "TALLY_HTTP_CERTIFICATE_FILE", "cert.pem",
+                "TALLY_HTTP_KEY_FILE", "key.pem",
+                "TALLY_AUTH", "none"));
+    LocalSettings local = new LocalSettings(given, PORTS, "secret");
+
+    assertThat(local.replaced())
+        .containsExactly("kafka.properties for TLS and SASL", "store.tls", "http.certificateFile");
+    assertThat(local.effective().kafka().properties()).containsOnlyKeys("linger.ms");
+    assertThat(local.effective().store().tls()).isEqualTo(Settings.Tls.OFF);
+    assertThat(local.effective().http().keyFile()).isNull();
+    assertThat(local.effective().http().allowedHosts()).containsExactly("localhost");
+  }
+
+  @Test
   void addressesAreReplacedAndNamedAndTheRestHolds(@TempDir Path folder) throws IOException {
     Settings given =
         SettingsLoader.load(

@@ -1,0 +1,31 @@
+package dev.tally.http;
+
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The names that are the service's own: those of loopback, and {@code http.allowedHosts}. */
+final class HostNames {
+  private final Set<String> listed;
+
+  HostNames(List<String> allowed) {
+    listed = allowed.stream().map(HostNames::plain).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Takes a host with an optional port. It asks no name server, which a foreign page controls. */
+  boolean include(String authority) {
+    String host = plain(authority.replaceFirst(":[0-9]+$", ""));
+    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
+    return listed.contains(host)
+        || (literal == null
+            ? host.equals("localhost") || host.endsWith(".localhost")
+            : literal.isLoopbackAddress());
+  }
+
+  private static String plain(String host) {
+    return host.replaceFirst("^\\[(.*)]$", "$1").toLowerCase(Locale.ROOT);
+  }
+}
