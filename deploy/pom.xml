@@ -21,6 +21,7 @@
     <module>stack</module>
     <module>cli</module>
     <module>home</module>
+    <module>package</module>
   </modules>
 
   <properties>
