@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tally-portal</artifactId>
-  <description>Counter management over HTTP</description>
+  <description>Counter management over HTTP, and the web pages</description>
 
   <dependencies>
     <dependency>
@@ -28,6 +28,13 @@
     <dependency>
       <groupId>dev.tally</groupId>
       <artifactId>tally-mysql</artifactId>
+    </dependency>
+    <!-- package.json names the same version, for its types. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,64 @@
+/** Who changed a counter, and when. Only the role admin may see it. */
+import { get } from "./api.js";
+import { inWords } from "./conditions.js";
+import { fill, h } from "./dom.js";
+import { stringify } from "./json.js";
+import { poll } from "./poll.js";
+import { moment } from "./times.js";
+import { button, failure, loading } from "./widgets.js";
+
+const PAGE = 10;
+
+/** @param {unknown} value */
+function shown(value) {
+  if (Array.isArray(value)) return value.filter(Boolean).map(inWords).join(", and ") || "none";
+  return value === null || value === undefined || value === "" ? "none" : stringify(value);
+}
+
+/** @param {Api.Change} change */
+function entry({ time, action, via, by, from, to }) {
+  const fields = action === "edited" ? Object.keys(to ?? {}) : [];
+  const onlyPause = fields.join() === "paused";
+  const verb = onlyPause ? (to?.paused ? "paused" : "resumed") : action;
+  const edits = (onlyPause ? [] : fields).map((name) =>
+    h("p", "muted", h("code", {}, name), ` from ${shown(from?.[name])} to ${shown(to?.[name])}`),
+  );
+  const who = `${by ? ` by ${by}` : ""}${via === "sql" ? " in SQL" : ""}`;
+  const what = h("p", {}, verb.charAt(0).toUpperCase() + verb.slice(1), who);
+  return h("li", {}, h("span", "muted", moment(time)), h("div", {}, what, edits));
+}
+
+/** @param {string} counter @param {AbortSignal} signal */
+export function changesPanel(counter, signal) {
+  let pages = 1;
+  const list = h("div", "stack tight", loading());
+
+  /** @param {AbortSignal} signal */
+  async function load(signal) {
+    /** @type {Api.Change[]} */
+    const changes = [];
+    for (let page = 0; page < pages && changes.length === page * PAGE; page++) {
+      const params = { counter, limit: PAGE, before: changes.at(-1)?.id };
+      changes.push(...(await get("v1/history", params, signal)).changes);
+    }
+    const older = button(
+      "Show older",
+      () => {
+        pages++;
+        refresh();
+      },
+      "quiet add",
+    );
+    older.dataset.id = "older";
+    const none = !changes.length && h("p", "muted", "No change is on record.");
+    fill(
+      list,
+      h("ol", "changes", changes.map(entry)),
+      none,
+      changes.length === pages * PAGE && older,
+    );
+  }
+
+  const refresh = poll(signal, 30_000, load, (error) => fill(list, failure(error, refresh)));
+  return { element: h("section", "card stack", h("h2", {}, "History"), list), refresh };
+}

@@ -1,0 +1,175 @@
+/** Creates or edits a counter, previewing each change and placing each error. */
+import { counterPath, get, refused, send } from "./api.js";
+import { counterForm } from "./counter-form.js";
+import { fill, h } from "./dom.js";
+import { blame } from "./fields.js";
+import { counterLink } from "./links.js";
+import { debounced } from "./poll.js";
+import { previewOf } from "./preview.js";
+import { signOut } from "./token.js";
+import { button, empty, failure, heading, loading, notice } from "./widgets.js";
+
+/** @param {Visit} visit */
+export async function newCounterPage(visit) {
+  const original = visit.params.get("copy");
+  const start = original ? await get(counterPath(original), {}, visit.signal) : {};
+  return formPage(visit, "New counter", start, false);
+}
+
+/** @param {Visit} visit */
+export async function editCounterPage(visit) {
+  const counter = await get(counterPath(visit.name), {}, visit.signal);
+  return formPage(visit, `Edit ${visit.name}`, counter, true);
+}
+
+/** @param {Visit} visit @param {string} title @param {Partial<Api.Definition>} start @param {boolean} exists */
+function formPage({ name, signal, mayEdit }, title, start, exists) {
+  if (!mayEdit) {
+    const advice = "Creating and changing counters takes a token with the role admin.";
+    const refusal = empty("Your token may only read", advice, button("Use another token", signOut));
+    return h("div", "stack", heading(title), h("div", "card", refusal));
+  }
+
+  let previewing = new AbortController();
+  const form = counterForm(start, exists, debounced(signal, tryDraft));
+  const preview = h("div", "stack", loading());
+  const example = h("pre");
+  const sample = h("details", { hidden: true }, h("summary", {}, "A recent event"), example);
+  const problem = h("div");
+  const label = exists ? "Save changes" : "Create counter";
+  const submit = h("button", "primary", label);
+
+  function clearErrors() {
+    for (const error of form.element.querySelectorAll(".error")) error.replaceChildren();
+    for (const control of form.element.querySelectorAll("[aria-invalid]"))
+      control.ariaInvalid = null;
+    fill(problem);
+  }
+
+  /** @param {{control: HTMLElement, error: HTMLElement}} place @param {string} text */
+  function mark({ control, error }, text) {
+    error.textContent = text;
+    control.ariaInvalid = "true";
+    control.closest("details")?.setAttribute("open", "");
+    return control;
+  }
+
+  /** Puts the service's objection beside its field, and gives that field's control. @param {string} detail */
+  function object(detail) {
+    const { name, problem: text } = blame(detail);
+    const place = form.placeOf(name);
+    if (place) return mark(place, text);
+    fill(problem, notice("bad", detail));
+    return null;
+  }
+
+  async function tryDraft() {
+    previewing.abort();
+    previewing = new AbortController();
+    const mine = AbortSignal.any([signal, previewing.signal]);
+    const draft = form.draft();
+    fill(example, form.example());
+    sample.hidden = !form.example();
+    preview.ariaBusy = "true";
+    try {
+      if (!draft.template) {
+        clearErrors();
+        fill(
+          preview,
+          empty("Pick an event type", "The keys and values that it gives appear here as you type."),
+        );
+      } else if (draft.eventType && draft.aggregation !== "count" && !draft.valueField) {
+        clearErrors();
+        fill(preview, empty("Pick a value field", "This aggregation needs a field to measure."));
+      } else {
+        /** @type {Api.Preview} */
+        const result = await send(
+          "POST",
+          "v1/preview",
+          { ...draft, name: draft.name || undefined },
+          mine,
+        );
+        clearErrors();
+        // A counter that exists conflicts with itself.
+        if (result.conflict && !exists) object(result.conflict);
+        fill(preview, previewOf(result, draft.template));
+      }
+    } catch (error) {
+      if (mine.aborted) return;
+      clearErrors();
+      if (refused(error, 400)) {
+        object(error.message);
+        fill(preview, empty("No preview", "Correct the marked field to see one."));
+      } else {
+        fill(preview, failure(error, tryDraft));
+      }
+    }
+    preview.ariaBusy = null;
+  }
+
+  /** @param {SubmitEvent} event */
+  async function save(event) {
+    event.preventDefault();
+    previewing.abort();
+    preview.ariaBusy = null;
+    clearErrors();
+    const [unfinished] = form.incomplete();
+    if (unfinished)
+      return mark(unfinished, "Give a field and a value, or remove the condition.").focus();
+    const draft = form.draft();
+    const { eventType, filter, description, cacheMillis, backfill } = draft;
+    submit.disabled = true;
+    submit.textContent = "Saving…";
+    try {
+      await (exists
+        ? send("PATCH", counterPath(name), {
+            eventType,
+            filter,
+            description,
+            cacheMillis,
+            backfill,
+          })
+        : send("POST", "v1/counters", draft));
+      if (!signal.aborted) location.hash = counterLink(draft.name);
+    } catch (error) {
+      if (refused(error, 400, 409)) object(error.message)?.focus();
+      else fill(problem, failure(error));
+      submit.disabled = false;
+      submit.textContent = label;
+    }
+  }
+
+  const hint = h("div");
+  async function loadSuggestions() {
+    try {
+      form.offer((await get("v1/event-types", {}, signal)).eventTypes);
+      fill(hint);
+    } catch (error) {
+      if (!signal.aborted) fill(hint, failure(error, loadSuggestions));
+    }
+  }
+
+  const cancel = h(
+    "a",
+    { class: "button quiet", href: exists ? counterLink(name) : "#/" },
+    "Cancel",
+  );
+  const element = h(
+    "form",
+    { class: "define", novalidate: true },
+    form.element,
+    h(
+      "aside",
+      { class: "card stack", "aria-label": "Preview" },
+      h("h2", {}, "Preview"),
+      preview,
+      sample,
+    ),
+    h("div", "stack", problem, h("div", "actions", submit, cancel)),
+  );
+  element.addEventListener("submit", save);
+  form.update();
+  loadSuggestions();
+  const note = exists && h("p", "muted", "Changes apply to events that are not yet processed.");
+  return h("div", "stack", h("div", {}, heading(title), note), hint, element);
+}

@@ -1,0 +1,142 @@
+/** The frame around every page, and which page a URL opens. */
+import { call, get, refused } from "./api.js";
+import { counterPage } from "./counter-page.js";
+import { countersPage } from "./counters-page.js";
+import { fill, h } from "./dom.js";
+import { editCounterPage, newCounterPage } from "./form-page.js";
+import { poll } from "./poll.js";
+import { rejectedPage } from "./rejected-page.js";
+import { statusPage } from "./status-page.js";
+import { themeButton } from "./theme.js";
+import { hasToken, signOut, tokens } from "./token.js";
+import { button, empty, failure, heading, loading, notice } from "./widgets.js";
+
+/** @typedef {(visit: Visit) => HTMLElement | Promise<HTMLElement>} Page */
+
+const counters = h("a", { href: "#/" }, "Counters");
+const rejected = h("a", { href: "#/rejected" }, "Rejected");
+const status = h("a", { href: "#/status" }, "Status");
+
+/** @type {[RegExp, Page, HTMLElement][]} */
+const PAGES = [
+  [/^\/?$/, countersPage, counters],
+  [/^\/new$/, newCounterPage, counters],
+  [/^\/counters\/([^/]+)$/, counterPage, counters],
+  [/^\/counters\/([^/]+)\/edit$/, editCounterPage, counters],
+  [/^\/rejected$/, rejectedPage, rejected],
+  [/^\/status$/, statusPage, status],
+];
+
+const main = h("main", { tabindex: -1 });
+const account = h("div", "account");
+const health = h("div", "health");
+let leaving = new AbortController();
+
+/** @type {Promise<Pick<Visit, "mayEdit" | "flinkUrl">> | null} */
+let access = null;
+
+async function readAccess() {
+  const { flinkUrl } = await get("portal/settings", {});
+  const mayEdit = await call("GET", "portal/admin").then(
+    () => true,
+    (error) => (refused(error, 403) ? false : Promise.reject(error)),
+  );
+  fill(
+    account,
+    !mayEdit && h("span", "badge", "read only"),
+    hasToken() && button("Sign out", signOut, "quiet"),
+  );
+  return { flinkUrl, mayEdit };
+}
+
+/** @param {string} title @param {string} advice */
+function notFound(title, advice) {
+  const back = h("a", { class: "button", href: "#/" }, "See all counters");
+  return h("div", "stack", heading("Not found"), h("div", "card", empty(title, advice, back)));
+}
+
+async function open() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const [path = "", ...search] = location.hash.slice(1).split("?");
+  const [pattern, page, tab] = PAGES.find(([pattern]) => pattern.test(path)) ?? [];
+  for (const link of [counters, rejected, status]) link.ariaCurrent = link === tab ? "page" : null;
+  health.hidden = tab === status;
+  main.replaceChildren(loading());
+  let content;
+  try {
+    const name = decodeURIComponent(pattern?.exec(path)?.[1] ?? "");
+    const params = new URLSearchParams(search.join("?"));
+    access ??= readAccess();
+    const granted = await access;
+    if (signal.aborted) return;
+    content = page
+      ? await page({ name, params, signal, ...granted })
+      : notFound("There is no such page", "Check the address.");
+  } catch (error) {
+    if (signal.aborted) return;
+    access = null;
+    content =
+      refused(error, 404) && error.code === "unknown_counter"
+        ? notFound("There is no such counter", "It may have been renamed or deleted.")
+        : h("div", "stack", heading("This page did not load"), failure(error, open));
+  }
+  if (signal.aborted) return;
+  main.replaceChildren(content);
+  scrollTo(0, 0);
+  main.querySelector("h1")?.focus({ preventScroll: true });
+}
+
+/** Warns on every page while values may be behind. A page reports its own failures to connect. */
+function watchHealth() {
+  poll(
+    new AbortController().signal,
+    10_000,
+    async (signal) => {
+      /** @type {Api.Status} */
+      const { state } = await get("v1/status", {}, signal);
+      const warning = h("span", {}, `Counting has ${state}, so recent events may be missing.`);
+      const why = h("a", { href: "#/status" }, "See why");
+      fill(health, state !== "running" && notice("warning", warning, why));
+    },
+    () => fill(health),
+  );
+}
+
+/** @param {KeyboardEvent} event */
+function searchOnSlash(event) {
+  const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+  const search = main.querySelector("input[type=search]");
+  if (
+    event.key === "/" &&
+    !typing &&
+    !event.ctrlKey &&
+    !event.metaKey &&
+    search instanceof HTMLElement
+  ) {
+    event.preventDefault();
+    search.focus();
+  }
+}
+
+document.body.append(
+  button("Skip to the content", () => main.focus(), "skip"),
+  h(
+    "header",
+    "top",
+    h("a", { class: "brand", href: "#/" }, h("img", { src: "portal/icon.svg", alt: "" }), "Tally"),
+    h("nav", { "aria-label": "Pages" }, counters, rejected, status),
+    account,
+    themeButton(),
+  ),
+  health,
+  main,
+);
+addEventListener("hashchange", open);
+addEventListener("keydown", searchOnSlash);
+tokens.addEventListener("change", () => {
+  access = null;
+});
+open();
+watchHealth();

@@ -1,0 +1,75 @@
+/** What a counter's page shows. All of it is in the URL. */
+import { DAY, isZone, localZone } from "./times.js";
+
+/**
+ * An empty `range` or `key` is yet to be chosen from the data. An empty `step` suits the range.
+ * `from` and `to` belong to the range `custom`.
+ * @typedef {Record<"key" | "prefix" | "range" | "from" | "to" | "step" | "zone", string>} View
+ */
+
+/** @type {Map<string, {label: string, fromTime?: string}>} */
+export const RANGES = new Map([
+  ["today", { label: "Today", fromTime: "today" }],
+  ["24h", { label: "24 h", fromTime: "now-24h" }],
+  ["7d", { label: "7 d", fromTime: "now-7d" }],
+  ["30d", { label: "30 d", fromTime: "now-30d" }],
+  ["all", { label: "All" }],
+  ["custom", { label: "Custom" }],
+]);
+
+export const STEPS = new Map([
+  ["15m", "15 minutes"],
+  ["1h", "Hour"],
+  ["1d", "Day"],
+  ["1w", "Week"],
+  ["1mo", "Month"],
+]);
+
+/** What a mangled link got wrong falls back to its default. @param {URLSearchParams} params @returns {View} */
+export function readView(params) {
+  /** @param {string} name */
+  const text = (name) => params.get(name) ?? "";
+  const range = RANGES.has(text("range")) ? text("range") : "";
+  return {
+    key: text("key"),
+    prefix: text("prefix"),
+    range: range || (text("from") || text("to") ? "custom" : ""),
+    from: text("from"),
+    to: text("to"),
+    step: STEPS.has(text("step")) ? text("step") : "",
+    zone: isZone(text("zone")) ? text("zone") : localZone(),
+  };
+}
+
+/** @param {Pick<View, "range" | "from" | "to">} view @returns {Api.Bounds} */
+export function boundsOf({ range, from, to }) {
+  return range === "custom"
+    ? { fromTime: from, toTime: to }
+    : { fromTime: RANGES.get(range)?.fromTime };
+}
+
+/** @param {number} seconds the range's length @returns {Api.Step} */
+export function stepFor(seconds) {
+  if (seconds <= 2 * DAY) return "15m";
+  if (seconds <= 15 * DAY) return "1h";
+  if (seconds <= 400 * DAY) return "1d";
+  return seconds <= 1500 * DAY ? "1w" : "1mo";
+}
+
+/**
+ * The part of a series from its first data to its last. The end is open if that is the last point.
+ * @param {Api.Point[]} points @returns {{fromTime: number, toTime?: number} | null}
+ */
+export function dataSpan(points) {
+  /** @param {Api.Point} point */
+  const hasData = ({ value }) => value !== null && Number(value) !== 0;
+  const first = points.find(hasData);
+  if (!first) return null;
+  return { fromTime: first.time, toTime: points[points.findLastIndex(hasData) + 1]?.time };
+}
+
+/** @param {string} url @param {boolean} withToken */
+export function curl(url, withToken) {
+  const header = withToken ? ' -H "Authorization: Bearer $TALLY_TOKEN"' : "";
+  return `curl${header} '${url.replaceAll("'", "%27")}'`;
+}

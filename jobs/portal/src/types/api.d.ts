@@ -1,0 +1,132 @@
+/** What the pages use of the shapes in openapi.json. */
+declare namespace Api {
+  /** `String(value)` has every digit. `Number(value)` is only for drawing. */
+  type Value = number | import("./json.js").Exact;
+  type Operand = string | boolean | Value;
+  type Step = "15m" | "1h" | "1d" | "1w" | "1mo";
+  type Aggregation = "count" | "sum" | "min" | "max" | "avg" | "latest" | "distinct";
+  type Bounds = { fromTime?: string | number; toTime?: string | number };
+
+  interface Condition {
+    field: string;
+    op: string;
+    value?: Operand | Operand[];
+  }
+
+  interface Definition {
+    name: string;
+    template: string;
+    eventType: string | null;
+    aggregation: Aggregation;
+    valueField: string | null;
+    filter: Condition[];
+    description: string;
+    retentionDays: number | null;
+    cacheMillis: number;
+    backfill: boolean;
+  }
+
+  interface Counter extends Definition {
+    id: number;
+    paused: boolean;
+    status: "pending" | "backfilling" | "active" | "paused" | "invalid";
+    statusReason?: string;
+    countingSince: number | null;
+    backfillProgress?: { remaining: number; total: number };
+  }
+
+  interface Change {
+    id: number;
+    time: number;
+    action: "created" | "edited" | "deleted";
+    via: "api" | "sql";
+    by: string | null;
+    from: Record<string, unknown> | null;
+    to: Record<string, unknown> | null;
+  }
+
+  interface Key {
+    key: string;
+    dimensions: Record<string, string>;
+    value?: Value;
+  }
+
+  interface Keys {
+    keys: Key[];
+    next: string | null;
+  }
+
+  interface Top {
+    keys: Key[];
+    candidates: number;
+  }
+
+  interface Point {
+    time: number;
+    value: Value | null;
+  }
+
+  interface Series {
+    key: string;
+    fromTime: number;
+    toTime: number;
+    step: Step;
+    points: Point[];
+  }
+
+  interface Field {
+    name: string;
+    kind: "number" | "boolean" | "string";
+    distinct: number;
+    examples: string[];
+  }
+
+  interface EventType {
+    type: string;
+    events: number;
+    example: string;
+    fields: Field[];
+  }
+
+  interface Preview {
+    sampled: number;
+    matched: number;
+    filtered: number;
+    repeated: number;
+    counted: number;
+    rejected: number;
+    keyCount: number;
+    keys: Key[];
+    rejects: { code: string; message: string; count: number; event: string }[];
+    conflict: string | null;
+  }
+
+  interface Rejected {
+    code: string;
+    message: string;
+    origin: string;
+    counter: string | null;
+    time: number;
+    event: string;
+    truncated: boolean;
+  }
+
+  interface Status {
+    state: "running" | "stalled" | "stopped";
+    reason: string | null;
+    lag: number | null;
+    completeThrough: number;
+    processed?: number | null;
+  }
+}
+
+/** What a page is opened with. */
+interface Visit {
+  /** The counter that the path names, if any. */
+  name: string;
+  params: URLSearchParams;
+  /** Aborted when the user leaves the page. */
+  signal: AbortSignal;
+  mayEdit: boolean;
+  flinkUrl: string | null;
+}

@@ -1,0 +1,2 @@
+// The service serves uplot.js beside the pages' own modules, from the WebJar.
+export { default } from "uplot";
