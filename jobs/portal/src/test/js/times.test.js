@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { rate } from "#pages/rate.js";
 import { ticks } from "#pages/ticks.js";
-import { DAY, HOUR, isZone, localText, stepName } from "#pages/times.js";
+import { DAY, HOUR, isPartial, isZone, localText, stepName } from "#pages/times.js";
 
 const NEW_YORK = "America/New_York";
 const at = (text) => Date.parse(text) / 1000;
@@ -51,4 +51,28 @@ test("the rate is taken over the last 20 seconds, past readings that are unknown
   assert.equal(rate([reading(0, 5), reading(2, null)]), null);
   assert.equal(rate([reading(0, null), reading(2, 5), reading(4, 10)]), 2.5);
   assert.equal(rate([reading(0, 0), reading(10, 9000), reading(20, 9100), reading(30, 9200)]), 10);
+});
+
+test("a step is partial if the range cuts it, or while it lasts", () => {
+  const points = steps("2019-03-01T05:00Z", DAY, 3).map((time) => ({ time, value: 1 }));
+  const partial = (from, to, now) =>
+    points.map((_, index) =>
+      isPartial(
+        { points, step: "1d", fromTime: at(from), toTime: at(to) },
+        index,
+        NEW_YORK,
+        at(now),
+      ),
+    );
+  assert.deepEqual(partial("2019-03-01T05:00Z", "2019-03-04T05:00Z", "2020"), [
+    false,
+    false,
+    false,
+  ]);
+  assert.deepEqual(partial("2019-03-01T06:00Z", "2019-03-04T00:00Z", "2020"), [true, false, true]);
+  assert.deepEqual(partial("2019-03-01T05:00Z", "2019-03-04T05:00Z", "2019-03-04T04:50Z"), [
+    false,
+    false,
+    true,
+  ]);
 });

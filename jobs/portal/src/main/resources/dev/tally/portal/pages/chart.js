@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 import { axisLabels, plural } from "./numbers.js";
 import { themes } from "./theme.js";
 import { ticks } from "./ticks.js";
-import { stepName } from "./times.js";
+import { isPartial, stepName } from "./times.js";
 import uPlot from "./uplot.js";
 import { number } from "./widgets.js";
 
@@ -19,8 +19,8 @@ const LABEL_PIXELS = 60;
  * @param {(from: number, to: number) => void} zoom takes the range that the user dragged over
  */
 export function chart(signal, isAmount, zoom) {
-  /** @type {Pick<Api.Series, "points" | "step" | "toTime">} */
-  let series = { points: [], step: "1h", toTime: 0 };
+  /** @type {Omit<Api.Series, "key">} */
+  let series = { points: [], step: "1h", fromTime: 0, toTime: 0 };
   let zone = "UTC";
   // uPlot gives no axis to numbers of over 17 digits, so it draws them in multiples of this.
   let unit = 1;
@@ -128,7 +128,12 @@ export function chart(signal, isAmount, zoom) {
     const index = self.cursor.idx ?? -1;
     const point = series.points[index];
     if (!point) return fill(tip);
-    fill(tip, h("span", "note", stepName(point.time, series.step, zone)), number(point.value));
+    const part = isPartial(series, index, zone) && " · partial";
+    fill(
+      tip,
+      h("span", "note", stepName(point.time, series.step, zone), part),
+      number(point.value),
+    );
     const x = self.valToPos(index, "x");
     const left =
       x + 12 + tip.offsetWidth < self.over.clientWidth ? x + 12 : x - 12 - tip.offsetWidth;

@@ -7,7 +7,7 @@ import { query } from "./links.js";
 import { compare, grouped } from "./numbers.js";
 import { poll } from "./poll.js";
 import { loadSeries } from "./series.js";
-import { localText, moment, now, stepName } from "./times.js";
+import { isPartial, localText, moment, now, stepName } from "./times.js";
 import { hasToken } from "./token.js";
 import { curl, dataSpan, STEPS } from "./view.js";
 import {
@@ -27,12 +27,19 @@ import {
 const MOST_ROWS = 1000;
 
 /** @param {Api.Series} series @param {string} zone */
-function extremes({ points, step }, zone) {
+function extremes(series, zone) {
+  const { points, step } = series;
   const known = points.flatMap(({ time, value }) => (value === null ? [] : [{ time, value }]));
   if (known.length < 2 || !dataSpan(points)) return [];
   const unit = step === "15m" ? "quarter hour" : STEPS.get(step)?.toLowerCase();
   const highest = known.reduce((a, b) => (compare(b.value, a.value) > 0 ? b : a));
-  const lowest = known.reduce((a, b) => (compare(b.value, a.value) < 0 ? b : a));
+  // A step that has only begun would nearly always be the lowest.
+  const partial = points
+    .filter((_, index) => isPartial(series, index, zone))
+    .map(({ time }) => time);
+  const lowest = known
+    .filter(({ time }) => !partial.includes(time))
+    .reduce((a, b) => (compare(b.value, a.value) < 0 ? b : a), highest);
   return [
     figure(`Highest ${unit}`, number(highest.value), stepName(highest.time, step, zone)),
     figure(`Lowest ${unit}`, number(lowest.value), stepName(lowest.time, step, zone)),
