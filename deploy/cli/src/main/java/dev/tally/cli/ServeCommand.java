@@ -5,6 +5,7 @@ import dev.tally.http.HttpService;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.portal.Pages;
 import dev.tally.portal.PortalApi;
+import dev.tally.portal.ingest.IngestApi;
 import dev.tally.query.QueryApi;
 import dev.tally.scylla.StoreReader;
 import dev.tally.settings.Settings;
@@ -48,9 +49,14 @@ final class ServeCommand implements Callable<Integer> {
                 ? null
                 : new QueryApi(settings, counters, store, Clock.systemUTC());
         var portal =
-            only == Part.QUERY ? null : new PortalApi(settings, counters, store::standing)) {
+            only == Part.QUERY ? null : new PortalApi(settings, counters, store::standing);
+        var ingest =
+            only == Part.QUERY
+                ? null
+                : new IngestApi(settings.kafka(), counters, store::standing, Clock.systemUTC())) {
       Pages pages = only == Part.QUERY ? null : new Pages(settings.http());
-      List<Api> parts = Stream.<Api>of(query, portal, pages).filter(Objects::nonNull).toList();
+      List<Api> parts =
+          Stream.<Api>of(query, portal, ingest, pages).filter(Objects::nonNull).toList();
       HttpService service = HttpService.start(settings.http(), settings.auth(), parts);
       String address = settings.http().host() + ", port " + service.port();
       spec.commandLine().getOut().println("Serving HTTP on " + address + ".");
