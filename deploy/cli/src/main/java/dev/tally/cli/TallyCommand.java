@@ -7,6 +7,7 @@ import dev.tally.cli.client.QueryCommand;
 import dev.tally.cli.client.RejectedCommand;
 import dev.tally.cli.client.StatusCommand;
 import dev.tally.cli.local.UpCommand;
+import dev.tally.cli.send.SendCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -36,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     subcommands = {
       UpCommand.class,
+      SendCommand.class,
       QueryCommand.class,
       CounterCommand.class,
       StatusCommand.class,

@@ -14,40 +14,58 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Calls Tally's HTTP service. A failure is an {@link IOException} whose message is for the user.
  */
-final class ServiceClient {
+public final class ServiceClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
 
+  /** A request that had no effect. After any other failure, it may have had one. */
+  public static final class NotDone extends IOException {
+    private final boolean temporary;
+
+    NotDone(String message, boolean temporary) {
+      super(message);
+      this.temporary = temporary;
+    }
+
+    public boolean isTemporary() {
+      return temporary;
+    }
+  }
+
+  private final HttpClient http;
   private final URI base;
   private final @Nullable String token;
 
-  ServiceClient(URI base, @Nullable String token) {
+  ServiceClient(URI base, @Nullable String token, @Nullable SSLContext trust) {
     this.base = base;
     this.token = token;
+    HttpClient.Builder client =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT);
+    http = (trust == null ? client : client.sslContext(trust)).build();
   }
 
   /** Text as one segment of a path, or as the value of a parameter. */
-  static String escape(String text) {
+  public static String escape(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
-  JsonNode get(String path) throws IOException, InterruptedException {
+  public JsonNode get(String path) throws IOException, InterruptedException {
     return call("GET", path, null);
   }
 
   /** The answer, or a missing node if it has no content. */
   JsonNode call(String method, String path, @Nullable JsonNode body)
       throws IOException, InterruptedException {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(base + path)).timeout(ANSWER_TIMEOUT);
-    if (token != null) {
-      request.header("Authorization", "Bearer " + token);
-    }
+    HttpRequest.Builder request = request(path);
     if (body == null) {
       request.method(method, HttpRequest.BodyPublishers.noBody());
     } else {
@@ -58,17 +76,30 @@ final class ServiceClient {
     return read(send(request.build()));
   }
 
+  public JsonNode post(String path, String contentType, byte[] body)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder request = request(path).header("Content-Type", contentType);
+    return read(send(request.POST(HttpRequest.BodyPublishers.ofByteArray(body)).build()));
+  }
+
+  private HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(base + path)).timeout(ANSWER_TIMEOUT);
+    return token == null ? request : request.header("Authorization", "Bearer " + token);
+  }
+
   private HttpResponse<byte[]> send(HttpRequest request) throws IOException, InterruptedException {
-    HttpClient http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
     try {
       return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
     } catch (ConnectException e) {
-      throw new IOException(
-          "Cannot connect to " + base + ". Is Tally running? Name it with --url or TALLY_URL.", e);
+      throw new NotDone(
+          "Cannot connect to " + base + ". Is Tally running? Name it with --url or TALLY_URL.",
+          true);
+    } catch (SSLHandshakeException e) {
+      throw new NotDone(
+          "Cannot trust %s: %s. If a private authority signed its certificate, name that with --ca-file or TALLY_CA_FILE."
+              .formatted(base, Terminal.safe(rootMessage(e))),
+          false);
     } catch (HttpTimeoutException e) {
       throw new IOException(base + " did not answer in time.", e);
     } catch (IOException e) {
@@ -92,9 +123,20 @@ final class ServiceClient {
     if (!answer.hasNonNull("detail")) {
       throw new IOException(base + " answered HTTP " + status + ", and not as Tally does.");
     }
-    throw new IOException(
+    String detail =
         status == 401 && token == null
             ? "The service needs a token. Set TALLY_TOKEN."
-            : Terminal.safe(answer.get("detail").asText()));
+            : Terminal.safe(answer.get("detail").asText());
+    boolean overloaded = answer.path("code").asText().equals("overloaded");
+    throw status / 100 == 4 || overloaded
+        ? new NotDone(detail, overloaded)
+        : new IOException(detail);
+  }
+
+  private static String rootMessage(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null
+        ? String.valueOf(failure.getMessage()).replaceAll("\\.$", "")
+        : rootMessage(cause);
   }
 }

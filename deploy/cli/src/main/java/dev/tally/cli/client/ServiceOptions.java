@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.cli.ConfigOption;
+import dev.tally.settings.PemFile;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,7 +23,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** How a client command finds the service, and how it prints the answer. */
-final class ServiceOptions {
+public final class ServiceOptions {
   private static final int REPLACEMENT_CHARACTER = 0xfffd;
 
   @Spec(Spec.Target.MIXEE)
@@ -31,18 +35,27 @@ final class ServiceOptions {
       description = "The service. By default TALLY_URL, or else http://127.0.0.1:8080.")
   private @Nullable String url;
 
+  @Option(
+      names = "--ca-file",
+      paramLabel = "FILE",
+      description =
+          "For https, the PEM certificates to trust in place of the JDK's. By default TALLY_CA_FILE.")
+  private @Nullable String caFile;
+
   @Option(names = "--json", description = "Print the service's whole answer, as JSON.")
   private boolean json;
 
   @Mixin private final ConfigOption config = new ConfigOption();
 
-  ServiceClient client() {
+  public ServiceClient client() {
     refuseGarbledArguments();
     String token = System.getenv().getOrDefault("TALLY_TOKEN", "").strip();
     if (token.chars().anyMatch(c -> c < ' ' || c > '~')) {
       throw wrongUsage("TALLY_TOKEN has a character that no header can carry.");
     }
-    return new ServiceClient(base(), token.isEmpty() ? null : token);
+    String trusted = caFile != null ? caFile : System.getenv().getOrDefault("TALLY_CA_FILE", "");
+    return new ServiceClient(
+        base(), token.isEmpty() ? null : token, trusted.isEmpty() ? null : trusting(trusted));
   }
 
   /** Prints the answer as JSON if that was asked for, and otherwise as these lines. */
@@ -51,12 +64,36 @@ final class ServiceOptions {
     (json ? List.of(Terminal.json(answer)) : lines.get()).forEach(out::println);
   }
 
+  /** As {@link #print}, for lines that hold text from a file or an event. */
+  public void printEscaped(JsonNode answer, List<String> lines) {
+    print(answer, () -> lines.stream().map(Terminal::safe).toList());
+  }
+
+  /** Tells the user something on standard error, where it does not mix with the answer. */
+  public void note(String line) {
+    requireNonNull(command).commandLine().getErr().println(Terminal.safe(line));
+  }
+
   /** A key that the JVM could not decode would be answered, with another key's value. */
   private void refuseGarbledArguments() {
     List<String> words = requireNonNull(command).commandLine().getParseResult().originalArgs();
     if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
         && words.stream().anyMatch(word -> word.indexOf(REPLACEMENT_CHARACTER) >= 0)) {
       throw wrongUsage("An argument cannot be read in this locale. Set LC_ALL to a UTF-8 one.");
+    }
+  }
+
+  /** Trusts the file's certificates and no others. Host names are still checked. */
+  private SSLContext trusting(String file) {
+    PemFile authorities = new PemFile(caFile != null ? "--ca-file" : "TALLY_CA_FILE", file);
+    try {
+      var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      managers.init(authorities.trustStore());
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, managers.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
     }
   }
 
@@ -83,7 +120,8 @@ final class ServiceOptions {
   private String fromSettings() {
     Settings.Http http = SettingsLoader.load(config.file().orElse(null), System.getenv()).http();
     String host = List.of("0.0.0.0", "::").contains(http.host()) ? "127.0.0.1" : http.host();
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + http.port();
+    String scheme = http.certificateFile() == null ? "http://" : "https://";
+    return scheme + (host.contains(":") ? "[" + host + "]" : host) + ":" + http.port();
   }
 
   private ParameterException wrongUsage(String message) {

@@ -1,0 +1,58 @@
+package dev.tally.cli.send;
+
+import dev.tally.cli.files.Input;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One line of standard error that shows how far a file has been read. Silent off a terminal. */
+final class ProgressBar implements AutoCloseable {
+  private static final int WIDTH = 30;
+
+  private final @Nullable PrintWriter terminal;
+  private String shown = "";
+  private int percent = -1;
+
+  ProgressBar(@Nullable PrintWriter terminal) {
+    this.terminal = terminal;
+  }
+
+  static ProgressBar onTerminal(PrintWriter err) {
+    try {
+      // System.console() asks about standard input and output, which are often pipes here.
+      String device = Path.of("/dev/fd/2").toRealPath().toString();
+      return new ProgressBar(
+          device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") ? err : null);
+    } catch (IOException noSuchDevice) {
+      return new ProgressBar(null);
+    }
+  }
+
+  void advance(String doing, Input input) {
+    int now = (int) (input.progress() * 100);
+    if (now != percent) {
+      percent = now;
+      int done = now * WIDTH / 100;
+      say(doing + " [" + "#".repeat(done) + " ".repeat(WIDTH - done) + "] " + now + "%");
+    }
+  }
+
+  void say(String line) {
+    if (terminal != null && !line.equals(shown)) {
+      terminal.print("\r" + " ".repeat(shown.length()) + "\r" + line);
+      terminal.flush();
+      shown = line;
+    }
+  }
+
+  void clear() {
+    percent = -1;
+    say("");
+  }
+
+  @Override
+  public void close() {
+    clear();
+  }
+}

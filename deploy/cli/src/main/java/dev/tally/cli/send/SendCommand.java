@@ -1,0 +1,239 @@
+package dev.tally.cli.send;
+
+import static dev.tally.model.InvalidInput.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.cli.client.ServiceClient;
+import dev.tally.cli.client.ServiceOptions;
+import dev.tally.cli.files.BadFile;
+import dev.tally.cli.files.DateOrder;
+import dev.tally.cli.files.DecimalMark;
+import dev.tally.cli.files.EventFile;
+import dev.tally.cli.files.FieldKind;
+import dev.tally.cli.files.Input;
+import dev.tally.cli.files.ReadOptions;
+import dev.tally.model.Keys;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code tally send}. */
+@Command(name = "send", description = "Publish the events in CSV, TSV, JSON or JSON Lines files.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class SendCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "A file, gzipped or not. - is standard input.")
+  private List<String> files;
+
+  @Option(
+      names = "--type",
+      paramLabel = "T",
+      description = "The type of every event. Without it, each row needs a type or a key.")
+  private @Nullable String type;
+
+  @Option(
+      names = "--time-field",
+      paramLabel = "F",
+      description = "The field with the time. By default time.")
+  private @Nullable String timeField;
+
+  @Option(
+      names = "--id-field",
+      paramLabel = "F",
+      description = "A field that is unique to each event. Repeats are dropped.")
+  private @Nullable String idField;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "Z",
+      description = "The IANA zone of times without an offset. By default UTC.")
+  private String zone = "UTC";
+
+  @Option(names = "--counter", paramLabel = "NAME", description = "Feed this counter alone.")
+  private @Nullable String counter;
+
+  @Option(names = "--wait", description = "End only when the events are counted.")
+  private boolean waits;
+
+  @Option(
+      names = "--date-order",
+      paramLabel = "dmy|mdy|ymd",
+      description = "How to read 03/04/25, if the file does not tell.")
+  private @Nullable DateOrder dateOrder;
+
+  @Option(
+      names = "--decimal-mark",
+      paramLabel = "point|comma",
+      description = "How to read 1,234, if the file does not tell.")
+  private @Nullable DecimalMark decimalMark;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "For text that is not Unicode or Windows-1252.")
+  private @Nullable String encoding;
+
+  @Option(
+      names = "--skip-broken",
+      description = "Leave broken rows out. Without it, one refuses all files.")
+  private boolean skipBroken;
+
+  @Mixin private final ServiceOptions service = new ServiceOptions();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (Stream.of(type, timeField, idField, counter)
+        .anyMatch(value -> value != null && value.isBlank())) {
+      throw wrongUsage("--type, --time-field, --id-field and --counter cannot be empty.");
+    }
+    ZoneId zoneId = zoneId();
+    Charset charset = charset();
+    ServiceClient client = service.client();
+    List<Input> inputs = new ArrayList<>();
+    try (ProgressBar bar = ProgressBar.onTerminal(spec.commandLine().getErr())) {
+      for (String file : files) {
+        inputs.add(
+            file.equals("-") ? Input.of("standard input", System.in) : Input.of(Path.of(file)));
+      }
+      ReadOptions options =
+          new ReadOptions(
+              type,
+              timeField,
+              idField,
+              zoneId,
+              dateOrder,
+              decimalMark,
+              charset,
+              wantedFields(client),
+              skipBroken);
+      send(inputs, check(inputs, options, bar), client, bar);
+    } finally {
+      for (Input input : inputs) {
+        input.close();
+      }
+    }
+    return 0;
+  }
+
+  private List<EventFile> check(List<Input> inputs, ReadOptions options, ProgressBar bar)
+      throws IOException, InterruptedException {
+    List<EventFile> checked = new ArrayList<>();
+    for (Input input : inputs) {
+      try {
+        checked.add(
+            EventFile.check(input, options, Instant.now(), () -> bar.advance("Checking", input)));
+      } catch (BadFile e) {
+        throw new IOException(e.getMessage() + System.lineSeparator() + "Nothing was sent.", e);
+      }
+    }
+    bar.clear();
+    checked.forEach(file -> file.notes().forEach(service::note));
+    return checked;
+  }
+
+  private void send(
+      List<Input> inputs, List<EventFile> checked, ServiceClient client, ProgressBar bar)
+      throws IOException, InterruptedException {
+    Summary summary = new Summary(counter, checked.stream().mapToLong(EventFile::brokenRows).sum());
+    try (Uploader uploader = new Uploader(client, counter, summary)) {
+      for (int i = 0; i < inputs.size(); i++) {
+        Input input = inputs.get(i);
+        checked
+            .get(i)
+            .forEach(
+                (event, line) -> {
+                  uploader.add(event, input.name(), line);
+                  bar.advance("Sending", input);
+                });
+        uploader.finishFile();
+      }
+      if (waits) {
+        bar.say("Waiting for the events to be counted");
+        uploader.awaitCounted();
+      }
+    }
+    bar.clear();
+    service.printEscaped(summary.toJson(), summary.lines(waits));
+  }
+
+  /** The fields of the counters that these events can reach. */
+  private Map<String, FieldKind> wantedFields(ServiceClient client)
+      throws IOException, InterruptedException {
+    Map<String, FieldKind> fields = new HashMap<>();
+    boolean found = counter == null;
+    for (JsonNode each : client.get("/v1/events/fields").path("counters")) {
+      String name = each.path("name").asText();
+      found |= name.equals(counter);
+      boolean typeFits =
+          type == null
+              || Keys.normalize(type).equals(Keys.normalize(each.path("eventType").asText("")));
+      if (typeFits && (counter == null || counter.equals(name))) {
+        for (Map.Entry<String, JsonNode> field : each.path("fields").properties()) {
+          fields.merge(
+              field.getKey(),
+              kind(field.getValue().asText()),
+              (a, b) -> a.compareTo(b) > 0 ? a : b);
+        }
+        if (each.path("paused").asBoolean() && (type != null || counter != null)) {
+          service.note("The counter " + name + " is paused, and will skip these events.");
+        }
+      }
+    }
+    if (!found) {
+      throw new IOException("There is no counter " + quote(String.valueOf(counter)) + ".");
+    }
+    return fields;
+  }
+
+  private static FieldKind kind(String label) {
+    return switch (label) {
+      case "number" -> FieldKind.NUMBER;
+      case "boolean" -> FieldKind.BOOLEAN;
+      default -> FieldKind.TEXT;
+    };
+  }
+
+  private ZoneId zoneId() {
+    try {
+      return ZoneId.of(zone);
+    } catch (DateTimeException e) {
+      throw wrongUsage("--zone: " + quote(zone) + " is not an IANA time zone, like Europe/Oslo.");
+    }
+  }
+
+  private @Nullable Charset charset() {
+    try {
+      return encoding == null ? null : Charset.forName(encoding);
+    } catch (IllegalArgumentException e) {
+      throw wrongUsage(
+          "--encoding: "
+              + quote(String.valueOf(encoding))
+              + " is not an encoding, like windows-1251.");
+    }
+  }
+
+  private ParameterException wrongUsage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.tally.cli.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.cli.client.ServiceClient;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Posts events in batches, one at a time while the next is filled. A batch is repeated only when it
+ * is certain that none of it was taken, so no event counts twice, with or without an id.
+ */
+final class Uploader implements AutoCloseable {
+  private static final int BATCH_BYTES = 1 << 20;
+  private static final int BATCH_EVENTS = 20_000;
+  private static final int ATTEMPTS = 30;
+  private static final long RETRY_MILLIS = 1_000;
+
+  /** Each round is the service's own wait of 30 s. */
+  private static final int ROUNDS_WITHOUT_PROGRESS = 4;
+
+  private final ServiceClient client;
+  private final String path;
+  private final Summary summary;
+  private final ExecutorService poster = Executors.newSingleThreadExecutor();
+  private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+  private List<Long> lines = new ArrayList<>();
+  private String file = "";
+  private Future<?> posting = completedFuture(null);
+
+  Uploader(ServiceClient client, @Nullable String counter, Summary summary) {
+    this.client = client;
+    this.summary = summary;
+    path = "/v1/events" + (counter == null ? "" : "?counter=" + ServiceClient.escape(counter));
+  }
+
+  void add(byte[] event, String from, long line) throws IOException, InterruptedException {
+    file = from;
+    body.writeBytes(event);
+    body.write('\n');
+    lines.add(line);
+    if (body.size() >= BATCH_BYTES || lines.size() == BATCH_EVENTS) {
+      startPosting();
+    }
+  }
+
+  /** Returns once Kafka has all that was added. */
+  void finishFile() throws IOException, InterruptedException {
+    if (!lines.isEmpty()) {
+      startPosting();
+    }
+    awaitPosting();
+  }
+
+  /** Waits for as long as the job gets closer. */
+  void awaitCounted() throws IOException, InterruptedException {
+    String sent = "All " + summary.sent() + " events were sent, so do not send them again. ";
+    long least = Long.MAX_VALUE;
+    for (int idle = 0; idle < ROUNDS_WITHOUT_PROGRESS; ) {
+      JsonNode answer;
+      try {
+        answer = post("/v1/events?wait=true", "[]".getBytes(UTF_8));
+      } catch (IOException e) {
+        throw new IOException(sent + "Waiting for them failed: " + e.getMessage(), e);
+      }
+      if (!answer.has("pending")) {
+        return;
+      }
+      long pending = answer.path("pending").asLong(Long.MAX_VALUE);
+      idle = pending < least ? 0 : idle + 1;
+      least = Math.min(least, pending);
+    }
+    throw new IOException(
+        sent + "They are not counted yet, and the job is not catching up. See `tally status`.");
+  }
+
+  @Override
+  public void close() {
+    poster.shutdownNow();
+  }
+
+  private void startPosting() throws IOException, InterruptedException {
+    awaitPosting();
+    byte[] batch = body.toByteArray();
+    List<Long> batchLines = lines;
+    String batchFile = file;
+    body.reset();
+    lines = new ArrayList<>();
+    posting =
+        poster.submit(
+            () -> {
+              try {
+                summary.add(post(path, batch), batchFile, batchLines);
+                return null;
+              } catch (IOException e) {
+                throw new IOException(
+                    e.getMessage() + System.lineSeparator() + whatWasSent(e, batchFile, batchLines),
+                    e);
+              }
+            });
+  }
+
+  private String whatWasSent(IOException failure, String from, List<Long> batch) {
+    String before =
+        "%s events were sent, those before line %s of %s. "
+            .formatted(summary.sent(), batch.get(0), from);
+    return failure instanceof ServiceClient.NotDone
+        ? before + "The rest were not."
+        : before
+            + "The next %s, up to line %s, may count or not. The rest were not sent."
+                .formatted(batch.size(), batch.get(batch.size() - 1));
+  }
+
+  private JsonNode post(String to, byte[] events) throws IOException, InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return client.post(to, "application/x-ndjson", events);
+      } catch (ServiceClient.NotDone e) {
+        if (!e.isTemporary() || attempt == ATTEMPTS) {
+          throw e;
+        }
+        Thread.sleep(RETRY_MILLIS);
+      }
+    }
+  }
+
+  private void awaitPosting() throws IOException, InterruptedException {
+    try {
+      posting.get();
+    } catch (ExecutionException e) {
+      throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+    }
+  }
+}
