@@ -16,6 +16,8 @@
     <module>connectors/mysql</module>
     <module>connectors/binlog</module>
     <module>connectors/http</module>
+    <module>connectors/client</module>
+    <module>connectors/client-benchmark</module>
     <module>jobs/rollup</module>
     <module>jobs/config-cdc</module>
     <module>jobs/query</module>
@@ -94,6 +96,11 @@
       <dependency>
         <groupId>dev.tally</groupId>
         <artifactId>tally-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tally</groupId>
+        <artifactId>tally-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,6 +13,7 @@
   <description>Tests on real servers</description>
 
   <properties>
+    <cloudevents.version>4.0.1</cloudevents.version>
     <left.out>**/browser/**</left.out>
   </properties>
 
@@ -44,6 +45,23 @@
     <dependency>
       <groupId>dev.tally</groupId>
       <artifactId>tally-rollup</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tally</groupId>
+      <artifactId>tally-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-http-basic</artifactId>
+      <version>${cloudevents.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudevents</groupId>
+      <artifactId>cloudevents-json-jackson</artifactId>
+      <version>${cloudevents.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

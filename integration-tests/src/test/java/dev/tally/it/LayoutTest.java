@@ -19,25 +19,29 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The design's layout table: which folder may use which, and who may touch each outside system. */
 class LayoutTest {
   private static final Map<String, List<String>> MAY_USE =
-      Map.of(
-          "schemas", List.of(),
-          "connectors/kafka", List.of("schemas"),
-          "connectors/scylla", List.of("schemas"),
-          "connectors/mysql", List.of("schemas"),
-          "connectors/binlog", List.of("schemas", "connectors/mysql"),
-          "connectors/http", List.of("schemas"),
-          "jobs/rollup", List.of("schemas", "connectors/kafka", "connectors/scylla"),
-          "jobs/config-cdc",
-              List.of("schemas", "connectors/kafka", "connectors/mysql", "connectors/binlog"),
-          "jobs/query",
-              List.of("schemas", "connectors/kafka", "connectors/scylla", "connectors/http"),
-          "jobs/portal",
+      Map.ofEntries(
+          Map.entry("schemas", List.of()),
+          Map.entry("connectors/client", List.of()),
+          Map.entry("connectors/kafka", List.of("schemas")),
+          Map.entry("connectors/scylla", List.of("schemas")),
+          Map.entry("connectors/mysql", List.of("schemas")),
+          Map.entry("connectors/binlog", List.of("schemas", "connectors/mysql")),
+          Map.entry("connectors/http", List.of("schemas")),
+          Map.entry("jobs/rollup", List.of("schemas", "connectors/kafka", "connectors/scylla")),
+          Map.entry(
+              "jobs/config-cdc",
+              List.of("schemas", "connectors/kafka", "connectors/mysql", "connectors/binlog")),
+          Map.entry(
+              "jobs/query",
+              List.of("schemas", "connectors/kafka", "connectors/scylla", "connectors/http")),
+          Map.entry(
+              "jobs/portal",
               List.of(
                   "schemas",
                   "connectors/kafka",
                   "connectors/scylla",
                   "connectors/mysql",
-                  "connectors/http"));
+                  "connectors/http")));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -58,7 +62,7 @@ class LayoutTest {
 
   @ParameterizedTest
   @CsvSource({
-    "org.apache.kafka.clients.., connectors/kafka",
+    "org.apache.kafka.clients.., connectors/kafka connectors/client",
     "com.datastax..,             connectors/scylla",
     "java.sql..,                 connectors/mysql connectors/binlog",
     "com.mysql..,                connectors/mysql",

@@ -1,0 +1,102 @@
+package dev.tally.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class SumsTest {
+  private static final long QUARTER = 900_000;
+  private static final long START = 2_000_000 * QUARTER;
+
+  private final AtomicLong millis = new AtomicLong(START);
+  private final QuarterClock clock = new QuarterClock(millis::get);
+
+  @Test
+  void anIncrementStaysInItsQuarterHourThoughNoTickOrDrainComesBetween() {
+    Sums sums = new Sums(clock, 10);
+    sums.add("a", 1);
+    millis.set(START + QUARTER - 29_000);
+    clock.tick();
+    millis.set(START + QUARTER - 1);
+    sums.add("a", 2);
+    millis.set(START + QUARTER);
+    sums.add("a", 4);
+    clock.tick();
+    sums.add("a", -12);
+    assertThat(sums.drain())
+        .isEqualTo(
+            Map.of(
+                new Sums.Slot("a", START),
+                BigInteger.valueOf(3),
+                new Sums.Slot("a", START + QUARTER),
+                BigInteger.valueOf(-8)));
+    assertThat(sums.drain()).isEmpty();
+  }
+
+  @Test
+  void aSumMayOutgrowALong() {
+    Sums sums = new Sums(clock, 10);
+    sums.add("a", Long.MAX_VALUE);
+    sums.add("a", Long.MAX_VALUE);
+    sums.add("a", 2);
+    assertThat(sums.drain().values()).containsExactly(BigInteger.TWO.pow(64));
+  }
+
+  @Test
+  void aFullBufferRefusesNewKeysAndKeepsWhatItHas() {
+    Sums sums = new Sums(clock, 1);
+    sums.add("a", 1);
+    assertThat(sums.add("b", 1)).isFalse();
+    sums.add("a", 1);
+    assertThat(sums.drain()).isEqualTo(Map.of(new Sums.Slot("a", START), BigInteger.TWO));
+    sums.add("b", 1);
+    assertThat(sums.drain()).hasSize(1);
+  }
+
+  @Test
+  void everyIncrementIsDrainedOnceOrRefusedThroughDrainsAndAClose() throws Exception {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    for (int round = 0; round < 10; round++) {
+      Sums sums = new Sums(clock, 1_000);
+      List<Future<Long>> adders = new ArrayList<>();
+      for (int i = 0; i < 12; i++) {
+        adders.add(threads.submit(() -> addUntilClosed(sums)));
+      }
+      long drained = 0;
+      while (drained < 100_000) {
+        drained += total(sums);
+      }
+      sums.close();
+      drained += total(sums);
+      long added = 0;
+      for (Future<Long> adder : adders) {
+        added += adder.get();
+      }
+      assertThat(drained).isEqualTo(added);
+    }
+    threads.shutdown();
+  }
+
+  private static long addUntilClosed(Sums sums) {
+    for (long added = 0; ; added++) {
+      try {
+        sums.add("key:" + added % 5, 1);
+      } catch (IllegalStateException e) {
+        assertThat(e).hasMessageContaining("closed");
+        return added;
+      }
+    }
+  }
+
+  private static long total(Sums sums) {
+    return sums.drain().values().stream().mapToLong(BigInteger::longValueExact).sum();
+  }
+}
