@@ -1,0 +1,129 @@
+package dev.tally.cli.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.cli.TallyCommand;
+import dev.tally.http.Api;
+import dev.tally.http.HttpService;
+import dev.tally.http.Problem;
+import dev.tally.http.Reply;
+import dev.tally.http.Request;
+import dev.tally.http.Route;
+import dev.tally.model.Json;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Role;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The command against the real HTTP server, with a route that takes batches or fails on cue. */
+class SendCommandTest {
+  private static final Queue<Problem.Code> FAILURES = new ConcurrentLinkedQueue<>();
+  private static final AtomicLong TAKEN = new AtomicLong();
+  private static HttpService service;
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+  @TempDir private Path folder;
+
+  @BeforeAll
+  static void serve() {
+    Api api =
+        () ->
+            List.of(
+                Route.get(
+                    "/v1/events/fields",
+                    Role.INGEST,
+                    request -> completedFuture(Reply.json(Json.MAPPER.createObjectNode()))),
+                Route.post("/v1/events", Role.INGEST, SendCommandTest::take)
+                    .withMaxBodyBytes(8 << 20));
+    service =
+        HttpService.start(
+            new Settings.Http("127.0.0.1", 0, null), Settings.DEFAULTS.auth(), List.of(api));
+  }
+
+  @AfterAll
+  static void stop() {
+    service.close();
+  }
+
+  @BeforeEach
+  void forget() {
+    FAILURES.clear();
+    TAKEN.set(0);
+  }
+
+  @Test
+  void aBatchThatWasNotTakenIsSentAgain() throws IOException {
+    FAILURES.add(Problem.Code.OVERLOADED);
+    assertThat(send(file("v\n" + "1\n".repeat(45_000)))).isZero();
+    assertThat(TAKEN).hasValue(45_000);
+    assertThat(out.toString().lines()).containsExactly("Sent 45000 events.");
+  }
+
+  @Test
+  void aBatchThatMayHaveBeenTakenIsNotAndItsLinesAreNamed() throws IOException {
+    FAILURES.add(Problem.Code.UNAVAILABLE);
+    assertThat(send(file("v\n" + "1\n".repeat(45_000)))).isEqualTo(1);
+    assertThat(TAKEN).hasValue(0);
+    assertThat(err.toString())
+        .contains("0 events were sent", "The next 20000, up to line 20001, may count or not");
+  }
+
+  @Test
+  void aFaultInTheLastFileKeepsTheFirstFromBeingSent() throws IOException {
+    String broken = file("time\n03/04/2025\n");
+    assertThat(send(file("v\n1\n"), broken)).isEqualTo(1);
+    assertThat(TAKEN).hasValue(0);
+    assertThat(err.toString()).contains(broken + ": line 2", "Nothing was sent.");
+  }
+
+  @Test
+  void badArgumentsAreNamed() throws IOException {
+    assertThat(send(file("v\n1\n"), "--zone", "Mars/Olympus")).isEqualTo(2);
+    assertThat(send(file("v\n1\n"), "--counter", "nope")).isEqualTo(1);
+    assertThat(send(file("v\n1\n"), "--ca-file", file("no certificate"))).isEqualTo(1);
+    assertThat(send(folder.resolve("absent.csv").toString())).isEqualTo(1);
+    assertThat(err.toString())
+        .contains(
+            "Mars/Olympus", "no counter \"nope\"", "in PEM form", "absent.csv does not exist");
+  }
+
+  private static CompletableFuture<Reply> take(Request request) {
+    Problem.Code failure = FAILURES.poll();
+    if (failure != null) {
+      throw new Problem(failure, "Not now.");
+    }
+    long events = new String(request.body(), UTF_8).lines().count();
+    TAKEN.addAndGet(events);
+    return completedFuture(Reply.json(202, Json.MAPPER.createObjectNode().put("accepted", events)));
+  }
+
+  private String file(String content) throws IOException {
+    return Files.writeString(Files.createTempFile(folder, "rows", ".csv"), content).toString();
+  }
+
+  private int send(String... words) {
+    Stream<String> command =
+        Stream.of("send", "--type", "t", "--url", "127.0.0.1:" + service.port());
+    return TallyCommand.run(
+        new PrintWriter(out),
+        new PrintWriter(err),
+        Stream.concat(command, Stream.of(words)).toArray(String[]::new));
+  }
+}
