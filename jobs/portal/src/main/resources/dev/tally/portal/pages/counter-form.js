@@ -146,6 +146,7 @@ export function counterForm(start, exists, changed) {
     fill(
       typeChips,
       types
+        .filter(({ type }) => types.length <= MOST_CHIPS || type.includes(eventType.value.trim()))
         .slice(0, MOST_CHIPS)
         .map(({ type, events }) =>
           chip(type, type === eventType.value, () => set(eventType, type), grouped(events)),

@@ -1,0 +1,53 @@
+package dev.tally.it.browser;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+
+import com.microsoft.playwright.Page;
+import dev.tally.http.HttpService;
+import dev.tally.portal.Pages;
+import dev.tally.settings.Secret;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Role;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The pages behind tokens. Signing in needs no other server. */
+class SignInIT {
+  @Test
+  void thePageAsksForATokenAndOffersWhatItsRoleAllows() throws Exception {
+    var http = new Settings.Http("127.0.0.1", 0, null);
+    var tokens =
+        List.of(
+            new Settings.Token("producer", new Secret("sends"), Role.INGEST),
+            new Settings.Token("reader", new Secret("lésé"), Role.READ),
+            new Settings.Token("owner", new Secret("owns"), Role.ADMIN));
+    try (var service =
+            HttpService.start(http, new Settings.Auth(false, tokens), List.of(new Pages(http)));
+        var browser = new Chromium("UTC")) {
+      Page page = browser.page();
+      page.navigate("http://127.0.0.1:" + service.port() + "/#/new");
+
+      signIn(browser, "mistyped");
+      assertThat(page.locator("#token-error")).hasText("This token is not known.");
+      signIn(browser, "sends");
+      assertThat(page.locator("#token-error")).containsText("may not read");
+
+      signIn(browser, "lésé");
+      assertThat(page.locator("main")).containsText("Your token may only read");
+      browser.link("Counters").click();
+      page.reload();
+      assertThat(page.locator("h1")).hasText("Counters");
+      assertThat(page.locator("header")).containsText("read only");
+      assertThat(browser.link("New counter")).hasCount(0);
+
+      browser.button("Sign out").click();
+      signIn(browser, "owns");
+      assertThat(browser.link("New counter")).isVisible();
+    }
+  }
+
+  private static void signIn(Chromium browser, String token) {
+    browser.field("Token").fill(token);
+    browser.field("Token").press("Enter");
+  }
+}
