@@ -113,9 +113,9 @@ services:
 
   rollup:
     <<: *rollup
-    entrypoint: [start-rollup, /var/lib/tally/state, /docker-entrypoint.sh]
+    entrypoint: [start-rollup, /var/lib/tally/state]
     # Without the --, Flink takes --config for its own --configDir, and the job gets no settings.
-    command: [standalone-job, --jars, /opt/tally/lib/jobs/tally-rollup.jar, --, --config, /etc/tally/tally.yaml]
+    command: [--jars, /opt/tally/lib/jobs/tally-rollup.jar, --, --config, /etc/tally/tally.yaml]
     ports: ["127.0.0.1:8081:8081"]
 
   rollup-tasks:
