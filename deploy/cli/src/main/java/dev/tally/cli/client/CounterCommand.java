@@ -17,7 +17,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "counter",
     description = "Define and manage counters.",
-    subcommands = CounterCreateCommand.class)
+    subcommands = {
+      CounterCreateCommand.class,
+      CounterApplyCommand.class,
+      CounterHistoryCommand.class
+    })
 public final class CounterCommand {
   static final String COUNTERS = "/v1/counters";
 
@@ -29,7 +33,7 @@ public final class CounterCommand {
     for (JsonNode counter : answer.path("counters")) {
       rows.add(
           Stream.of("name", "status", "aggregation", "eventType", "template")
-              .map(field -> Terminal.text(counter.path(field)))
+              .map(field -> text(counter, field))
               .toList());
     }
     service.print(answer, () -> Terminal.table(rows));
@@ -41,13 +45,7 @@ public final class CounterCommand {
     JsonNode counter = service.client().get(path(name));
     List<List<String>> rows = new ArrayList<>();
     for (Map.Entry<String, JsonNode> field : counter.properties()) {
-      JsonNode value = field.getValue();
-      rows.add(
-          List.of(
-              Terminal.safe(field.getKey()),
-              field.getKey().equals("countingSince")
-                  ? Terminal.time(value)
-                  : Terminal.text(value)));
+      rows.add(List.of(Terminal.safe(field.getKey()), text(counter, field.getKey())));
     }
     service.print(counter, () -> Terminal.table(rows));
   }
@@ -75,10 +73,22 @@ public final class CounterCommand {
 
   static void printStatus(JsonNode counter, ServiceOptions service) {
     String name = Terminal.text(counter.path("name"));
-    String status = Terminal.text(counter.path("status"));
+    String status = text(counter, "status");
     JsonNode reason = counter.path("statusReason");
     String why = reason.isTextual() ? ": " + Terminal.text(reason) : ".";
     service.print(counter, () -> List.of(name + " is " + status + why));
+  }
+
+  private static String text(JsonNode counter, String field) {
+    JsonNode value = counter.path(field);
+    long total = counter.at("/backfillProgress/total").asLong();
+    long read = total - counter.at("/backfillProgress/remaining").asLong();
+    return switch (field) {
+      case "countingSince" -> Terminal.time(value);
+      case "backfillProgress" -> read + " of " + total + " offsets read";
+      case "status" -> Terminal.text(value) + (total > 0 ? " (" + 100 * read / total + "%)" : "");
+      default -> Terminal.text(value);
+    };
   }
 
   private static void setPaused(String name, boolean paused, ServiceOptions service)
@@ -88,7 +98,7 @@ public final class CounterCommand {
   }
 
   /** These three would make the path of the whole list, or of its parent. */
-  private static String path(String name) {
+  static String path(String name) {
     if (List.of("", ".", "..").contains(name)) {
       throw new IllegalArgumentException("There is no counter " + quote(name) + ".");
     }

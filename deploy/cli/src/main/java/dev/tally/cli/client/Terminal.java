@@ -51,6 +51,19 @@ final class Terminal {
     return seconds.asLong() == 0 ? "-" : Instant.ofEpochSecond(seconds.asLong()).toString();
   }
 
+  /** An indented line for each field of {@code to}, with its value in {@code from} before it. */
+  static List<String> edits(JsonNode from, JsonNode to) {
+    return to.propertyStream()
+        .map(
+            field ->
+                "    %s: %s -> %s"
+                    .formatted(
+                        safe(field.getKey()),
+                        json(from.path(field.getKey())),
+                        json(field.getValue())))
+        .toList();
+  }
+
   /** Aligned columns, of cells that are already safe. */
   static List<String> table(List<List<String>> rows) {
     Map<Integer, Integer> widths = new HashMap<>();

@@ -17,6 +17,8 @@ import dev.tally.settings.Settings.Role;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -47,6 +50,10 @@ class ClientCommandsTest {
         () ->
             List.of(
                 Route.post("/v1/count", Role.READ, noting("count")),
+                Route.get("/v1/series", Role.READ, noting("series"))
+                    .withParameters("key", "step", "zone"),
+                Route.get("/v1/history", Role.ADMIN, noting("history"))
+                    .withParameters("counter", "limit"),
                 Route.get("/v1/status", Role.READ, noting("status")),
                 Route.get("/v1/rejected", Role.READ, noting("rejected"))
                     .withParameters("counter", "code", "limit"),
@@ -79,6 +86,68 @@ class ClientCommandsTest {
     assertThat(run("query", "rides:東京", "--from", "now-1h")).isZero();
     assertThat(out.toString().lines()).containsExactly(value);
     assertThat(REQUESTS).singleElement().asString().contains("\"rides:東京\"", "\"now-1h\"");
+  }
+
+  @Test
+  void aSeriesIsATableOnTheLocalClockWithBarsOnEitherSideOfZero() {
+    answerWith(
+        """
+        {"step": "1h", "zone": "Europe/Oslo", "points": [{"time": 1761436800, "value": 30},
+         {"time": 1761440400, "value": -10}, {"time": 1761444000, "value": null},
+         {"time": 1761447600, "value": 0.01}]}""");
+    assertThat(run("query", "a:b&c%3A+", "--step", "1h", "--zone", "Europe/Oslo")).isZero();
+    assertThat(REQUESTS).singleElement().asString().contains("key=a:b&c%3A+", "step=1h");
+    assertThat(out.toString().lines())
+        .containsExactly(
+            "TIME                    VALUE",
+            "2025-10-26 02:00+02:00   30               " + "█".repeat(30),
+            "2025-10-26 02:00+01:00  -10     " + "█".repeat(10),
+            "2025-10-26 03:00+01:00    -",
+            "2025-10-26 04:00+01:00    0.01            █");
+  }
+
+  @Test
+  void applyWritesOnlyWhatDiffersAndNothingInADryRunOrFromABadFile(@TempDir Path folder)
+      throws IOException {
+    answerWith(
+        """
+        {"counters": [{"name": "a", "template": "a"}, {"name": "b", "template": "b"}]}""");
+    String yaml = "[{name: a, template: a}, {name: b, template: b, paused: true}, %s]";
+    Path good = Files.writeString(folder.resolve("good"), yaml.formatted("{name: c, template: c}"));
+    Path bad = Files.writeString(folder.resolve("bad"), yaml.formatted("{name: c}"));
+    assertThat(run("counter", "apply", good.toString(), "--dry-run")).isZero();
+    assertThat(out.toString()).contains("1 to create, 1 to edit, 1 unchanged.");
+    assertThat(run("counter", "apply", bad.toString())).isEqualTo(1);
+    assertThat(err.toString()).contains("Nothing was changed", "template: is required");
+    assertThat(REQUESTS).containsOnly("list {} ");
+    REQUESTS.clear();
+    assertThat(run("counter", "apply", good.toString())).isZero();
+    assertThat(REQUESTS)
+        .map(request -> request.split(",", 2)[0])
+        .containsExactlyInAnyOrder(
+            "list {} ", "edit {} {\"name\":\"b\"", "create {} {\"name\":\"c\"");
+  }
+
+  @Test
+  void aBackfillShowsItsProgress() {
+    answerWith(
+        """
+        {"name": "a", "status": "backfilling",
+         "backfillProgress": {"remaining": 1, "total": 1000}}""");
+    assertThat(run("counter", "resume", "a")).isZero();
+    assertThat(out.toString().lines()).containsExactly("a is backfilling (99%).");
+  }
+
+  @Test
+  void theHistorySaysWhoChangedWhatAndWhen() {
+    answerWith(
+        """
+        {"changes": [{"time": 60, "counter": "a", "action": "edited", "via": "api", "by": "deploy",
+                      "from": {"paused": false}, "to": {"paused": true}}]}""");
+    assertThat(run("counter", "history")).isZero();
+    assertThat(out.toString().lines())
+        .containsExactly(
+            "1970-01-01T00:01:00Z  a edited by deploy (api)", "    paused: false -> true");
   }
 
   @Test

@@ -1,0 +1,135 @@
+package dev.tally.cli.client;
+
+import static dev.tally.model.InvalidInput.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.model.CounterDefinition;
+import dev.tally.model.CounterJson;
+import dev.tally.model.FieldChanges;
+import dev.tally.model.InvalidInput;
+import dev.tally.model.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writes that make the service's counters match a file's, and what the service would refuse.
+ */
+final class CounterPlan {
+  /**
+   * @param edit null for a new counter, and empty if only an invalid row is to be overwritten
+   */
+  record Write(CounterDefinition counter, @Nullable FieldChanges edit) {}
+
+  private final Map<String, JsonNode> shown = new HashMap<>();
+  private final Map<String, CounterDefinition> inForce = new LinkedHashMap<>();
+  private final Set<String> named = new HashSet<>();
+  private final List<Write> writes = new ArrayList<>();
+  private final List<String> problems = new ArrayList<>();
+
+  /**
+   * @param existing the counters as the API lists them
+   */
+  CounterPlan(List<JsonNode> wanted, Iterable<JsonNode> existing) {
+    existing.forEach(this::know);
+    for (int i = 0; i < wanted.size(); i++) {
+      JsonNode name = wanted.get(i).path("name");
+      String which = "counter " + (i + 1) + (name.isTextual() ? " " + quote(name.asText()) : "");
+      try {
+        String conflict = plan(CounterJson.read(wanted.get(i)));
+        if (conflict != null) {
+          problems.add(which + ": " + conflict);
+        }
+      } catch (InvalidInput e) {
+        problems.add(which + ": " + e.getMessage());
+      }
+    }
+  }
+
+  List<Write> writes() {
+    return writes;
+  }
+
+  List<String> problems() {
+    return problems;
+  }
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    for (Write write : writes) {
+      CounterDefinition counter = write.counter;
+      if (write.edit == null) {
+        lines.add("+ " + counter.name() + "  " + Terminal.safe(counter.template().toString()));
+      } else {
+        lines.add("~ " + counter.name() + (write.edit.to().isEmpty() ? "  (is invalid now)" : ""));
+        lines.addAll(Terminal.edits(write.edit.from(), write.edit.to()));
+      }
+    }
+    long created = writes.stream().filter(write -> write.edit == null).count();
+    lines.add(
+        "%s to create, %s to edit, %s unchanged."
+            .formatted(created, writes.size() - created, named.size() - writes.size()));
+    return lines;
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    ArrayNode changes = json.putArray("changes");
+    for (Write write : writes) {
+      ObjectNode change = changes.addObject().put("counter", write.counter.name());
+      change.set("from", write.edit == null ? null : write.edit.from());
+      change.set("to", write.edit == null ? CounterJson.write(write.counter) : write.edit.to());
+    }
+    return json.put("unchanged", named.size() - writes.size());
+  }
+
+  private void know(JsonNode counter) {
+    String name = counter.path("name").asText();
+    shown.put(name, counter);
+    try {
+      if (!isInvalid(counter) || counter.hasNonNull("countingSince")) {
+        inForce.put(name, CounterJson.read(counter));
+      }
+    } catch (InvalidInput onItsWayToBeingRefused) {
+      // It holds its name, and no template.
+    }
+  }
+
+  /** Gives the conflict that stands in the way, if any. */
+  private @Nullable String plan(CounterDefinition counter) {
+    if (!named.add(counter.name())) {
+      return "name: is given twice";
+    }
+    CounterDefinition before = inForce.get(counter.name());
+    if (before != null) {
+      before.checkEdit(counter);
+    } else {
+      for (CounterDefinition rival : inForce.values()) {
+        String conflict = counter.conflictWith(rival);
+        if (conflict != null) {
+          return conflict;
+        }
+      }
+      inForce.put(counter.name(), counter);
+    }
+    JsonNode now = shown.get(counter.name());
+    if (now == null) {
+      writes.add(new Write(counter, null));
+    } else if (!counter.equals(before) || isInvalid(now)) {
+      JsonNode fields = before == null ? now : CounterJson.write(before);
+      writes.add(new Write(counter, FieldChanges.between(fields, CounterJson.write(counter))));
+    }
+    return null;
+  }
+
+  private static boolean isInvalid(JsonNode counter) {
+    return counter.path("status").asText().equals("invalid");
+  }
+}

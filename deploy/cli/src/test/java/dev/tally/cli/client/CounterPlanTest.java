@@ -1,0 +1,74 @@
+package dev.tally.cli.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.model.Json;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Single quotes stand for double ones. */
+class CounterPlanTest {
+  private static final String RIDES =
+      """
+      {'id': 1, 'name': 'rides', 'template': 'rides:{city}', 'aggregation': 'count', 'paused': true,
+       'filter': [{'field': 'km', 'op': 'gt', 'value': 10}], 'status': 'paused', 'countingSince': 9}""";
+
+  @Test
+  void anotherSpellingOfTheSameCounterIsNoChange() throws IOException {
+    String wanted =
+        """
+        {'name': 'rides', 'template': 'rides:{city}', 'paused': true, 'id': 7, 'eventType': '',
+         'filter': [{'op': 'gt', 'value': 10.0, 'field': 'km'}]}""";
+    assertThat(plan(wanted, RIDES).lines()).containsExactly("0 to create, 0 to edit, 1 unchanged.");
+  }
+
+  @Test
+  void aFieldThatIsLeftOutReturnsToItsDefault() throws IOException {
+    String wanted = "{'name': 'rides', 'template': 'rides:{city}'}, {'name': 'b', 'template': 'b'}";
+    assertThat(plan(wanted, RIDES).lines())
+        .containsExactly(
+            "~ rides",
+            "    filter: [{\"field\":\"km\",\"op\":\"gt\",\"value\":10}] -> []",
+            "    paused: true -> false",
+            "+ b  b",
+            "1 to create, 1 to edit, 0 unchanged.");
+  }
+
+  @Test
+  void anInvalidRowIsOverwritten() throws IOException {
+    String edited = RIDES.replace("'status': 'paused'", "'status': 'invalid'");
+    String neverValid = "{'name': 'b', 'template': 'rides:b', 'status': 'invalid'}";
+    CounterPlan plan = plan(RIDES + ", {'name': 'b', 'template': 'b'}", edited + "," + neverValid);
+    assertThat(plan.problems()).isEmpty();
+    assertThat(plan.lines()).contains("~ rides  (is invalid now)", "~ b");
+  }
+
+  @Test
+  void allThatTheServiceWouldRefuseIsFoundFirst() throws IOException {
+    String wanted =
+        """
+        {'name': 'rides', 'template': 'trips:{city}'}, {'name': 'a', 'template': 'rides:total'},
+        {'name': 'b', 'template': 'b:{k}'}, {'name': 'c', 'template': 'b:c'},
+        {'name': 'b', 'template': 'd'}, {'name': 'e', 'templat': 'e'}, 7""";
+    assertThat(plan(wanted, RIDES).problems())
+        .zipSatisfy(
+            List.of(
+                "counter 1 \"rides\": template: cannot change",
+                "the counter rides",
+                "the counter b",
+                "given twice",
+                "no field \"templat\"",
+                "counter 7: "),
+            (problem, cause) -> assertThat(problem).contains(cause));
+  }
+
+  private static CounterPlan plan(String wanted, String existing) throws IOException {
+    return new CounterPlan(list(wanted).valueStream().toList(), list(existing));
+  }
+
+  private static JsonNode list(String counters) throws IOException {
+    return Json.MAPPER.readTree("[" + counters.replace('\'', '"') + "]");
+  }
+}
