@@ -3,9 +3,6 @@ package dev.tally.mysql;
 import dev.tally.model.CounterDefinition;
 import dev.tally.model.CounterShape;
 import dev.tally.model.FilterJson;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,11 +17,11 @@ public final class CounterStatements {
       name = ?, template = ?, event_type = ?, aggregation = ?, value_field = ?, `filter` = ?,
       description = ?, retention_days = ?, cache_millis = ?, paused = ?, backfill = ?""";
 
-  private final Connection connection;
+  private final Sql sql;
   private final String locking;
 
-  CounterStatements(Connection connection, boolean writing) {
-    this.connection = connection;
+  CounterStatements(Sql sql, boolean writing) {
+    this.sql = sql;
     this.locking = writing ? " FOR UPDATE" : "";
   }
 
@@ -44,9 +41,21 @@ public final class CounterStatements {
         .findFirst();
   }
 
+  /** The account that inserted a row, as the server noted it. */
+  @Nullable String creator(int id) throws SQLException {
+    return sql
+        .query(
+            "SELECT created_by FROM counters WHERE id = ? AND created_by IS NOT NULL",
+            List.of(id),
+            result -> result.getString(1))
+        .stream()
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The new id is above {@code lastUsedId}, even if a TRUNCATE has reset MySQL's sequence. */
   public CounterRow insert(CounterDefinition counter, int lastUsedId) throws SQLException {
-    execute("INSERT INTO counters SET " + COLUMNS, values(counter));
+    sql.execute("INSERT INTO counters SET " + COLUMNS, values(counter));
     CounterRow row = byName(counter.name()).orElseThrow();
     if (row.id() > lastUsedId) {
       return row;
@@ -54,17 +63,17 @@ public final class CounterStatements {
     List<CounterRow> rows = all();
     int id = Math.max(lastUsedId, rows.get(rows.size() - 1).id()) + 1;
     delete(row.id());
-    execute("INSERT INTO counters SET " + COLUMNS + ", id = ?", values(counter, id));
+    sql.execute("INSERT INTO counters SET " + COLUMNS + ", id = ?", values(counter, id));
     return byId(id).orElseThrow();
   }
 
   public CounterRow update(int id, CounterDefinition counter) throws SQLException {
-    execute("UPDATE counters SET " + COLUMNS + " WHERE id = ?", values(counter, id));
+    sql.execute("UPDATE counters SET " + COLUMNS + " WHERE id = ?", values(counter, id));
     return byId(id).orElseThrow();
   }
 
   public void delete(int id) throws SQLException {
-    execute("DELETE FROM counters WHERE id = ?", List.of(id));
+    sql.execute("DELETE FROM counters WHERE id = ?", List.of(id));
   }
 
   private static List<@Nullable Object> values(CounterDefinition counter, Object... more) {
@@ -84,27 +93,9 @@ public final class CounterStatements {
   }
 
   private List<CounterRow> select(String clause, List<?> values) throws SQLException {
-    try (PreparedStatement query = prepare("SELECT * FROM counters " + clause + locking, values);
-        ResultSet result = query.executeQuery()) {
-      List<CounterRow> rows = new ArrayList<>();
-      while (result.next()) {
-        rows.add(CounterRow.from(result::getObject));
-      }
-      return rows;
-    }
-  }
-
-  private void execute(String sql, List<?> values) throws SQLException {
-    try (PreparedStatement statement = prepare(sql, values)) {
-      statement.executeUpdate();
-    }
-  }
-
-  private PreparedStatement prepare(String sql, List<?> values) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-    for (int i = 0; i < values.size(); i++) {
-      statement.setObject(i + 1, values.get(i));
-    }
-    return statement;
+    return sql.query(
+        "SELECT * FROM counters " + clause + locking,
+        values,
+        result -> CounterRow.from(result::getObject));
   }
 }

@@ -8,6 +8,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Access to the counters table. Calls block, for a few seconds at most, and throw {@link
@@ -26,6 +28,10 @@ public final class CounterTable implements AutoCloseable {
     T on(CounterStatements table) throws SQLException;
   }
 
+  private interface Transaction<T> {
+    T on(Sql sql) throws SQLException;
+  }
+
   private final Settings.MySql mysql;
   private final HikariDataSource pool;
 
@@ -40,27 +46,69 @@ public final class CounterTable implements AutoCloseable {
     config.setConnectionTimeout(CONNECT_TIMEOUT.toMillis());
     config.setValidationTimeout(VALIDATION_TIMEOUT.toMillis());
     config.setConnectionInitSql("SET innodb_lock_wait_timeout = 2, lock_wait_timeout = 2");
+    // Its gap locks keep others' inserts out of a write, which would be taken for their author.
+    config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
     this.mysql = mysql;
     this.pool = new HikariDataSource(config);
   }
 
   public <T> T read(Work<T> work) {
     try (Connection connection = pool.getConnection()) {
-      return work.on(new CounterStatements(connection, false));
+      return work.on(new CounterStatements(new Sql(connection), false));
     } catch (SQLException e) {
       throw new MySqlUnavailable(mysql, e);
     }
   }
 
-  /** One transaction, and one at a time across all services, so a check holds until its write. */
-  public <T> T write(Work<T> work) {
+  /**
+   * One transaction, and one at a time across all services, so a check holds until its write. The
+   * history gets what it changes in the same transaction.
+   *
+   * @param by the name of the caller's token, if there is one
+   */
+  public <T> T write(@Nullable String by, Work<T> work) {
+    return alone(
+        sql -> {
+          CounterStatements table = new CounterStatements(sql, true);
+          CounterHistory history = new CounterHistory(sql, table);
+          history.recordSql();
+          T result = work.on(table);
+          history.recordApi(by);
+          return result;
+        });
+  }
+
+  /** Adds to the history what plain SQL has changed since its last entry. It locks no counter. */
+  public void recordSql() {
+    alone(
+        sql -> {
+          new CounterHistory(sql, new CounterStatements(sql, false)).recordSql();
+          return true;
+        });
+  }
+
+  /**
+   * The newest changes with an id below {@code before}.
+   *
+   * @param name null for all; otherwise, of the counters that ever had this name
+   */
+  public List<CounterChange> history(@Nullable String name, int before, int limit) {
+    recordSql();
+    try (Connection connection = pool.getConnection()) {
+      return CounterHistory.read(new Sql(connection), name, before, limit);
+    } catch (SQLException e) {
+      throw new MySqlUnavailable(mysql, e);
+    }
+  }
+
+  private <T> T alone(Transaction<T> work) {
     try (Connection connection = pool.getConnection()) {
       if (!holds(connection, "SELECT GET_LOCK(" + LOCK_NAME + ", 2)")) {
         throw new MySqlUnavailable(mysql, "is busy with another change to the counters.");
       }
       try {
         connection.setAutoCommit(false);
-        T result = work.on(new CounterStatements(connection, true));
+        T result = work.on(new Sql(connection));
         connection.commit();
         return result;
       } finally {

@@ -2,10 +2,15 @@ package dev.tally.it.config;
 
 import static dev.tally.it.Servers.uniqueName;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.commit.Position;
 import dev.tally.it.config.ConfigPath.Answer;
 import dev.tally.model.Counter;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +62,52 @@ interface CounterApiChecks {
     Answer again = post(name + "_b", name + ":{k}");
     assertThat(again.status()).isEqualTo(201);
     assertThat(again.body().path("id").asInt()).isGreaterThan(created.body().path("id").asInt());
+  }
+
+  @Test
+  default void everyChangeIsRecordedWithWhoAndWhen() throws Exception {
+    long start = Instant.now().getEpochSecond();
+    String name = uniqueName("audited");
+    String where = " WHERE id = " + path().define(name).id();
+    try (TokenHolder deploy = new TokenHolder(path(), "deploy")) {
+      deploy.call("PATCH", "/v1/counters/" + name, "{\"cacheMillis\": 5}");
+      deploy.call("PATCH", "/v1/counters/" + name, "{\"cacheMillis\": 5}");
+      // The API's next write must not be taken for the author of this one.
+      path().sql("UPDATE counters SET name = CONCAT(name, '_b')" + where);
+      deploy.call("DELETE", "/v1/counters/" + name + "_b", "");
+
+      String history = "/v1/history?counter=" + name;
+      JsonNode changes = deploy.call("GET", history, "").get("changes");
+      String owner = path().server.address().user();
+      assertThat(changes)
+          .extracting(
+              change -> change.get("action").asText(),
+              change -> change.get("via").asText(),
+              change -> change.get("by").asText().replaceFirst("@.+", "@"))
+          .containsExactly(
+              tuple("deleted", "api", "deploy"),
+              tuple("edited", "sql", "null"),
+              tuple("edited", "api", "deploy"),
+              tuple("created", "sql", owner + "@"));
+      assertThat(changes.at("/0/from/template").asText()).isEqualTo(name + ":{k}");
+      assertThat(changes.at("/2/from") + " " + changes.at("/2/to"))
+          .isEqualTo("{\"cacheMillis\":0} {\"cacheMillis\":5}");
+      assertThat(changes.findValues("time"))
+          .allMatch(
+              time -> start <= time.asLong() && time.asLong() <= Instant.now().getEpochSecond());
+      String page = history + "&limit=1&before=" + changes.at("/1/id");
+      assertThat(deploy.call("GET", page, "").get("changes")).containsExactly(changes.get(2));
+    }
+  }
+
+  @Test
+  default void plainSqlIsRecordedThoughNobodyAsks() throws Exception {
+    int id = path().define(uniqueName("unasked")).id();
+    try (Connection sql = path().server.address().connect(path().settings.mysql().database());
+        PreparedStatement entries =
+            sql.prepareStatement("SELECT 1 FROM counter_history WHERE counter_id = " + id)) {
+      ConfigPath.until(() -> entries.executeQuery().next(), Boolean.TRUE::equals);
+    }
   }
 
   @Test

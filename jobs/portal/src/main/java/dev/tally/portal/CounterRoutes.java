@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code /v1/counters} routes. A write answers once it has taken effect, or after 10 s. */
 final class CounterRoutes {
@@ -37,11 +39,17 @@ final class CounterRoutes {
   private final Database database;
   private final Supplier<Catalog> catalog;
   private final JobPosition job;
+  private final Function<Request, @Nullable String> author;
 
-  CounterRoutes(Database database, Supplier<Catalog> catalog, JobPosition job) {
+  CounterRoutes(
+      Database database,
+      Supplier<Catalog> catalog,
+      JobPosition job,
+      Function<Request, @Nullable String> author) {
     this.database = database;
     this.catalog = catalog;
     this.job = job;
+    this.author = author;
   }
 
   List<Route> routes() {
@@ -50,7 +58,7 @@ final class CounterRoutes {
         Route.post(ALL, Role.ADMIN, this::create),
         Route.get(ONE, Role.READ, request -> show(request.path("name"))),
         Route.patch(ONE, Role.ADMIN, this::edit),
-        Route.delete(ONE, Role.ADMIN, request -> delete(request.path("name"))));
+        Route.delete(ONE, Role.ADMIN, this::delete));
   }
 
   private CompletableFuture<Reply> list() {
@@ -91,7 +99,9 @@ final class CounterRoutes {
   private CompletableFuture<Reply> create(Request request) {
     CounterDefinition definition = CounterJson.read(request.json());
     return database
-        .write(table -> new CounterEdits(table, catalog.get()).create(definition))
+        .write(
+            author.apply(request),
+            table -> new CounterEdits(table, catalog.get()).create(definition))
         .thenCompose(this::settle)
         .thenApply(
             counter -> {
@@ -106,14 +116,18 @@ final class CounterRoutes {
   private CompletableFuture<Reply> edit(Request request) {
     var changes = request.json();
     return database
-        .write(table -> new CounterEdits(table, catalog.get()).edit(request.path("name"), changes))
+        .write(
+            author.apply(request),
+            table -> new CounterEdits(table, catalog.get()).edit(request.path("name"), changes))
         .thenCompose(this::settle)
         .thenApply(counter -> Reply.json(counter.toJson(job.last())));
   }
 
-  private CompletableFuture<Reply> delete(String name) {
+  private CompletableFuture<Reply> delete(Request request) {
     return database
-        .write(table -> new CounterEdits(table, catalog.get()).delete(name))
+        .write(
+            author.apply(request),
+            table -> new CounterEdits(table, catalog.get()).delete(request.path("name")))
         .thenCompose(id -> await(() -> isGone(id)))
         .thenApply(waited -> Reply.noContent());
   }

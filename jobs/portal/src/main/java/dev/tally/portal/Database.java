@@ -1,9 +1,11 @@
 package dev.tally.portal;
 
 import dev.tally.http.Problem;
+import dev.tally.mysql.CounterChange;
 import dev.tally.mysql.CounterTable;
 import dev.tally.mysql.MySqlUnavailable;
 import dev.tally.settings.Settings;
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -11,6 +13,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs work on the counters table off the event loops. No request queues long behind others. */
 final class Database implements AutoCloseable {
@@ -39,8 +42,17 @@ final class Database implements AutoCloseable {
     return submit(() -> table.read(work));
   }
 
-  <T> CompletableFuture<T> write(CounterTable.Work<T> work) {
-    return submit(() -> table.write(work));
+  <T> CompletableFuture<T> write(@Nullable String by, CounterTable.Work<T> work) {
+    return submit(() -> table.write(by, work));
+  }
+
+  CompletableFuture<List<CounterChange>> history(@Nullable String name, int before, int limit) {
+    return submit(() -> table.history(name, before, limit));
+  }
+
+  /** Blocks the caller. */
+  void recordSql() {
+    table.recordSql();
   }
 
   private <T> CompletableFuture<T> submit(Supplier<T> work) {

@@ -1,0 +1,80 @@
+package dev.tally.it.config;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.commit.Head;
+import dev.tally.commit.KeyGroups;
+import dev.tally.commit.Position;
+import dev.tally.commit.Progress;
+import dev.tally.commit.Standing;
+import dev.tally.http.HttpService;
+import dev.tally.kafka.CatalogFollower;
+import dev.tally.model.Json;
+import dev.tally.portal.PortalApi;
+import dev.tally.settings.Secret;
+import dev.tally.settings.Settings;
+import dev.tally.stack.Loopback;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Calls a second portal on the same servers, with one of its two admin tokens. */
+final class TokenHolder implements AutoCloseable {
+  private final HttpClient client = HttpClient.newHttpClient();
+  private final String token = UUID.randomUUID().toString();
+  private final CatalogFollower follower;
+  private final PortalApi portal;
+  private final HttpService http;
+
+  TokenHolder(ConfigPath path, String name) {
+    Settings first = path.settings;
+    Settings.Auth auth =
+        new Settings.Auth(false, List.of(admin("other", token + "2"), admin(name, token)));
+    Settings settings =
+        new Settings(
+            first.kafka(),
+            first.store(),
+            first.mysql(),
+            first.http(),
+            auth,
+            first.rollup(),
+            first.query(),
+            first.sources());
+    Position ahead = new Position(Map.of(), Long.MAX_VALUE, 0, 0, Map.of());
+    Progress job = new Progress(KeyGroups.ALL, 1, Head.NO_RUN, Instant.EPOCH, ahead);
+    follower = CatalogFollower.start(settings.kafka());
+    portal =
+        new PortalApi(settings, follower, () -> completedFuture(Standing.of(List.of(job), null)));
+    http = HttpService.start(settings.http(), auth, List.of(portal));
+    follower.ready().join();
+  }
+
+  JsonNode call(String method, String path, String body) throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://" + Loopback.HOST + ":" + http.port() + path))
+            .header("Authorization", "bearer " + token)
+            .method(method, HttpRequest.BodyPublishers.ofString(body))
+            .build();
+    var response = client.send(request, HttpResponse.BodyHandlers.ofString());
+    assertThat(response.statusCode()).as(response.body()).isBetween(200, 299);
+    return Json.MAPPER.readTree(response.body());
+  }
+
+  @Override
+  public void close() {
+    http.close();
+    portal.close();
+    follower.close();
+  }
+
+  private static Settings.Token admin(String name, String secret) {
+    return new Settings.Token(name, new Secret(secret), Settings.Role.ADMIN);
+  }
+}
