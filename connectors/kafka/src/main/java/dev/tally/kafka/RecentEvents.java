@@ -101,6 +101,8 @@ public final class RecentEvents {
         partitions.add(new TopicPartition(topic, found.partition()));
       }
     }
+    // The client logs a warning for each offset that it fetches of an unassigned partition.
+    consumer.assign(partitions);
     Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, timeLeft());
     Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, timeLeft());
     ToLongFunction<TopicPartition> size =
