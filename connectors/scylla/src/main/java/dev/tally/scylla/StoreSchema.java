@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import dev.tally.commit.Head;
 import dev.tally.model.StoredFormat;
@@ -15,11 +16,13 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Creates and upgrades the keyspace from the versioned CQL files of the schemas module. */
 public final class StoreSchema {
   private static final int VERSION = 1;
   private static final Duration DDL_TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration AGREEMENT_POLL = Duration.ofMillis(50);
 
   private StoreSchema() {}
 
@@ -33,7 +36,8 @@ public final class StoreSchema {
       CqlSession cql = session.driver();
       cql.setSchemaMetadataEnabled(false);
       if (found == 0) {
-        cql.execute(
+        change(
+            cql,
             "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'NetworkTopologyStrategy', '%s': %s}"
                 .formatted(
                     session.keyspace(),
@@ -42,7 +46,7 @@ public final class StoreSchema {
       }
       cql.execute("USE " + session.keyspace());
       for (int version = found + 1; version <= VERSION; version++) {
-        statements(version).forEach(cql::execute);
+        statements(version).forEach(statement -> change(cql, statement));
         if (version == 1) {
           // Only a new keyspace gets a head. Making up a lost one would let events count twice.
           new CqlLedger(session).createHead(Head.FIRST).join();
@@ -50,6 +54,33 @@ public final class StoreSchema {
         cql.execute("INSERT INTO schema_versions (version) VALUES (?)", version);
       }
     }
+  }
+
+  /**
+   * Returns once every connected node has the change, since the next statement may go to any. The
+   * driver does not wait while its schema metadata is off, and its own check trusts stale gossip.
+   */
+  private static void change(CqlSession cql, String ddl) {
+    cql.execute(ddl);
+    long start = System.nanoTime();
+    while (!nodesAgree(cql)) {
+      if (System.nanoTime() - start > DDL_TIMEOUT.toNanos()) {
+        throw new IllegalStateException(
+            "The store's nodes do not agree on the schema. Run `tally migrate` again once they do.");
+      }
+      LockSupport.parkNanos(AGREEMENT_POLL.toNanos());
+    }
+  }
+
+  private static boolean nodesAgree(CqlSession cql) {
+    var query =
+        SimpleStatement.newInstance("SELECT schema_version FROM system.local WHERE key = 'local'");
+    return cql.getMetadata().getNodes().values().stream()
+            .filter(node -> node.getOpenConnections() > 0)
+            .map(node -> requireNonNull(cql.execute(query.setNode(node)).one()).getUuid(0))
+            .distinct()
+            .count()
+        <= 1;
   }
 
   static void check(StoreSession session) {
