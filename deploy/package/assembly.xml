@@ -3,7 +3,7 @@
           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
   <id>package</id>
   <formats>
-    <format>tar.gz</format>
+    <format>tar</format>
   </formats>
 
   <!-- Every mode is stated, so that the builder's umask has no say. -->
@@ -39,21 +39,17 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
-    <!-- The manual, and what it links to, at the same paths as in a checkout. -->
+    <!-- The manual and the files that operators copy, at the same paths as in a checkout. -->
     <fileSet>
       <directory>${project.basedir}/../..</directory>
       <outputDirectory/>
       <includes>
         <include>README.md</include>
         <include>docs/**</include>
-        <include>deploy/compose/**</include>
         <include>deploy/kubernetes/**</include>
         <include>deploy/monitoring/**</include>
         <include>schemas/src/main/resources/**</include>
       </includes>
-      <excludes>
-        <exclude>**/.env</exclude>
-      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
