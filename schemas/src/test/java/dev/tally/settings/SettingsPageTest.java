@@ -48,6 +48,21 @@ class SettingsPageTest {
   }
 
   @Test
+  void theSecurityPagesExampleLoads(@TempDir Path folder) throws IOException {
+    String example =
+        Files.readString(PAGE.resolveSibling("security.md")).split("```(yaml)?", -1)[1];
+    Path file =
+        Files.writeString(folder.resolve("tally.yaml"), example.replaceAll("\\$\\{\\w+}", "p"));
+    assertThat(
+            SettingsLoader.load(file, Map.of())
+                .kafka()
+                .properties()
+                .get("sasl.jaas.config")
+                .reveal())
+        .endsWith(" required username=\"tally\" password=\"p\";");
+  }
+
+  @Test
   void itsExamplesLoad(@TempDir Path folder) throws IOException {
     String example = Files.readString(PAGE).split("```(yaml)?", -1)[1];
     Path file = Files.writeString(folder.resolve("tally.yaml"), example);

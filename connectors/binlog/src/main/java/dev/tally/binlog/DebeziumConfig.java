@@ -2,6 +2,7 @@ package dev.tally.binlog;
 
 import dev.tally.mysql.MySqlUnavailable;
 import dev.tally.mysql.TrustStoreFile;
+import dev.tally.mysql.UpperCaseSslMode;
 import dev.tally.settings.Settings;
 import io.debezium.connector.mariadb.MariaDbConnector;
 import io.debezium.connector.mysql.MySqlConnector;
@@ -43,6 +44,7 @@ final class DebeziumConfig {
     config.setProperty("database.password", mysql.password().reveal());
     config.setProperty(
         "database.ssl.mode", sslMode(mysql.tls(), connector == MariaDbConnector.class));
+    config.setProperty("driver.propertiesTransform", UpperCaseSslMode.class.getName());
     TrustStoreFile.of(mysql)
         .ifPresent(
             file -> {

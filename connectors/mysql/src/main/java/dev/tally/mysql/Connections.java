@@ -70,7 +70,7 @@ public final class Connections {
       for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
         if (cause instanceof CertificateException) {
           return new SQLException(
-              "its certificate is not trusted. Check mysql.caFile and mysql.host. "
+              "TLS failed, since its certificate is not trusted. Check mysql.caFile and mysql.host. "
                   + cause.getMessage(),
               REJECTED_CONNECTION,
               cause);

@@ -54,7 +54,7 @@ public final class StoreSession implements AutoCloseable {
     try {
       return new StoreSession(builder.build(), store.keyspace());
     } catch (AllNodesFailedException e) {
-      throw StoreSecurity.refusal(e).orElseGet(() -> new StoreUnreachable(store, e));
+      throw StoreSecurity.refusal(store, e).orElseGet(() -> new StoreUnreachable(store, e));
     }
   }
 
@@ -67,14 +67,13 @@ public final class StoreSession implements AutoCloseable {
         .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, timeout)
         .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, CONNECT_TIMEOUT)
         .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, CONNECT_TIMEOUT)
-        // A migration's next statement may go to any node, so all must have seen the last.
-        .withDuration(DefaultDriverOption.CONTROL_CONNECTION_AGREEMENT_TIMEOUT, timeout)
         .withDuration(DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT, CONNECT_TIMEOUT)
         .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMillis(20))
         .withDuration(DefaultDriverOption.RECONNECTION_BASE_DELAY, Duration.ofMillis(200))
         .withDuration(DefaultDriverOption.RECONNECTION_MAX_DELAY, Duration.ofSeconds(2))
         .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
         .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+        .withBoolean(DefaultDriverOption.REQUEST_WARN_IF_SET_KEYSPACE, false)
         .withBoolean(DefaultDriverOption.NETTY_DAEMON, true)
         .withBoolean(DefaultDriverOption.TIMESTAMP_GENERATOR_FORCE_JAVA_CLOCK, true)
         .build();

@@ -1,0 +1,76 @@
+package dev.tally.it.security;
+
+import static dev.tally.it.security.NoSecretLogged.assertRefused;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.kafka.CatalogFollower;
+import dev.tally.kafka.CatalogWriter;
+import dev.tally.kafka.Topics;
+import dev.tally.model.CounterJson;
+import dev.tally.model.CounterRecord;
+import dev.tally.model.Json;
+import dev.tally.settings.Settings;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(NoSecretLogged.class)
+class KafkaSecurityIT {
+  private static final String WRONG = Passwords.of("wrong").reveal();
+  private static final String AUTHORITY = Certificates.shared().certificate("authority");
+
+  private static SecuredKafka kafka;
+
+  @BeforeAll
+  static void start() throws Exception {
+    kafka = new SecuredKafka();
+    kafka.setUp();
+  }
+
+  @AfterAll
+  static void stop() {
+    kafka.close();
+  }
+
+  @Test
+  void writesAndReadsWithTheRightLogin() throws Exception {
+    var counter = CounterJson.read(Json.MAPPER.readTree("{\"name\": \"a\", \"template\": \"a\"}"));
+    try (CatalogWriter writer = new CatalogWriter(kafka.settings())) {
+      writer.write(new CounterRecord(1, counter, null, false, "", 0));
+    }
+    try (CatalogFollower follower = CatalogFollower.start(kafka.settings())) {
+      follower.ready().get(1, MINUTES);
+      assertThat(follower.catalog().version()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aWrongPasswordIsNamed() {
+    Settings.Kafka wrong = kafka.settings(WRONG, AUTHORITY);
+    assertRefused(() -> Topics.migrate(wrong)).hasMessageContaining("invalid credentials");
+    try (CatalogFollower follower = CatalogFollower.start(wrong)) {
+      assertRefused(() -> follower.ready().get(1, MINUTES))
+          .hasMessageContaining("invalid credentials");
+    }
+  }
+
+  @Test
+  void anUntrustedCertificateIsNamed() {
+    Settings.Kafka wary = kafka.settings(WRONG, Certificates.shared().certificate("stranger"));
+    assertRefused(() -> Topics.migrate(wary)).hasMessageContaining("SSL handshake failed");
+  }
+
+  @Test
+  void aMissingTrustStoreIsNamed() {
+    assertRefused(() -> Topics.migrate(kafka.settings(WRONG, "absent.pem")))
+        .hasMessageContainingAll("kafka.properties", "absent.pem");
+  }
+
+  @Test
+  void aQuoteInThePasswordDoesNotGiveAwayTheRest() {
+    assertRefused(() -> Topics.migrate(kafka.settings("a\"" + WRONG, AUTHORITY)))
+        .hasMessageContainingAll("sasl.jaas.config", "backslash");
+  }
+}

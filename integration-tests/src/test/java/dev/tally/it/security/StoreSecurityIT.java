@@ -1,0 +1,88 @@
+package dev.tally.it.security;
+
+import static dev.tally.it.security.Certificates.HOST;
+import static dev.tally.it.security.NoSecretLogged.assertRefused;
+import static dev.tally.it.security.SecuredStore.PASSWORD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.commit.Head;
+import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.StoreSession;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Tls;
+import dev.tally.stack.Loopback;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(NoSecretLogged.class)
+class StoreSecurityIT {
+  private static SecuredStore store;
+
+  @BeforeAll
+  static void start() throws Exception {
+    store = new SecuredStore();
+    store.setUp();
+  }
+
+  @AfterAll
+  static void stop() {
+    store.close();
+  }
+
+  @Test
+  void readsAndWritesWithTheRightLogin() {
+    use(store.settings());
+  }
+
+  @Test
+  void aWrongOrMissingLoginIsNamed() {
+    assertRefused(
+            () ->
+                use(
+                    store.settings(
+                        HOST, "tally", Passwords.of("wrong"), Tls.VERIFY_FULL, "authority")))
+        .hasMessageContaining("store.password");
+    assertRefused(() -> use(store.settings(HOST, null, null, Tls.VERIFY_FULL, "authority")))
+        .hasMessageContaining("store.user");
+  }
+
+  @Test
+  void anUntrustedCertificateIsNamed() {
+    assertRefused(() -> use(store.settings(HOST, "tally", PASSWORD, Tls.VERIFY_CA, "stranger")))
+        .hasMessageContainingAll("not trusted", "store.caFile");
+    assertRefused(() -> use(store.settings(HOST, "tally", PASSWORD, Tls.VERIFY_FULL, null)))
+        .hasMessageContaining("not trusted");
+  }
+
+  @Test
+  void onlyVerifyFullMindsTheHostsName() {
+    assertRefused(
+            () ->
+                use(store.settings(Loopback.HOST, "tally", PASSWORD, Tls.VERIFY_FULL, "authority")))
+        .hasMessageContainingAll("not trusted", Loopback.HOST);
+    use(store.settings(Loopback.HOST, "tally", PASSWORD, Tls.VERIFY_CA, "authority"));
+  }
+
+  @Test
+  void thereIsNoWayInWithoutTls() {
+    assertRefused(() -> use(store.settings(HOST, "tally", PASSWORD, Tls.OFF, null)))
+        .hasMessageContaining("store.tls");
+  }
+
+  @Test
+  void aMissingCaFileIsNamed() {
+    assertRefused(() -> use(store.settings(HOST, "tally", PASSWORD, Tls.VERIFY_CA, "absent")))
+        .hasMessageContainingAll("store.caFile", "absent.pem does not exist");
+  }
+
+  private static void use(Settings.Store settings) {
+    try (StoreSession session = StoreSession.connect(settings, Duration.ofMinutes(1))) {
+      CqlLedger ledger = new CqlLedger(session);
+      Head head = ledger.head().join().orElseThrow();
+      assertThat(ledger.replaceHead(head, head).join()).isTrue();
+    }
+  }
+}
