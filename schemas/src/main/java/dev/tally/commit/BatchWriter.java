@@ -25,7 +25,12 @@ final class BatchWriter {
     for (Partial partial : batch.partials()) {
       byDay.computeIfAbsent(partial.cell().day(), unused -> new ArrayList<>(1)).add(partial);
     }
-    this.unwritten = new ArrayDeque<>(byDay.entrySet());
+    Map<Long, List<Map.Entry<Day, List<Partial>>>> byRank = new LinkedHashMap<>();
+    for (Map.Entry<Day, List<Partial>> day : byDay.entrySet()) {
+      byRank.computeIfAbsent(days.rank(day.getKey()), unused -> new ArrayList<>()).add(day);
+    }
+    this.unwritten = new ArrayDeque<>(byDay.size());
+    byRank.values().forEach(unwritten::addAll);
     this.epoch = batch.seal().epoch();
     this.days = days;
     this.scheduler = scheduler;

@@ -21,6 +21,11 @@ final class DayWriter {
     this.cache = new RowCache(cacheBytes);
   }
 
+  /** Days of equal rank are best written one after another. */
+  long rank(Day day) {
+    return ledger.indexRank(day);
+  }
+
   /** Called on the scheduler's thread, and completes on it. */
   CompletableFuture<Void> write(Day day, List<Partial> partials, long epoch) {
     long earliest = earliestQuarter(partials);

@@ -23,6 +23,11 @@ public interface Ledger {
   /** Lists the key and its period, for at least as long as the day's rows live. */
   CompletableFuture<Void> index(Day day, int timeToLive);
 
+  /** Days of equal rank are listed in one place, so indexing them at the same time costs less. */
+  default long indexRank(Day day) {
+    return 0;
+  }
+
   /** Writes absolute values, with the epoch as the write's timestamp. A TTL of 0 means none. */
   CompletableFuture<Void> write(Day day, List<Row> rows, long epoch, int timeToLive);
 

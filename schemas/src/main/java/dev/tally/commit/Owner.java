@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Owner {
   private static final long RELEASED = Long.MAX_VALUE;
 
+  /** Well within the time without progress after which the job reads as stalled. */
+  private static final long LONGEST_WAIT_MICROS = 5_000_000;
+
   private final Committer committer;
   private final HeadGuard guard;
   private final KeyGroups groups;
@@ -27,6 +30,8 @@ public final class Owner {
 
   /** The checkpoint that {@code sealed} waits for, or {@code RELEASED}. */
   private long sealedAt = RELEASED;
+
+  private long sealedEpoch;
 
   private CompletableFuture<Void> committing = CompletableFuture.completedFuture(null);
 
@@ -81,8 +86,11 @@ public final class Owner {
   /**
    * Numbers the barrier, and seals the open windows if no batch is under way. The state must be
    * written out before the next {@link #add}.
+   *
+   * @param mayWait whether to leave the windows open for a few seconds since the last seal. A key
+   *     costs one write however many events it has, so a backlog clears sooner in larger batches
    */
-  public OwnerState barrier(long checkpointId, long checkpointMillis) {
+  public OwnerState barrier(long checkpointId, long checkpointMillis, boolean mayWait) {
     if (shares.size() != decoders) {
       throw new IllegalStateException(
           "Only %s of %s decoders reported before the barrier".formatted(shares.size(), decoders));
@@ -90,11 +98,13 @@ public final class Owner {
     position = position.advance(shares.values());
     shares.clear();
     long epoch = guard.nextEpoch(checkpointMillis);
-    if (sealedAt == RELEASED && committing.isDone()) {
+    boolean waits = mayWait && epoch - sealedEpoch < LONGEST_WAIT_MICROS;
+    if (sealedAt == RELEASED && committing.isDone() && !waits) {
       committing.join();
       Seal seal = new Seal(epoch, committer.run(), position);
       sealed = List.of(new Batch(seal, List.copyOf(open.partials())));
       sealedAt = checkpointId;
+      sealedEpoch = epoch;
       open.clear();
     }
     return new OwnerState(guard.history(), position, sealed, open.partials());

@@ -25,7 +25,7 @@ public final class EventDecoder {
   private final FieldReader reader = new FieldReader();
   private final FieldReader.Field directValue = reader.field("value");
   private final Envelope envelope;
-  private final Map<String, List<CounterMatcher>> byType = new HashMap<>();
+  private final Map<String, Matchers> byType = new HashMap<>();
 
   /** {@code source} describes an existing topic, and is null for Tally's own events. */
   public EventDecoder(Catalog catalog, Settings.@Nullable Source source) {
@@ -34,10 +34,9 @@ public final class EventDecoder {
     for (Counter counter : catalog.counters()) {
       String type = counter.definition().eventType();
       if (type != null) {
-        List<CounterMatcher> matchers =
-            byType.computeIfAbsent(Keys.normalize(type), unused -> new ArrayList<>());
+        Matchers matchers = byType.computeIfAbsent(Keys.normalize(type), unused -> new Matchers());
         if (!counter.definition().paused()) {
-          matchers.add(new CounterMatcher(counter, reader));
+          matchers.add(counter, reader);
         }
       }
     }
@@ -78,10 +77,11 @@ public final class EventDecoder {
 
   private Decoded typed(String type, long recordMillis, @Nullable Counter only, long now)
       throws Refusal {
-    List<CounterMatcher> matchers = byType.get(type);
-    if (matchers == null) {
+    Matchers ofType = byType.get(type);
+    if (ofType == null) {
       return new Decoded(List.of(), List.of(), null, type);
     }
+    List<CounterMatcher> matchers = ofType.candidates();
     List<Increment> increments = new ArrayList<>(matchers.size());
     List<Reject> rejects = new ArrayList<>(0);
     Instant time = null;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One condition of a counter's filter. Only {@code in} and {@code notIn} have several operands. */
@@ -66,6 +67,14 @@ public record Condition(String field, Op op, List<FieldValue> operands) {
         yield value -> wanted == (value != null && !value.isEmptyString());
       }
     };
+  }
+
+  /** The key parts of which the field must have one, or null if other values could pass too. */
+  public @Nullable Set<String> requiredWords() {
+    if ((op != Op.EQ && op != Op.IN) || operands.stream().anyMatch(o -> o.number() != null)) {
+      return null;
+    }
+    return operands.stream().map(o -> String.valueOf(o.keyPart())).collect(Collectors.toSet());
   }
 
   /** Two values are compared as numbers if either is a JSON number, so "007" is 7 but not "7". */

@@ -10,10 +10,16 @@ public final class Decimals {
   /** Parsing is quadratic in the length, so longer text is never tried. */
   private static final int MAX_CHARS = 1_100;
 
+  private static final int LONG_DIGITS = 18;
+
   private Decimals() {}
 
   /** The number that the text spells, of any magnitude, or null if there is none. */
   public static @Nullable BigDecimal parse(String text) {
+    long whole = natural(text);
+    if (whole >= 0) {
+      return BigDecimal.valueOf(whole);
+    }
     if (text.isEmpty() || text.length() > MAX_CHARS || text.charAt(0) > '9') {
       return null;
     }
@@ -28,6 +34,22 @@ public final class Decimals {
     } catch (NumberFormatException notNumeric) {
       return null;
     }
+  }
+
+  /** The value of up to 18 plain digits, which is what most events hold. Otherwise -1. */
+  static long natural(String text) {
+    if (text.isEmpty() || text.length() > LONG_DIGITS) {
+      return -1;
+    }
+    long value = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char digit = text.charAt(i);
+      if (digit < '0' || digit > '9') {
+        return -1;
+      }
+      value = value * 10 + digit - '0';
+    }
+    return value;
   }
 
   /** The same number with a scale from 0 to {@code digits}, or null if it has more on a side. */

@@ -22,6 +22,8 @@ public final class Times {
   private static final int SECONDS_DIGITS = 11;
 
   private static final int NANOS_DIGITS = 20;
+  private static final long SECONDS_END = 100_000_000_000L;
+  private static final long MILLIS_END = 1_000 * SECONDS_END;
 
   private final String text;
   private int at;
@@ -32,6 +34,10 @@ public final class Times {
 
   /** The instant, or null if the text is none. {@code zone} applies when it has no offset. */
   public static @Nullable Instant parse(String text, ZoneId zone) {
+    long whole = Decimals.natural(text);
+    if (whole >= 0 && whole < MILLIS_END) {
+      return whole < SECONDS_END ? Instant.ofEpochSecond(whole) : Instant.ofEpochMilli(whole);
+    }
     String bare = text.strip();
     if (bare.length() < 10 || bare.charAt(4) != '-') {
       BigDecimal number = Decimals.parse(bare);

@@ -64,7 +64,7 @@ final class ModelTask implements Scheduler, CommitListener {
     }
     // Aligned: all that was sent before the barrier arrives before it.
     drainInput();
-    return ModelCheckpoint.freeze(owner.barrier(checkpointId, checkpointMillis));
+    return ModelCheckpoint.freeze(owner.barrier(checkpointId, checkpointMillis, time.fault(10)));
   }
 
   void notice(long checkpointId) {

@@ -40,6 +40,7 @@ public final class EventFetcher implements AutoCloseable {
   private final BlockingQueue<Fetched> fetched = new ArrayBlockingQueue<>(4);
   private final Map<TopicPartition, Request> reading = new HashMap<>();
   private volatile @Nullable RuntimeException failure;
+  private volatile long unread;
   private volatile boolean closed;
 
   private EventFetcher(Settings.Kafka kafka, OnGap onGap, Runnable onAvailable) {
@@ -75,6 +76,11 @@ public final class EventFetcher implements AutoCloseable {
     return next;
   }
 
+  /** How many records lay beyond the latest fetch, as far as the brokers have said. */
+  public long unread() {
+    return unread;
+  }
+
   private void run() {
     try {
       while (!closed) {
@@ -105,6 +111,11 @@ public final class EventFetcher implements AutoCloseable {
   }
 
   private void hand(ConsumerRecords<byte[], byte[]> polled) throws InterruptedException {
+    long left = 0;
+    for (TopicPartition address : reading.keySet()) {
+      left += consumer.currentLag(address).orElse(0);
+    }
+    unread = left;
     for (var reached : polled.nextOffsets().entrySet()) {
       Request request = reading.get(reached.getKey());
       long to = reached.getValue().offset();

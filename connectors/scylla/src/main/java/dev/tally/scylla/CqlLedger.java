@@ -22,24 +22,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** The ledger on Scylla or Cassandra. Thread-safe. Only its constructor blocks. */
 public final class CqlLedger implements Ledger {
-  private record Period(int counterId, int period) {}
-
   private final StoreSession session;
-  private final Set<Period> listedPeriods = ConcurrentHashMap.newKeySet();
+  private final KeyIndexWriter keys;
   private final PreparedStatement selectHead;
   private final PreparedStatement insertHead;
   private final PreparedStatement updateHead;
   private final PreparedStatement selectDay;
   private final PreparedStatement insertBucket;
-  private final PreparedStatement insertKey;
-  private final PreparedStatement insertPeriod;
   private final PreparedStatement insertProgress;
   private final PreparedStatement selectProgress;
   private final PreparedStatement insertHalt;
@@ -48,6 +42,7 @@ public final class CqlLedger implements Ledger {
 
   public CqlLedger(StoreSession session) {
     this.session = session;
+    keys = new KeyIndexWriter(session);
     selectHead =
         session.prepare("SELECT epoch, run, position, revision FROM $ks.head WHERE job = 'rollup'");
     insertHead =
@@ -69,12 +64,6 @@ public final class CqlLedger implements Ledger {
             "UPDATE $ks.buckets USING TIMESTAMP ? AND TTL ?"
                 + " SET value = ?, events = ?, epoch = ?, state = ?"
                 + " WHERE counter_id = ? AND key = ? AND period = ? AND grain = ? AND start = ?");
-    insertKey =
-        session.prepare(
-            "INSERT INTO $ks.counter_keys (counter_id, period, shard, key) VALUES (?, ?, ?, ?)"
-                + " USING TIMESTAMP ? AND TTL ?");
-    insertPeriod =
-        session.prepare("INSERT INTO $ks.counter_periods (counter_id, period) VALUES (?, ?)");
     insertProgress =
         session.prepare(
             "INSERT INTO $ks.progress (job, first_group, last_group, epoch, run, recorded_at,"
@@ -152,23 +141,12 @@ public final class CqlLedger implements Ledger {
 
   @Override
   public CompletableFuture<Void> index(Day day, int timeToLive) {
-    Period period = new Period(day.counter().id(), period(day));
-    // Stamped with the day, so that the latest day's TTL wins whatever the order of writes.
-    BoundStatement key =
-        insertKey.bind(
-            period.counterId,
-            period.period,
-            KeyShards.of(day.key()),
-            day.key(),
-            TimeUnit.SECONDS.toMicros(day.start()),
-            timeToLive);
-    if (listedPeriods.contains(period)) {
-      return session.run(key);
-    }
-    return session
-        .run(insertPeriod.bind(period.counterId, period.period))
-        .thenRun(() -> listedPeriods.add(period))
-        .thenCompose(unused -> session.run(key));
+    return keys.list(day, timeToLive);
+  }
+
+  @Override
+  public long indexRank(Day day) {
+    return KeyIndexWriter.Shard.of(day).rank();
   }
 
   @Override

@@ -36,7 +36,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -204,6 +206,23 @@ abstract class StoreSuite {
       Day tomorrow = new Day(decade, "k", Grain.DAY.floor(now) + DAY);
       write(tomorrow, "1", 1, decade.timeToLive(tomorrow.start(), now));
       assertThat(firstRow(tomorrow, "TTL(value)").getInt(0)).isGreaterThan(3_650 * 86_400);
+    }
+
+    @Test
+    void theIndexTakesABurstOfTheLongestKeys() {
+      CounterShape counter = shape(Aggregation.SUM);
+      List<Day> days =
+          IntStream.range(0, 12_000)
+              .mapToObj(i -> new Day(counter, "k".repeat(1_000) + i, NEW_YEAR))
+              .toList();
+      long rank = ledger.indexRank(days.get(0));
+      List<Day> neighbours = days.stream().filter(day -> ledger.indexRank(day) == rank).toList();
+      assertThat(neighbours).hasSizeBetween(70, 130);
+      neighbours.stream().map(day -> ledger.index(day, 0)).toList().forEach(CompletableFuture::join);
+      String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
+      assertThat(cql.execute(listed, counter.id()))
+          .map(row -> row.getString(0))
+          .containsExactlyInAnyOrderElementsOf(neighbours.stream().map(Day::key).toList());
     }
 
     @Test

@@ -8,8 +8,12 @@ import dev.tally.model.Counter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a reader hands its decoder: some records, and the reader's position after them. */
-record Chunk(List<Slice> slices, Catalog catalog, Position position) {
+/**
+ * What a reader hands its decoder: some records, and the reader's position after them.
+ *
+ * @param unread how many more live records Kafka is known to hold for this reader
+ */
+record Chunk(List<Slice> slices, Catalog catalog, Position position, long unread) {
 
   /** Records of one partition, for every counter or for the one that is being backfilled. */
   record Slice(Partition partition, List<EventRecord> records, @Nullable Counter backfilling) {}

@@ -47,6 +47,7 @@ final class CommitOperator extends AbstractStreamOperator<Void>
   private transient OwnerFormat.Writer keyGroups;
   private transient Owner owner;
   private transient long maxOpenBytes;
+  private transient boolean decodersAreBehind;
 
   private CommitOperator(Run run) {
     this.run = run;
@@ -147,11 +148,15 @@ final class CommitOperator extends AbstractStreamOperator<Void>
   @Override
   public void processElement2(StreamRecord<Share> element) {
     owner.report(element.getValue().decoder(), element.getValue().position());
+    decodersAreBehind |= element.getValue().behind();
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
-    OwnerState state = owner.barrier(context.getCheckpointId(), context.getCheckpointTimestamp());
+    boolean mayWait = decodersAreBehind && owner.openWeight() < maxOpenBytes / 2;
+    decodersAreBehind = false;
+    OwnerState state =
+        owner.barrier(context.getCheckpointId(), context.getCheckpointTimestamp(), mayWait);
     jobWide.update(List.of(OwnerFormat.jobWide(state)));
     keyGroups.take(state);
     KeyedStateCheckpointOutputStream out = context.getRawKeyedOperatorStateOutput();

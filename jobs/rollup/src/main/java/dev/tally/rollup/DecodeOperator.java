@@ -30,12 +30,17 @@ final class DecodeOperator extends AbstractStreamOperator<Partial>
   static final OutputTag<RejectedEvent> REJECTS = new OutputTag<>("rejects", Wire.REJECTED);
   static final OutputTag<Share> PROGRESS = new OutputTag<>("progress", Wire.SHARE);
 
+  /** Fewer unread records than this are no backlog, however idle the decoder was. */
+  private static final long LEAST_BACKLOG = 10_000;
+
   private record Purpose(String topic, @Nullable Integer backfilledId) {}
 
   private final Settings settings;
   private transient DecodeMetrics counted;
   private transient Map<Purpose, EventDecoder> decoders;
   private transient Position position;
+  private transient long unread;
+  private transient long readSinceBarrier;
 
   DecodeOperator(Settings settings) {
     this.settings = settings;
@@ -64,14 +69,18 @@ final class DecodeOperator extends AbstractStreamOperator<Partial>
         account(decoded, slice, record);
       }
       counted.events.inc(slice.records().size());
+      readSinceBarrier += slice.records().size();
     }
+    unread = chunk.unread();
     position = chunk.position();
   }
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
     int decoder = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-    output.collect(PROGRESS, new StreamRecord<>(new Share(decoder, position)));
+    boolean behind = unread > Math.max(LEAST_BACKLOG, readSinceBarrier);
+    readSinceBarrier = 0;
+    output.collect(PROGRESS, new StreamRecord<>(new Share(decoder, position, behind)));
   }
 
   private void emit(Decoded decoded) {

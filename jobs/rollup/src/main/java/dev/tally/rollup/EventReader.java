@@ -77,7 +77,7 @@ final class EventReader implements SourceReader<Chunk, Cursor> {
     if (!slices.isEmpty() || !position.equals(emitted)) {
       emitted = position;
       slices.forEach(slice -> recordsIn.inc(slice.records().size()));
-      output.collect(new Chunk(slices, catalog, position));
+      output.collect(new Chunk(slices, catalog, position, live.unread()));
     }
     return readLive || readOld ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
   }

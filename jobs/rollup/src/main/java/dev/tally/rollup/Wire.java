@@ -59,11 +59,12 @@ final class Wire {
     public void write(Share share, DataOutput out) throws IOException {
       out.writeInt(share.decoder());
       Codec.writeText(share.position().toJson(), out);
+      out.writeBoolean(share.behind());
     }
 
     @Override
     public Share read(DataInput in) throws IOException {
-      return new Share(in.readInt(), Position.fromJson(Codec.readText(in)));
+      return new Share(in.readInt(), Position.fromJson(Codec.readText(in)), in.readBoolean());
     }
   }
 
