@@ -33,10 +33,12 @@ final class BucketQueries {
   private final PreparedStatement selectKeys;
   private final TupleType bucketName;
 
-  BucketQueries(StoreSession session) {
+  BucketQueries(StoreSession session, boolean bypassCache) {
     this.session = session;
-    selectStretch = session.prepare(SELECT + " AND grain IN ? AND start >= ? AND start < ?");
-    selectListed = session.prepare(SELECT + " AND (grain, start) IN ?");
+    String options = bypassCache ? " BYPASS CACHE" : "";
+    selectStretch =
+        session.prepare(SELECT + " AND grain IN ? AND start >= ? AND start < ?" + options);
+    selectListed = session.prepare(SELECT + " AND (grain, start) IN ?" + options);
     selectPeriods = session.prepare("SELECT period FROM $ks.counter_periods WHERE counter_id = ?");
     selectKeys =
         session.prepare(

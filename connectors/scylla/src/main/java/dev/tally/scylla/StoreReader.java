@@ -35,11 +35,24 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
   private volatile String whyAway = "The service is still connecting to the store.";
 
-  private StoreReader() {}
+  private final boolean bypassCache;
+
+  private StoreReader(boolean bypassCache) {
+    this.bypassCache = bypassCache;
+  }
 
   /** Returns at once. The timeout applies to each query. */
   public static StoreReader start(Settings.Store store, Duration timeout) {
-    StoreReader reader = new StoreReader();
+    return start(store, timeout, false);
+  }
+
+  /** For measuring cold reads: buckets come from disk, past the row cache. Only Scylla can. */
+  public static StoreReader startBypassingCache(Settings.Store store, Duration timeout) {
+    return start(store, timeout, true);
+  }
+
+  private static StoreReader start(Settings.Store store, Duration timeout, boolean bypassCache) {
+    StoreReader reader = new StoreReader(bypassCache);
     Thread thread = new Thread(() -> reader.keepConnecting(store, timeout), "tally-store-connect");
     thread.setDaemon(true);
     thread.start();
@@ -135,7 +148,8 @@ public final class StoreReader implements BucketSource, AutoCloseable {
     try {
       kept =
           connection.complete(
-              new Connection(session, new BucketQueries(session), new CqlLedger(session)));
+              new Connection(
+                  session, new BucketQueries(session, bypassCache), new CqlLedger(session)));
     } finally {
       if (!kept) {
         session.close();
