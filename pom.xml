@@ -24,6 +24,7 @@
     <module>jobs/portal</module>
     <module>deploy</module>
     <module>integration-tests</module>
+    <module>integration-tests/benchmark</module>
   </modules>
 
   <properties>

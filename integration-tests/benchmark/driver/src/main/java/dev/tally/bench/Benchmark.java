@@ -1,0 +1,109 @@
+package dev.tally.bench;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** The benchmark's command. A missed target is a result; a wrong total is a failure. */
+@Command(
+    name = "integration-tests/benchmark/run",
+    sortOptions = false,
+    description = "Measures Tally against the stock pipeline. See docs/performance.md.")
+public final class Benchmark implements Callable<Integer> {
+  @Mixin Options options = new Options();
+
+  private Benchmark() {}
+
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT);
+    System.exit(
+        new CommandLine(new Benchmark()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() {
+    if (!options.problems().isEmpty()) {
+      options.problems().forEach(System.err::println);
+      return CommandLine.ExitCode.USAGE;
+    }
+    if (options.needsRedis() && !RedisServer.isInstalled()) {
+      System.err.println(
+          "redis-server is not on the PATH, and the baseline of cached and quarter needs it. Install it (apt install redis-server), or use --only or --tally-only.");
+      return CommandLine.ExitCode.SOFTWARE;
+    }
+    try (Rig rig = new Rig(options)) {
+      rig.start();
+      return run(rig) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    } catch (Exception e) {
+      explain("The benchmark", e);
+      return CommandLine.ExitCode.SOFTWARE;
+    }
+  }
+
+  /** False if a scenario failed. The others still run. */
+  private boolean run(Rig rig) throws IOException {
+    Report report = new Report(rig.describe());
+    WriteScenarios writes = new WriteScenarios(rig, report);
+    Readers readers = new Readers(rig);
+    ReadScenarios reads = new ReadScenarios(rig, readers, report);
+    boolean allRan = true;
+    for (Scenario scenario : EnumSet.copyOf(options.only)) {
+      long began = System.nanoTime();
+      System.out.println("== " + scenario);
+      try {
+        switch (scenario) {
+          case HOT -> writes.hot();
+          case COUNTERS -> writes.counters();
+          case IDS -> writes.ids();
+          case WIDE -> writes.wide();
+          case FORTY -> writes.forty();
+          case FRESH -> writes.fresh();
+          case COLD -> reads.cold();
+          case CACHED -> reads.cached();
+          case QUARTER -> new QuarterHour(rig, readers).run(report);
+          case BURST -> new Burst(rig, readers).run(report);
+          case GROWTH -> {
+            writes.growth();
+            reads.growth();
+          }
+          case COMPACTION -> new Compaction(rig, readers).run(report);
+        }
+      } catch (Exception e) {
+        if (rig.isClosed()) {
+          return false;
+        }
+        allRan = false;
+        explain(scenario.toString(), e);
+        report.failed(scenario);
+        rig.dismissContenders();
+      }
+      System.out.printf("   %s took %.0f s%n", scenario, (System.nanoTime() - began) / 1e9);
+      report.write(options.out);
+    }
+    System.out.printf("%n%s%nMarkdown and chart: %s%n", report.text(), options.out);
+    return allRan;
+  }
+
+  private void explain(String what, Exception failure) {
+    System.err.println(
+        what + " failed: " + Objects.requireNonNullElse(failure.getMessage(), failure));
+    Path trace = options.out.resolve("logs").resolve("driver.log");
+    try (PrintWriter log =
+        new PrintWriter(
+            Files.newBufferedWriter(trace, StandardOpenOption.CREATE, StandardOpenOption.APPEND))) {
+      failure.printStackTrace(log);
+      System.err.println("Logs: " + trace.getParent());
+    } catch (IOException e) {
+      System.err.println("Cannot write " + trace + ".");
+    }
+  }
+}

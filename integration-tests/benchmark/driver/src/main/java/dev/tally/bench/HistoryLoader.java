@@ -1,0 +1,119 @@
+package dev.tally.bench;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BatchableStatement;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import dev.tally.model.Grain;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+
+/** Writes a history straight into the tables, as each writer would have left it. */
+final class HistoryLoader {
+  private static final int BATCHES_UNDER_WAY = 32;
+  private static final int ROWS_IN_A_BATCH = 100;
+
+  private final CqlSession cql;
+  private final Tables tables;
+  private final Semaphore room = new Semaphore(BATCHES_UNDER_WAY);
+  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+  HistoryLoader(Rig rig, Tables tables) {
+    this.cql = rig.cql();
+    this.tables = tables;
+  }
+
+  /** Loads the days from {@code from} up to {@code to}, which must be UTC midnights. */
+  void loadTally(History history, long from, long to) {
+    PreparedStatement insert =
+        tables.prepare(
+            "INSERT INTO $ks.buckets (counter_id, key, period, grain, start, value, events, epoch) VALUES (?, ?, ?, ?, ?, ?, ?, 1)");
+    for (int index = 0; index < history.keys(); index++) {
+      String key = history.key(index);
+      List<History.Event> events =
+          history.events(index).stream()
+              .filter(event -> from <= event.time() && event.time() < to)
+              .toList();
+      List<BatchableStatement<?>> rows = new ArrayList<>();
+      for (Grain grain : Grain.values()) {
+        buckets(events, grain.seconds())
+            .forEach(
+                (start, sum) ->
+                    rows.add(
+                        insert.bind(
+                            history.counterId,
+                            key,
+                            History.PERIOD,
+                            grain.label(),
+                            start,
+                            BigDecimal.valueOf(sum.getSum()),
+                            sum.getCount())));
+      }
+      send(rows);
+    }
+    finish();
+  }
+
+  void loadStock(History history) {
+    Tables.STOCK.forEach(
+        (table, seconds) -> {
+          PreparedStatement insert =
+              tables.prepare("INSERT INTO $ks." + table + " (key, start, value) VALUES (?, ?, ?)");
+          for (int index = 0; index < history.keys(); index++) {
+            String key = history.key(index);
+            List<BatchableStatement<?>> rows = new ArrayList<>();
+            buckets(history.events(index), seconds)
+                .forEach((start, sum) -> rows.add(insert.bind(key, start, sum.getSum())));
+            send(rows);
+          }
+        });
+    finish();
+  }
+
+  private static Map<Instant, LongSummaryStatistics> buckets(
+      List<History.Event> events, int seconds) {
+    return events.stream()
+        .collect(
+            Collectors.groupingBy(
+                event -> Instant.ofEpochSecond(event.time() - event.time() % seconds),
+                Collectors.summarizingLong(History.Event::value)));
+  }
+
+  private void send(List<BatchableStatement<?>> partition) {
+    for (int from = 0; from < partition.size() && failure.get() == null; from += ROWS_IN_A_BATCH) {
+      room.acquireUninterruptibly();
+      var unused =
+          cql.executeAsync(
+                  BatchStatement.newInstance(
+                          BatchType.UNLOGGED,
+                          partition.subList(
+                              from, Math.min(partition.size(), from + ROWS_IN_A_BATCH)))
+                      .setIdempotent(true))
+              .whenComplete(
+                  (done, failed) -> {
+                    if (failed != null) {
+                      failure.set(failed);
+                    }
+                    room.release();
+                  });
+    }
+  }
+
+  private void finish() {
+    room.acquireUninterruptibly(BATCHES_UNDER_WAY);
+    room.release(BATCHES_UNDER_WAY);
+    Throwable failed = failure.get();
+    if (failed != null) {
+      throw new IllegalStateException(
+          "The store did not take the history: " + failed.getMessage(), failed);
+    }
+  }
+}

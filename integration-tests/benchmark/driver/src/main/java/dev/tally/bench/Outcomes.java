@@ -1,0 +1,55 @@
+package dev.tally.bench;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.HdrHistogram.Histogram;
+
+/** What became of the requests of one spell of load. Times are nanoseconds from its start. */
+record Outcomes(List<Outcome> all) {
+  enum Fate {
+    ANSWERED,
+    REFUSED,
+    FAILED
+  }
+
+  /** Its latency counts from when it was due, however late it was sent. */
+  record Outcome(long due, long done, Fate fate) {
+    double millis() {
+      return (done - due) / 1e6;
+    }
+  }
+
+  Outcomes where(Predicate<Outcome> test) {
+    return new Outcomes(all.stream().filter(test).toList());
+  }
+
+  Outcomes that(Fate fate) {
+    return where(outcome -> outcome.fate == fate);
+  }
+
+  Outcomes dueBetween(double fromSecond, double toSecond) {
+    return where(outcome -> fromSecond <= outcome.due / 1e9 && outcome.due / 1e9 < toSecond);
+  }
+
+  int size() {
+    return all.size();
+  }
+
+  double p99Millis() {
+    Histogram micros = new Histogram(3);
+    all.forEach(outcome -> micros.recordValue((outcome.done - outcome.due) / 1_000));
+    return micros.getValueAtPercentile(99) / 1e3;
+  }
+
+  /** Whether every request was answered, with a p99 within the limit. */
+  boolean hold(double p99Millis) {
+    return that(Fate.ANSWERED).size() == size() && p99Millis() <= p99Millis;
+  }
+
+  double lookupsPerSecond() {
+    return 1e9
+        * Call.BATCH
+        * that(Fate.ANSWERED).size()
+        / all.stream().mapToLong(Outcome::done).max().orElse(1);
+  }
+}

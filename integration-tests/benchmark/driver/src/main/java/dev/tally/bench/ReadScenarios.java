@@ -1,0 +1,161 @@
+package dev.tally.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The table's rows for steady reads. */
+final class ReadScenarios {
+  private static final String RATE = "lookups/s";
+  private static final int SINGLE_LOOKUPS = 300;
+
+  private final Rig rig;
+  private final Readers readers;
+  private final Report report;
+
+  ReadScenarios(Rig rig, Readers readers, Report report) {
+    this.rig = rig;
+    this.readers = readers;
+    this.report = report;
+  }
+
+  void cold() throws Exception {
+    List<Call> calls = Call.cold(readers.cold(), Call.BATCH);
+    Map<Reader, Serving> serving = start(readers.tallyAnd(Reader.STOCK), calls, true);
+    Map<Reader, Sample> rates =
+        Sample.interleaved(
+            List.copyOf(serving.keySet()),
+            rig.options.repeats,
+            reader ->
+                requireNonNull(serving.get(reader))
+                    .topRate("cold", calls, true)
+                    .lookupsPerSecond());
+    compare("Cold reads", rates, 2);
+    long most = mostReads(requireNonNull(serving.get(Reader.TALLY)));
+    Serving stock = serving.get(Reader.STOCK);
+    report.judge(
+        "Store reads of one cold lookup",
+        "at most " + most,
+        stock == null ? "-" : "Stock: at most " + mostReads(stock),
+        String.valueOf(most),
+        "≤ 2",
+        most <= 2);
+  }
+
+  void cached() throws Exception {
+    List<Call> calls = Call.hot(readers.hot());
+    Map<Reader, Serving> serving =
+        start(readers.tallyAnd(Reader.STOCK, Reader.STOCK_WITH_REDIS), calls, false);
+    List<Double> percents = new ArrayList<>();
+    Map<Reader, Sample> rates =
+        Sample.interleaved(
+            List.copyOf(serving.keySet()),
+            rig.options.repeats,
+            reader -> {
+              Serving.Held held =
+                  requireNonNull(serving.get(reader)).topRate("cached", calls, false);
+              if (reader == Reader.TALLY) {
+                percents.add(100 * held.readsPerLookup());
+              }
+              return held.lookupsPerSecond();
+            });
+    compare("Hot reads, cached for 1 s", rates, 10);
+    Sample redis = rates.get(Reader.STOCK_WITH_REDIS);
+    if (redis != null) {
+      Sample tally = requireNonNull(rates.get(Reader.TALLY));
+      report.note(
+          "The same, against Redis",
+          tally.text() + " " + RATE,
+          "With Redis: " + redis.text(),
+          "%.2f×".formatted(tally.median() / redis.median()));
+    }
+    Sample share = new Sample(percents);
+    report.judge(
+        "Store reads of those lookups",
+        "%.2f%% to %.2f%%".formatted(share.min(), share.max()),
+        "-",
+        "%.2f%%".formatted(share.median()),
+        "≤ 1.95%",
+        share.median() <= 1.95);
+  }
+
+  /** Ranges of 3 and of 30 days, over keys with a row in every bucket. */
+  void growth() throws Exception {
+    Map<Integer, List<Call>> calls =
+        Map.of(3, Call.uncached(readers.hot(), 3 * 24), 30, Call.uncached(readers.hot(), 30 * 24));
+    Serving tally = readers.start(Reader.TALLY, requireNonNull(calls.get(30)), true);
+    Map<Integer, Long> heaps = new HashMap<>();
+    Map<Integer, Sample> micros =
+        Sample.interleaved(
+            List.of(3, 30),
+            rig.options.repeats,
+            days -> {
+              Meter meter = new Meter(rig, tally.jvm, "range-" + days);
+              try (Load load = tally.load()) {
+                // One request at a time, so that no two lookups share a store read.
+                double each =
+                    1e6
+                        / load.closed(requireNonNull(calls.get(days)), 1, rig.options.seconds(1.5))
+                            .lookupsPerSecond();
+                heaps.merge(
+                    days,
+                    meter.end("%.0f microseconds a lookup of %d days".formatted(each, days)),
+                    Math::max);
+                return each;
+              }
+            });
+    Function<Integer, String> text =
+        days ->
+            "%.2f ms, heap %d MB"
+                .formatted(requireNonNull(micros.get(days)).median() / 1e3, heaps.get(days));
+    double ratio = requireNonNull(micros.get(30)).median() / requireNonNull(micros.get(3)).median();
+    report.judge(
+        "Ten times the range",
+        text.apply(30),
+        "A tenth: " + text.apply(3),
+        "%.2f×".formatted(ratio),
+        "≤ 10×",
+        ratio <= 10);
+  }
+
+  private void compare(String title, Map<Reader, Sample> rates, double least) {
+    String workload = title + ", p99 ≤ " + rig.options.p99Millis + " ms";
+    report.ratio(
+        workload,
+        RATE,
+        requireNonNull(rates.get(Reader.TALLY)),
+        "Stock",
+        rates.get(Reader.STOCK),
+        least);
+    report.draw(workload + ", " + RATE, rates);
+  }
+
+  /** An average could hide a costly lookup, so these go one by one. */
+  private long mostReads(Serving reader) throws Exception {
+    long most = 0;
+    try (Load load = reader.load()) {
+      long before = reader.storeReads();
+      for (Call single : Call.cold(readers.cold(), 1).subList(0, SINGLE_LOOKUPS)) {
+        load.open(List.of(new Load.Shot(single, 0, false)));
+        long after = reader.storeReads();
+        most = Math.max(most, after - before);
+        before = after;
+      }
+    }
+    return most;
+  }
+
+  private Map<Reader, Serving> start(List<Reader> contenders, List<Call> calls, boolean isCold)
+      throws Exception {
+    Map<Reader, Serving> serving = new LinkedHashMap<>();
+    for (Reader reader : contenders) {
+      serving.put(reader, readers.start(reader, calls, isCold));
+    }
+    return serving;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.tally.bench;
+
+import dev.tally.bench.contender.Message;
+import dev.tally.stack.Loopback;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the histories when they are first needed, and starts readers over them. */
+final class Readers {
+  private static final int HOT_KEYS = 40;
+
+  private final Rig rig;
+
+  private @Nullable Tables tables;
+  private @Nullable History cold;
+  private @Nullable History hot;
+
+  Readers(Rig rig) {
+    this.rig = rig;
+  }
+
+  /** Tally's reader, and the baselines unless they are left out. */
+  List<Reader> tallyAnd(Reader... baselines) {
+    return Stream.concat(
+            Stream.of(Reader.TALLY), rig.options.tallyOnly ? Stream.empty() : Stream.of(baselines))
+        .toList();
+  }
+
+  History cold() throws Exception {
+    if (cold == null) {
+      cold = loaded(History.cold(Math.max(500, rig.options.scaled(10_000))), Scenario.COLD);
+    }
+    return cold;
+  }
+
+  History hot() throws Exception {
+    if (hot == null) {
+      hot = loaded(History.hot(HOT_KEYS), Scenario.CACHED, Scenario.QUARTER);
+    }
+    return hot;
+  }
+
+  /** A warm reader over the shared histories. A cold one passes over Scylla's cache. */
+  Serving start(Reader reader, List<Call> calls, boolean isCold) throws Exception {
+    return start(reader, tables(), calls, isCold);
+  }
+
+  /** It replaces whatever that contender was serving. One with Redis gets an empty Redis. */
+  Serving start(Reader reader, Tables over, List<Call> calls, boolean isCold) throws Exception {
+    Message start =
+        Message.named("start")
+            .with("settings", rig.file(rig.topics(over.keyspace, History.COUNTERS)))
+            .with("stock", reader != Reader.TALLY)
+            .with("bypassCache", isCold && rig.isScylla());
+    if (reader == Reader.STOCK_WITH_REDIS) {
+      RedisServer redis = new RedisServer(rig.work.resolve("redis"), Loopback.freePort());
+      rig.launch(redis).awaitReady();
+      start = start.with("redis", redis.port());
+    }
+    Serving serving = new Serving(rig, reader.jvm(rig), start);
+    int firstSeconds = isCold ? 12 : 6;
+    serving.capacity(calls, serving.jvm.isNewTo(isCold ? "cold" : "hot") ? firstSeconds : 1);
+    return serving;
+  }
+
+  private History loaded(History history, Scenario... withStock) throws Exception {
+    HistoryLoader loader = new HistoryLoader(rig, tables());
+    loader.loadTally(history, 0, Long.MAX_VALUE);
+    if (!rig.options.tallyOnly && Stream.of(withStock).anyMatch(rig.options.only::contains)) {
+      loader.loadStock(history);
+    }
+    StoreFiles.settle(rig, tables().keyspace);
+    return history;
+  }
+
+  private Tables tables() {
+    if (tables == null) {
+      tables = new Tables(rig, !rig.options.tallyOnly);
+    }
+    return tables;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.tally.bench;
+
+import java.util.Locale;
+
+/** The rows of the table, in the order in which they run. */
+enum Scenario {
+  HOT,
+  COUNTERS,
+  IDS,
+  WIDE,
+  FORTY,
+  FRESH,
+  COLD,
+  CACHED,
+  QUARTER,
+  BURST,
+  GROWTH,
+  COMPACTION;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

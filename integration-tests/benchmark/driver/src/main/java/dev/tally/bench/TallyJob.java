@@ -1,0 +1,78 @@
+package dev.tally.bench;
+
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import dev.tally.bench.contender.Message;
+import dev.tally.commit.Head;
+import dev.tally.commit.Position;
+import dev.tally.kafka.Extents;
+import dev.tally.kafka.Topics;
+import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.StoreSession;
+import dev.tally.settings.Settings;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+
+/** The rollup job. Its events are stored when its recorded progress says so. */
+final class TallyJob implements WriteJob {
+  private final Contender jvm;
+  private final Tables tables;
+  private final Settings settings;
+  private final StoreSession store;
+  private final CqlLedger ledger;
+  private final Extents extents;
+
+  TallyJob(Contender jvm, Tables tables, Settings settings) {
+    this.jvm = jvm;
+    this.tables = tables;
+    this.settings = settings;
+    store = StoreSession.connect(settings.store(), Duration.ofMinutes(1));
+    ledger = new CqlLedger(store);
+    extents = new Extents(settings.kafka());
+  }
+
+  @Override
+  public void start(Message command) throws IOException {
+    tables.empty(List.of("buckets", "counter_keys", "progress"));
+    if (!ledger.replaceHead(ledger.head().join().orElseThrow(), Head.FIRST).join()) {
+      throw new IllegalStateException(
+          "An earlier job is still writing to " + tables.keyspace + ".");
+    }
+    jvm.ask(command);
+  }
+
+  @Override
+  public Optional<Long> storedAt(long events, Message status) {
+    if (status.number("events") < events) {
+      return Optional.empty();
+    }
+    var held = extents.of(Topics.counted(settings));
+    Position stored = ledger.standing().join().stored();
+    long now = System.nanoTime();
+    return stored != null && stored.lag(held.join()) == 0 ? Optional.of(now) : Optional.empty();
+  }
+
+  @Override
+  public void check(Events events, Message status) {
+    tables
+        .tallyTotals()
+        .forEach((grain, totals) -> events.check("Tally's " + grain + " grain", totals));
+  }
+
+  @Override
+  public BoundStatement select(String key, Instant minute) {
+    return tables
+        .prepare(
+            "SELECT value FROM $ks.buckets WHERE counter_id = 1 AND key = ? AND period = ? AND grain = '15m'")
+        .bind(key, minute.atZone(ZoneOffset.UTC).getYear());
+  }
+
+  @Override
+  public void close() {
+    extents.close();
+    store.close();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.tally.bench.stock;
+
+import org.apache.flink.streaming.api.windowing.triggers.Trigger;
+import org.apache.flink.streaming.api.windowing.triggers.TriggerResult;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+
+/**
+ * Fires a window at the end of each second in which it changed, and when it closes. Flink keeps one
+ * timer for equal times, so this needs no state of its own.
+ */
+final class ChangedEverySecond extends Trigger<Object, TimeWindow> {
+  @Override
+  public TriggerResult onElement(
+      Object element, long time, TimeWindow window, TriggerContext context) {
+    context.registerProcessingTimeTimer(context.getCurrentProcessingTime() / 1000 * 1000 + 1000);
+    return TriggerResult.CONTINUE;
+  }
+
+  @Override
+  public TriggerResult onProcessingTime(long time, TimeWindow window, TriggerContext context) {
+    return TriggerResult.FIRE;
+  }
+
+  /** The only event-time timer is the one with which Flink closes the window. */
+  @Override
+  public TriggerResult onEventTime(long time, TimeWindow window, TriggerContext context) {
+    return TriggerResult.FIRE;
+  }
+
+  @Override
+  public void clear(TimeWindow window, TriggerContext context) {}
+}
