@@ -141,6 +141,10 @@
             <exclude>**/*$*</exclude>
             <exclude>${left.out}</exclude>
           </excludes>
+          <!-- No server lives long enough to repay the optimising compiler. -->
+          <environmentVariables>
+            <JAVA_TOOL_OPTIONS>-XX:TieredStopAtLevel=1</JAVA_TOOL_OPTIONS>
+          </environmentVariables>
           <systemPropertyVariables>
             <tally.home>${tally.home}</tally.home>
             <tally.checkout>${maven.multiModuleProjectDirectory}</tally.checkout>

@@ -27,6 +27,8 @@ public final class Launcher {
     Path out = Files.createTempFile("tally", ".out");
     Path err = Files.createTempFile("tally", ".err");
     ProcessBuilder command = command(List.of(words));
+    // The JVM would announce it on standard error.
+    command.environment().remove("JAVA_TOOL_OPTIONS");
     command.environment().putAll(environment);
     Process process = command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
     try {
