@@ -69,7 +69,7 @@ public final class CqlEraser implements Eraser, AutoCloseable {
 
     Connection(StoreSession session) {
       this.session = session;
-      queries = new BucketQueries(session);
+      queries = new BucketQueries(session, false);
       String ofPeriod = " USING TIMESTAMP ? WHERE counter_id = ? AND period = ?";
       deleteBuckets = session.prepare("DELETE FROM $ks.buckets" + ofPeriod + " AND key = ?");
       deleteShard = session.prepare("DELETE FROM $ks.counter_keys" + ofPeriod + " AND shard = ?");

@@ -218,7 +218,10 @@ abstract class StoreSuite {
       long rank = ledger.indexRank(days.get(0));
       List<Day> neighbours = days.stream().filter(day -> ledger.indexRank(day) == rank).toList();
       assertThat(neighbours).hasSizeBetween(70, 130);
-      neighbours.stream().map(day -> ledger.index(day, 0)).toList().forEach(CompletableFuture::join);
+      neighbours.stream()
+          .map(day -> ledger.index(day, 0))
+          .toList()
+          .forEach(CompletableFuture::join);
       String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
       assertThat(cql.execute(listed, counter.id()))
           .map(row -> row.getString(0))

@@ -19,14 +19,18 @@ final class JsonLineRows implements Rows {
     lines = new BufferedReader(text);
   }
 
-  /** Whether there are several lines, and each starts an object, the first a whole one. */
-  static boolean fits(String sample) {
+  /** Whether the first line is one whole object, and the next starts another. */
+  static boolean fits(String sample) throws IOException {
     List<String> top =
         sample.lines().map(String::strip).filter(line -> !isBlank(line)).limit(2).toList();
-    return top.size() == 2
-        && top.stream().allMatch(line -> line.startsWith("{"))
-        && top.get(0).length() > 1
-        && !top.get(0).endsWith("[");
+    if (top.size() < 2 || !top.stream().allMatch(line -> line.startsWith("{"))) {
+      return false;
+    }
+    try (JsonParser parser = parser(top.get(0))) {
+      return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
+    } catch (JsonProcessingException notWhole) {
+      return false;
+    }
   }
 
   @Override
@@ -40,9 +44,7 @@ final class JsonLineRows implements Rows {
       }
       line = line.trim();
     } while (isBlank(line));
-    try (JsonParser parser =
-        JsonRows.JSON.createParser(
-            line.endsWith(",") ? line.substring(0, line.length() - 1) : line)) {
+    try (JsonParser parser = parser(line)) {
       JsonNode value = JsonRows.JSON.readTree(parser);
       if (parser.nextToken() != null) {
         throw new BrokenRow(number, "More follows the line's JSON value.");
@@ -51,6 +53,11 @@ final class JsonLineRows implements Rows {
     } catch (JsonProcessingException | NumberFormatException e) {
       throw new BrokenRow(number, JsonRows.describe(e));
     }
+  }
+
+  private static JsonParser parser(String line) throws IOException {
+    return JsonRows.JSON.createParser(
+        line.endsWith(",") ? line.substring(0, line.length() - 1) : line);
   }
 
   private static boolean isBlank(String line) {

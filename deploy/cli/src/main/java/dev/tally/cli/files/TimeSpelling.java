@@ -42,7 +42,7 @@ final class TimeSpelling {
   private static final Pattern ROUNDED = Pattern.compile("\\d(?:[.,]\\d{0,6})?[eE]\\+?\\d+");
   private static final Pattern CLOCK =
       Pattern.compile(
-          "(?:^|[\\s,t:_]+)(?<hour>\\d{1,2})(?:(?:[:h]|(?<=\\s\\d{1,2})\\.(?=\\d\\d(?:\\.\\d\\d)?(?:$|\\s[ap])))(?<minute>\\d\\d)"
+          "(?:^|[\\s,:_]+|(?<=\\d)t)(?<hour>\\d{1,2})(?:(?:[:h]|(?<=\\s\\d{1,2})\\.(?=\\d\\d(?:\\.\\d\\d)?(?:$|\\s[ap])))(?<minute>\\d\\d)"
               + "(?:[:.](?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?|(?=\\s?[ap]\\.?m\\b))"
               + "\\s?(?:(?<half>[ap])\\.?\\s?m\\b\\.?)?"
               + "\\s?(?:(?:utc|gmt)?(?<offset>[+-]\\d{1,2}(?::?\\d\\d)?))?");

@@ -103,6 +103,7 @@ class EventFileTest {
         LINES.replace(", ", ",\n").replace("{", "{\n"),
         LINES.replace("city", "City").replace("1234.5", "\"1,234.5\""),
         ARRAY,
+        "{\"sales\": [" + ONE + ",\n" + TWO + "]}",
         "/* export */ " + ARRAY.replace("\n]", ",]"),
         ARRAY.replace("2025-03-14", "2025/03/14"),
         "{\"meta\": {\"tags\": [{}]}, \"ids\": [1], \"sales\": " + ARRAY + ", \"next\": null}");
