@@ -54,7 +54,17 @@ public final class Committer {
 
   /** The head that a job without state starts from. */
   CompletableFuture<Head> freshStart() {
-    return recordingHalt(retries.run(() -> ledger.head().thenApply(Head::requireFreshStart)));
+    return recordingHalt(
+        retries.run(
+            () ->
+                ledger
+                    .standing()
+                    .thenCompose(
+                        standing ->
+                            ledger
+                                .head()
+                                .thenApply(head -> head.filter(standing::agreesWith))
+                                .thenApply(Head::requireFreshStart))));
   }
 
   /** Checks a history against the head, and if it holds withdraws an earlier run's halt. */
@@ -83,8 +93,7 @@ public final class Committer {
       HeadGuard guard, Batch batch, @Nullable KeyGroups groups, BatchWriter writer) {
     Seal seal = batch.seal();
     Instant began = scheduler.now();
-    long neededEpoch = raisesOwed > 0 || !batch.partials().isEmpty() ? seal.epoch() : 0;
-    raisesOwed = batch.partials().isEmpty() ? Math.max(0, raisesOwed - 1) : RAISES_AFTER_ROWS;
+    long neededEpoch = raisesHead(batch) ? seal.epoch() : 0;
     // A retry starts from the head again, since the store may have been replaced in the outage.
     return retries
         .run(
@@ -94,6 +103,19 @@ public final class Committer {
                     .thenComposeAsync(unused -> writer.writeRest(), scheduler)
                     .thenCompose(unused -> groups == null ? done() : record(groups, seal)))
         .thenRun(() -> listener.batchCommitted(Duration.between(began, scheduler.now())));
+  }
+
+  private boolean raisesHead(Batch batch) {
+    if (!batch.partials().isEmpty()) {
+      raisesOwed = RAISES_AFTER_ROWS;
+      return true;
+    }
+    // Until the decoders have begun, the source may still need a fresh head to start from.
+    if (raisesOwed == 0 || batch.seal().position().configVersion() == Position.UNKNOWN_VERSION) {
+      return false;
+    }
+    raisesOwed--;
+    return true;
   }
 
   private CompletableFuture<Void> record(KeyGroups groups, Seal seal) {

@@ -64,6 +64,14 @@ public final class ExactnessLost extends RuntimeException {
             .formatted(topic, ACCEPT_LOSS));
   }
 
+  public static ExactnessLost counterGone(String topic, int id) {
+    return new ExactnessLost(
+        ("The topic %s has lost the counter with id %s, so its events would be skipped. Restart"
+                + " the config job, which fills the topic from MySQL, and then start this job from"
+                + " its newest checkpoint. If the counter was deleted since, run `tally recover`.")
+            .formatted(topic, id));
+  }
+
   private static Instant time(long epoch) {
     return Instant.ofEpochMilli(TimeUnit.MICROSECONDS.toMillis(epoch));
   }

@@ -49,7 +49,7 @@ public record Recovery(@Nullable Head found, Head next, List<String> doubts) {
       epoch = Math.max(epoch, progress.epoch() + 1);
     }
     int lastCounterId;
-    if (head == null) {
+    if (head == null || !standing.agreesWith(head)) {
       doubts.add("The head row is missing, so all records up to now are taken as counted.");
       held.forEach((partition, extent) -> offsets.put(partition, extent.end()));
       lastCounterId =

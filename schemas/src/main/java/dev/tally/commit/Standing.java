@@ -52,6 +52,14 @@ public record Standing(List<Progress> cover, @Nullable Halt halt) {
         .orElse(null);
   }
 
+  /**
+   * False for a new keyspace's head beside a job's progress: a backup was loaded under it, and it
+   * hides the backup's own head. The head must have been read after this standing.
+   */
+  boolean agreesWith(Head head) {
+    return !head.equals(Head.FIRST) || stored() == null;
+  }
+
   /** Why the job is stopped. Null if it is not, as when only a second copy of it was refused. */
   public @Nullable String stopReason() {
     if (halt == null) {

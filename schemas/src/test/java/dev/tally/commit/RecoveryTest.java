@@ -58,6 +58,14 @@ class RecoveryTest {
     assertThat(plan.next().position().offsets()).isEqualTo(Map.of(recreated, 0L));
   }
 
+  @Test
+  void distrustsANewKeyspacesHeadBesideRestoredProgress() {
+    await(store.replaceHead(HEAD, Head.FIRST));
+    Recovery plan = plan(EVENTS, 0, 9);
+    assertThat(plan.doubts()).singleElement().asString().contains("head row is missing");
+    assertThat(plan.next().position().offsets()).isEqualTo(Map.of(EVENTS, 9L));
+  }
+
   private Recovery plan(Partition partition, long start, long end) {
     Map<Partition, Extent> held = Map.of(partition, new Extent(start, end));
     return await(Recovery.plan(store, () -> completedFuture(held), Instant.EPOCH));

@@ -96,6 +96,10 @@ final class DebeziumConfig {
           throw new MySqlUnavailable(mysql, "must run with " + needed + " to be followed.");
         }
       }
+      // MariaDB only. Debezium would skip the compressed row events without a word.
+      if (variable(statement, "log_bin_compress").equals("ON")) {
+        throw new MySqlUnavailable(mysql, "must run with log_bin_compress=OFF to be followed.");
+      }
       return variable(statement, "version").contains("MariaDB")
           ? MariaDbConnector.class
           : MySqlConnector.class;

@@ -100,6 +100,10 @@ public final class CatalogFollower implements AutoCloseable {
       LOG.warn("Ignoring {}@{}, which Tally did not write", topic, record.offset());
       return;
     }
+    if (record.offset() < catalog.version()) {
+      throw new IllegalStateException(
+          "it was created again, or lost records. Restart the config job, and then this process.");
+    }
     CounterRecord counter = CounterRecord.fromJson(new String(record.value(), UTF_8));
     changes.add(new Catalog.Entry(counter, record.offset() + 1));
   }

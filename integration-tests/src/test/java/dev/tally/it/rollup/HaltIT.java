@@ -1,6 +1,7 @@
 package dev.tally.it.rollup;
 
 import static dev.tally.model.Aggregation.SUM;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -19,13 +20,16 @@ import org.junit.jupiter.api.Test;
 
 /** G7: each way of losing exactness stops the job with its reason, and has a way back. */
 class HaltIT {
+  private static final String COUNTER =
+      "{'name': 'n', 'template': 'n', 'aggregation': 'sum', 'backfill': true}";
+
   @AutoClose private Pipeline pipeline;
   private Job first;
 
   @BeforeEach
   void countOne() throws Exception {
     pipeline = new Pipeline();
-    pipeline.define(1, "{'name': 'n', 'template': 'n', 'aggregation': 'sum', 'backfill': true}");
+    pipeline.define(1, COUNTER);
     first = pipeline.submit(1, null);
     add(1);
     pipeline.drain();
@@ -130,6 +134,22 @@ class HaltIT {
     pipeline.submit(1, null);
     pipeline.drain();
     assertTotal(111);
+  }
+
+  @Test
+  void aCountersTopicCreatedAgain() throws Exception {
+    String state = first.stop();
+    String topic = Topics.counters(pipeline.settings().kafka());
+    pipeline.admin.deleteTopics(List.of(topic)).all().get();
+    await().until(() -> !pipeline.admin.listTopics().names().get().contains(topic));
+    Topics.migrate(pipeline.settings().kafka());
+    add(10);
+    Job refused = pipeline.submit(1, state);
+    assertThat(pipeline.halted(refused)).contains(topic, "config job");
+
+    pipeline.define(1, COUNTER);
+    pipeline.submit(1, requireNonNullElse(refused.kill(), state));
+    await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertTotal(11));
   }
 
   /** A lone event goes to partition 0. */

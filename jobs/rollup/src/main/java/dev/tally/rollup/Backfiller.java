@@ -65,6 +65,15 @@ final class Backfiller implements AutoCloseable {
     return true;
   }
 
+  /** Ends the backfills whose records Kafka has all deleted, since no fetch would end them. */
+  void skipDeleted(Horizons horizons) {
+    cursors.forEach((at, cursor) -> cursor.endReplaysBefore(horizons.oldestOffset(at)));
+    passEnds.entrySet().removeIf(end -> end.getValue() <= horizons.oldestOffset(end.getKey()));
+    if (passEnds.isEmpty()) {
+      close();
+    }
+  }
+
   Map<Integer, Backfill> underWay(Catalog catalog) {
     Map<Integer, Backfill> underWay = new HashMap<>();
     for (Cursor cursor : cursors.values()) {

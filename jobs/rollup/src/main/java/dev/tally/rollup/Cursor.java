@@ -62,6 +62,10 @@ final class Cursor implements SourceSplit {
         (id, replay) -> offset < replay.end ? new Replay(replay.start, offset, replay.end) : null);
   }
 
+  void endReplaysBefore(long oldestOffset) {
+    replays.values().removeIf(replay -> replay.end <= oldestOffset);
+  }
+
   Cursor copy() {
     return new Cursor(partition, next, recoveredThroughId, liveFrom, replays);
   }

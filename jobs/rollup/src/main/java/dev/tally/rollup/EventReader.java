@@ -88,11 +88,21 @@ final class EventReader implements SourceReader<Chunk, Cursor> {
     }
     catalog = newest;
     for (Cursor cursor : unstarted) {
+      requireCounters(cursor);
       cursors.put(cursor.partition(), cursor);
       live.read(cursor.partition(), cursor.next(), Long.MAX_VALUE);
     }
     unstarted.clear();
     cursors.forEach((at, cursor) -> cursor.adopt(catalog, horizons.oldestOffset(at)));
+  }
+
+  /** The topic keeps a record of every id for ever, so one that is missing was lost. */
+  private void requireCounters(Cursor restored) {
+    for (int id : restored.liveFrom().keySet()) {
+      if (catalog.entry(id) == null) {
+        throw run.halt(ExactnessLost.counterGone(Topics.counters(run.settings().kafka()), id));
+      }
+    }
   }
 
   private boolean pollLive(List<Slice> slices) {
@@ -143,6 +153,7 @@ final class EventReader implements SourceReader<Chunk, Cursor> {
   @Override
   public void handleSourceEvents(SourceEvent event) {
     horizons.add((Horizon) event);
+    backfiller.skipDeleted(horizons);
     wake();
   }
 

@@ -5,6 +5,7 @@ import dev.tally.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
@@ -43,6 +44,8 @@ final class FlinkOptions {
     job.need(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
     job.need(PipelineOptions.MAX_PARALLELISM, KeyGroups.COUNT);
     job.need(PipelineOptions.OPERATOR_CHAINING, true);
+    // An owner waits for as many decoders as there are owners.
+    job.need(PipelineOptions.PARALLELISM_OVERRIDES, Map.of());
     // Heap timers would claim the raw keyed state that holds the windows.
     job.need(RocksDBOptions.TIMER_SERVICE_FACTORY, PriorityQueueStateType.ROCKSDB);
 

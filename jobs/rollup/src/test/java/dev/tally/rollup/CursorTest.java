@@ -32,6 +32,16 @@ class CursorTest {
   }
 
   @Test
+  void aBackfillEndsWhenKafkaHasDeletedAllOfIt() {
+    Cursor cursor = new Cursor(PARTITION, 100, 0);
+    cursor.adopt(catalog(7, true), 20);
+    cursor.endReplaysBefore(99);
+    assertThat(cursor.replays()).containsOnlyKeys(7);
+    cursor.endReplaysBefore(100);
+    assertThat(cursor.replays()).isEmpty();
+  }
+
+  @Test
   void onlyCountersDefinedAfterARecoveryBackfill() {
     Cursor cursor = new Cursor(PARTITION, 100, 7);
     cursor.adopt(catalog(7, true), 0);

@@ -16,6 +16,7 @@ class FlinkOptionsTest {
             "execution.checkpointing.mode", "AT_LEAST_ONCE",
             "execution.checkpointing.unaligned.enabled", "true",
             "execution.checkpointing.externalized-checkpoint-retention", "DELETE_ON_CANCELLATION",
+            "pipeline.jobvertex-parallelism-overrides", "abc:2",
             "pipeline.max-parallelism", "128");
     assertThatThrownBy(() -> over(cluster))
         .hasMessageContainingAll(cluster.keySet().toArray(String[]::new));
