@@ -102,7 +102,7 @@ final class Dispatcher {
       send(request, null, problem.toReply().withHeader("Allow", allowed), began);
       return;
     }
-    Upload upload = new Upload(request, route.maxBodyBytes(), room);
+    Upload upload = new Upload(request, route, room);
     answer(context, route, upload)
         .otherwise(failure -> Problem.of(failure).toReply())
         .onSuccess(
@@ -119,7 +119,7 @@ final class Dispatcher {
       Map<String, String> parameters = QueryString.parse(http.query(), route);
       return upload
           .read(vertx)
-          .map(body -> new Request(context.pathParams(), parameters, http.headers()::getAll, body))
+          .map(body -> new Request(context.pathParams(), parameters, http.headers(), body))
           .compose(
               request ->
                   Future.fromCompletionStage(

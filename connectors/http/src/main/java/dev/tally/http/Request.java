@@ -4,23 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.model.InvalidInput;
-import java.util.List;
+import io.vertx.core.MultiMap;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A request that has passed its route's checks of role, parameter names and size. */
 public final class Request {
   private final Map<String, String> path;
   private final Map<String, String> parameters;
-  private final Function<String, List<String>> headers;
+  private final MultiMap headers;
   private final byte[] body;
 
-  Request(
-      Map<String, String> path,
-      Map<String, String> parameters,
-      Function<String, List<String>> headers,
-      byte[] body) {
+  Request(Map<String, String> path, Map<String, String> parameters, MultiMap headers, byte[] body) {
     this.path = path;
     this.parameters = parameters;
     this.headers = headers;
@@ -58,7 +54,12 @@ public final class Request {
 
   /** A header, with repeats joined by commas. Empty if it is absent. */
   public String header(String name) {
-    return String.join(", ", headers.apply(name));
+    return String.join(", ", headers.getAll(name));
+  }
+
+  /** The headers' names, spelled as they were sent. */
+  public Set<String> headerNames() {
+    return headers.names();
   }
 
   public byte[] body() {

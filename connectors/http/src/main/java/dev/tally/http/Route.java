@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param role what a token needs, or null for a route open to all. Any role but {@code READ} on a
  *     method other than GET makes the route a write
  * @param parameters the query parameters it takes. {@code dim.*} stands for all with that prefix
+ * @param takesGzip whether the endpoint unpacks a body itself, within its own limit
  */
 public record Route(
     String method,
@@ -19,6 +20,7 @@ public record Route(
     @Nullable Role role,
     List<String> parameters,
     int maxBodyBytes,
+    boolean takesGzip,
     Endpoint endpoint) {
   private static final int DEFAULT_BODY_BYTES = 1 << 20;
 
@@ -47,15 +49,19 @@ public record Route(
   }
 
   private static Route of(String method, String path, @Nullable Role role, Endpoint endpoint) {
-    return new Route(method, path, role, List.of(), DEFAULT_BODY_BYTES, endpoint);
+    return new Route(method, path, role, List.of(), DEFAULT_BODY_BYTES, false, endpoint);
   }
 
   public Route withParameters(String... names) {
-    return new Route(method, path, role, List.of(names), maxBodyBytes, endpoint);
+    return new Route(method, path, role, List.of(names), maxBodyBytes, takesGzip, endpoint);
   }
 
   public Route withMaxBodyBytes(int bytes) {
-    return new Route(method, path, role, parameters, bytes, endpoint);
+    return new Route(method, path, role, parameters, bytes, takesGzip, endpoint);
+  }
+
+  public Route withGzip() {
+    return new Route(method, path, role, parameters, maxBodyBytes, true, endpoint);
   }
 
   boolean isWrite() {

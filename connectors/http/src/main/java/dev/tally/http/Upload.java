@@ -18,14 +18,16 @@ final class Upload {
 
   private final HttpServerRequest request;
   private final int limit;
+  private final boolean takesGzip;
   private final Semaphore room;
   private final Promise<byte[]> whole = Promise.promise();
   private Buffer received = Buffer.buffer(0);
   private int held;
 
-  Upload(HttpServerRequest request, int limit, Semaphore room) {
+  Upload(HttpServerRequest request, Route route, Semaphore room) {
     this.request = request;
-    this.limit = limit;
+    this.limit = route.maxBodyBytes();
+    this.takesGzip = route.takesGzip();
     this.room = room;
   }
 
@@ -41,8 +43,11 @@ final class Upload {
       throw tooLarge();
     }
     String encoding = request.getHeader("Content-Encoding");
-    if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
-      throw new InvalidInput("Content-Encoding", "is not supported. Send the body as it is");
+    if (encoding != null
+        && !encoding.matches(takesGzip ? "(?i)identity|(x-)?gzip" : "(?i)identity")) {
+      throw new InvalidInput(
+          "Content-Encoding",
+          "is not supported. Send the body as it is" + (takesGzip ? ", or as gzip" : ""));
     }
     if (request.headers().contains("Expect", "100-continue", true)) {
       request.response().writeContinue();

@@ -14,6 +14,7 @@ import io.cloudevents.core.builder.CloudEventBuilder;
 import io.cloudevents.http.HttpMessageFactory;
 import io.cloudevents.http.impl.HttpMessageWriter;
 import io.cloudevents.jackson.JsonFormat;
+import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -24,6 +25,7 @@ import java.time.OffsetDateTime;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.KafkaException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -85,6 +87,19 @@ class ProducersIT {
             .header("Content-Type", "application/cloudevents-batch+json")
             .POST(HttpRequest.BodyPublishers.ofString(batch)));
     assertThat(stack.count(name + ":sdk")).isEqualByComparingTo("111");
+  }
+
+  @Test
+  void aGzippedBodyMaySaySo() throws Exception {
+    var packed = new ByteArrayOutputStream();
+    try (var gzip = new GZIPOutputStream(packed)) {
+      gzip.write((event("gzip", "1") + "\n" + event("gzip", "2")).getBytes(UTF_8));
+    }
+    post(
+        HttpRequest.newBuilder()
+            .header("Content-Encoding", "gzip")
+            .POST(HttpRequest.BodyPublishers.ofByteArray(packed.toByteArray())));
+    assertThat(stack.count(name + ":gzip")).isEqualByComparingTo("3");
   }
 
   @Test

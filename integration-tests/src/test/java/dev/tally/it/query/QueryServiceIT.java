@@ -32,6 +32,7 @@ import dev.tally.model.CounterShape;
 import dev.tally.model.Grain;
 import dev.tally.model.Json;
 import dev.tally.portal.PortalApi;
+import dev.tally.portal.ingest.IngestApi;
 import dev.tally.scylla.CqlLedger;
 import dev.tally.scylla.StoreSchema;
 import dev.tally.scylla.StoreSession;
@@ -41,6 +42,7 @@ import java.math.BigDecimal;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -189,7 +191,9 @@ class QueryServiceIT {
   @Test
   void theApiDescriptionMatchesWhatIsMounted() throws Exception {
     try (PortalApi portal = new PortalApi(settings, counters, CompletableFuture::new);
-        Service whole = new Service(settings, counters, portal)) {
+        IngestApi ingest =
+            new IngestApi(settings.kafka(), counters, CompletableFuture::new, Clock.systemUTC());
+        Service whole = new Service(settings, counters, portal, ingest)) {
       JsonNode api = whole.json("/openapi.json");
       List<String> described = new ArrayList<>();
       for (var path : api.get("paths").properties()) {

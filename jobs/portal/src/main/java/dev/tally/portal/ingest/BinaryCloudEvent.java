@@ -15,11 +15,9 @@ import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * CloudEvents' binary mode, where the attributes are {@code ce-} headers and the body is the data.
  */
 final class BinaryCloudEvent {
-  private static final List<String> ATTRIBUTES =
-      List.of("specversion", "type", "source", "id", "time", "subject", "dataschema");
-  private static final Pattern EXTENSION = Pattern.compile("(?!data$|datacontenttype$)[a-z0-9]+");
+  private static final String PREFIX = "ce-";
+  private static final Pattern ATTRIBUTE =
+      Pattern.compile(PREFIX + "(?!data$|datacontenttype$)[a-z0-9]+");
 
   private BinaryCloudEvent() {}
 
@@ -40,18 +38,22 @@ final class BinaryCloudEvent {
         && !mediaType(headers).startsWith("application/cloudevents");
   }
 
-  /** The event as one JSON object, with those of its extension attributes that are named. */
   static byte[] toStructured(
-      UnaryOperator<String> headers, byte[] data, Collection<String> extensions) {
-    Set<String> names = new LinkedHashSet<>(ATTRIBUTES);
-    extensions.stream().filter(EXTENSION.asMatchPredicate()).forEach(names::add);
+      UnaryOperator<String> headers, Collection<String> headerNames, byte[] data) {
+    List<String> attributes =
+        headerNames.stream()
+            .map(name -> name.toLowerCase(Locale.ROOT))
+            .filter(ATTRIBUTE.asMatchPredicate())
+            .distinct()
+            .sorted()
+            .toList();
     ByteArrayOutputStream event = new ByteArrayOutputStream();
     try (JsonGenerator json = EventBody.JSON.createGenerator(event)) {
       json.writeStartObject();
-      for (String name : names) {
-        String value = headers.apply("ce-" + name);
+      for (String name : attributes) {
+        String value = headers.apply(name);
         if (!value.isEmpty()) {
-          json.writeStringField(name, decode(value));
+          json.writeStringField(name.substring(PREFIX.length()), decode(value));
         }
       }
       if (!headers.apply("Content-Type").isEmpty()) {

@@ -9,9 +9,7 @@ import dev.tally.model.Counter;
 import dev.tally.model.CounterDefinition;
 import dev.tally.model.Json;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 
 /** The fields that counters read, which is all that a producer may know of them. */
 final class CounterFields {
@@ -31,12 +29,6 @@ final class CounterFields {
       kinds(counter.definition()).forEach(fields::put);
     }
     return json;
-  }
-
-  static Set<String> names(Catalog catalog) {
-    Set<String> names = new LinkedHashSet<>();
-    catalog.counters().forEach(counter -> names.addAll(kinds(counter.definition()).keySet()));
-    return names;
   }
 
   private static Map<String, String> kinds(CounterDefinition counter) {

@@ -89,7 +89,8 @@ public final class IngestApi implements Api, AutoCloseable {
     return List.of(
         Route.post("/v1/events", Role.INGEST, this::accept)
             .withParameters("counter", "wait")
-            .withMaxBodyBytes(EventBody.MAX_BYTES),
+            .withMaxBodyBytes(EventBody.MAX_BYTES)
+            .withGzip(),
         Route.get(
             "/v1/events/fields",
             Role.INGEST,
@@ -143,9 +144,7 @@ public final class IngestApi implements Api, AutoCloseable {
       byte[] body = EventBody.unpack(request.body());
       List<byte[]> events =
           BinaryCloudEvent.isOne(request::header)
-              ? List.of(
-                  BinaryCloudEvent.toStructured(
-                      request::header, body, CounterFields.names(catalog)))
+              ? List.of(BinaryCloudEvent.toStructured(request::header, request.headerNames(), body))
               : EventBody.split(body);
       screens.get().inspect(events, catalog, counter, clock.instant(), receipt);
       writer.publish(events, counter, acknowledged);

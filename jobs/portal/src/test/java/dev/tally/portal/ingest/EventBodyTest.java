@@ -73,7 +73,7 @@ class EventBodyTest {
     assertThat(structured(headers, "{\"v\": 1.10}"))
         .isEqualTo(
             """
-            {"specversion":"1.0","type":"a+b é","subject":"100%","tenant":"\\"é\\"","data":{"v": 1.10}}""");
+            {"specversion":"1.0","subject":"100%","tenant":"\\"é\\"","type":"a+b é","data":{"v": 1.10}}""");
   }
 
   @Test
@@ -90,7 +90,7 @@ class EventBodyTest {
   private static String structured(Map<String, String> headers, String data) {
     return new String(
         BinaryCloudEvent.toStructured(
-            name -> headers.getOrDefault(name, ""), data.getBytes(UTF_8), List.of("tenant")),
+            name -> headers.getOrDefault(name, ""), headers.keySet(), data.getBytes(UTF_8)),
         UTF_8);
   }
 
