@@ -93,7 +93,8 @@ public final class EventFile {
     Findings found = read((event, line) -> onRow.run(), true);
     numbers.settle(
         times.hasDottedDates()
-            || (layout != null && layout.separator() == ';' && layout.header().cells().size() > 1));
+            || (layout != null && layout.separator() == ';' && layout.header().cells().size() > 1),
+        notes::add);
     if (times.settle()) {
       found = read((event, line) -> onRow.run(), true);
     }

@@ -172,6 +172,20 @@ class EventFileTest {
   }
 
   @Test
+  void aColumnThatNoCounterReadsYetIsReadyForABackfill() throws Exception {
+    assertThat(events("v;tip\n1;1.200\n1;n/a\n1;1.200,50\n"))
+        .extracting(event -> event.path("tip").asText())
+        .containsExactly("1200", "n/a", "1200.50");
+    assertThat(events("v;tip\n1,5;1.200\n").get(0).path("tip").asText()).isEqualTo("1200");
+
+    String ambiguous = "v;tip\n1;1.200\n";
+    assertThat(events(ambiguous).get(0).path("tip").asText()).isEqualTo("1.200");
+    assertThat(notes).anyMatch(note -> note.contains("1200 with --decimal-mark comma"));
+    mark = DecimalMark.COMMA;
+    assertThat(events(ambiguous).get(0).path("tip").asText()).isEqualTo("1200");
+  }
+
+  @Test
   void aRowWithoutAnEndIsRefusedBeforeItFillsTheHeap() {
     assertThatThrownBy(() -> counted("v,city\n1,\"" + "a\n".repeat(2 << 20)))
         .hasMessageContaining("line 2: The row is over 1 MiB");
