@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +67,7 @@ final class Outbox {
     closed = true;
   }
 
-  /** Returns when Kafka has these sums and every event offered so far, or when interrupted. */
+  /** Returns when Kafka has these sums and every event offered so far. Throws if interrupted. */
   void deliver(Map<Sums.Slot, BigInteger> sums) {
     List<ProducerRecord<byte[], byte[]>> records;
     long taken;
@@ -84,7 +85,7 @@ final class Outbox {
       }
       lastFailure = null;
     } catch (InterruptedException closing) {
-      Thread.currentThread().interrupt();
+      throw new InterruptException("The client was closed before Kafka had all events.", closing);
     }
     synchronized (this) {
       bytes -= taken;

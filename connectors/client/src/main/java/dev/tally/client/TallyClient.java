@@ -172,6 +172,8 @@ public final class TallyClient implements AutoCloseable {
     closed = true;
     sums.close();
     outbox.close();
+    // A task that was cancelled closes its client too, and must not lose the buffer for that.
+    boolean wasInterrupted = Thread.interrupted();
     try {
       Future<?> last = nextRound();
       sender.shutdown();
@@ -180,6 +182,9 @@ public final class TallyClient implements AutoCloseable {
       ticker.shutdownNow();
       sender.shutdownNow();
       producer.close(Duration.ZERO);
+      if (wasInterrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

@@ -69,6 +69,16 @@ class TallyClientTest {
   }
 
   @Test
+  void closeDeliversOnAnInterruptedThreadAndKeepsTheInterrupt() {
+    TallyClient client = client(true, Duration.ofMinutes(1));
+    client.add("a", 1);
+    Thread.currentThread().interrupt();
+    client.close();
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(events()).hasSize(1);
+  }
+
+  @Test
   void inAnOutageAFullBufferRefusesAndCloseOwnsUp() {
     TallyClient client = client(false, Duration.ofMillis(1));
     String event = " ".repeat(1 << 20);
