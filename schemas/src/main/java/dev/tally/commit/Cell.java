@@ -2,9 +2,15 @@ package dev.tally.commit;
 
 import dev.tally.model.CounterShape;
 import dev.tally.model.Grain;
+import dev.tally.model.Increment;
 
 /** One key's 15-minute event-time window, which starts at the Unix second {@code quarter}. */
 public record Cell(CounterShape counter, String key, long quarter) {
+  static Cell of(Increment increment) {
+    long quarter = Grain.QUARTER.floor(increment.time().getEpochSecond());
+    return new Cell(increment.counter().shape(), increment.key(), quarter);
+  }
+
   Day day() {
     return new Day(counter, key, Grain.DAY.floor(quarter));
   }

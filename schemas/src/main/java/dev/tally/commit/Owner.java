@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Owner {
   private static final long RELEASED = Long.MAX_VALUE;
 
-  /** Well within the time without progress after which the job reads as stalled. */
-  private static final long LONGEST_WAIT_MICROS = 5_000_000;
+  /** Within the 15 s without progress after which the job reads as stalled. */
+  private static final long LONGEST_WAIT_MICROS = 10_000_000;
 
   private final Committer committer;
   private final HeadGuard guard;

@@ -1,5 +1,6 @@
 package dev.tally.commit;
 
+import dev.tally.model.Increment;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,6 +21,18 @@ public final class Windows {
     } else {
       weight -= held.aggregate().weight();
       weight += held.aggregate().merge(partial.aggregate()).weight();
+    }
+  }
+
+  /** Folds the increment in. Only a cell's first one costs a partial. */
+  public void add(Increment increment) {
+    Partial held = partials.get(Cell.of(increment));
+    if (held == null) {
+      add(Partial.of(increment));
+    } else {
+      weight -= held.aggregate().weight();
+      held.aggregate().add(increment);
+      weight += held.aggregate().weight();
     }
   }
 

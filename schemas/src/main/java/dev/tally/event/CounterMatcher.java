@@ -13,6 +13,7 @@ import dev.tally.model.Increment;
 import dev.tally.model.Keys;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One counter, compiled against a {@link FieldReader}. It sees the event that was read last. */
@@ -23,6 +24,7 @@ final class CounterMatcher {
   private final Field[] filterFields;
   private final Condition.Check[] checks;
   private final Field[] keyFields;
+  private final Function<String[], String> keyOf;
   private final @Nullable Field valueField;
 
   CounterMatcher(Counter counter, FieldReader reader) {
@@ -32,6 +34,7 @@ final class CounterMatcher {
         definition.filter().stream().map(c -> reader.field(c.field())).toArray(Field[]::new);
     checks = definition.filter().stream().map(Condition::compile).toArray(Condition.Check[]::new);
     keyFields = definition.template().fields().stream().map(reader::field).toArray(Field[]::new);
+    keyOf = definition.template().filler();
     valueField = definition.valueField() == null ? null : reader.field(definition.valueField());
   }
 
@@ -58,7 +61,7 @@ final class CounterMatcher {
       }
       parts[i] = keyPart(keyFields[i].path(), value);
     }
-    String key = counter.definition().template().fill(parts);
+    String key = keyOf.apply(parts);
     checkStorable(counter, key, time, now);
     return valueField == null
         ? new Increment(counter, key, time, BigDecimal.ONE, null)

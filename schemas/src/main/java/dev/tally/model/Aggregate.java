@@ -16,9 +16,14 @@ public final class Aggregate {
   private static final byte STATE_FORMAT = 1;
   private static final int AVG_SCALE = 12;
   private static final int OBJECT_BYTES = 80;
+  private static final int DIGITS_OF_A_LONG = 18;
 
   private final Aggregation aggregation;
   private BigDecimal value = BigDecimal.ZERO;
+
+  /** The part of a sum that is not in {@code value}. Whole numbers add here without allocating. */
+  private long whole;
+
   private long events;
   private Instant latestAt = Instant.MIN;
   private @Nullable DistinctSet members;
@@ -60,6 +65,7 @@ public final class Aggregate {
     }
     if (other.events > 0) {
       fold(other.value, other.latestAt, other.events);
+      addWhole(other.whole);
     }
     return this;
   }
@@ -73,14 +79,17 @@ public final class Aggregate {
           case AVG ->
               events == 0
                   ? null
-                  : value.divide(BigDecimal.valueOf(events), AVG_SCALE, RoundingMode.HALF_EVEN);
+                  : value().divide(BigDecimal.valueOf(events), AVG_SCALE, RoundingMode.HALF_EVEN);
         };
     return result == null ? null : Decimals.canonical(result);
   }
 
   /** The {@code value} column. For {@code avg} it is the sum. */
   public BigDecimal value() {
-    return members == null ? value : BigDecimal.valueOf(members.count());
+    if (members != null) {
+      return BigDecimal.valueOf(members.count());
+    }
+    return whole == 0 ? value : value.add(BigDecimal.valueOf(whole));
   }
 
   public long events() {
@@ -110,15 +119,31 @@ public final class Aggregate {
   }
 
   private void fold(BigDecimal added, Instant at, long count) {
-    value =
-        switch (aggregation) {
-          case COUNT, SUM, AVG -> value.add(added);
-          case MIN -> events == 0 ? added : value.min(added);
-          case MAX -> events == 0 ? added : value.max(added);
-          case LATEST -> later(added, at);
-          case DISTINCT -> value;
-        };
+    switch (aggregation) {
+      case COUNT, SUM, AVG -> sum(added);
+      case MIN -> value = events == 0 ? added : value.min(added);
+      case MAX -> value = events == 0 ? added : value.max(added);
+      case LATEST -> value = later(added, at);
+      case DISTINCT -> {}
+    }
     events += count;
+  }
+
+  private void sum(BigDecimal added) {
+    if (added.scale() == 0 && added.precision() <= DIGITS_OF_A_LONG) {
+      addWhole(added.longValue());
+    } else {
+      value = value.add(added);
+    }
+  }
+
+  private void addWhole(long added) {
+    long sum = whole + added;
+    boolean overflows = ((whole ^ sum) & (added ^ sum)) < 0;
+    if (overflows) {
+      value = value.add(BigDecimal.valueOf(whole));
+    }
+    whole = overflows ? added : sum;
   }
 
   private BigDecimal later(BigDecimal added, Instant at) {

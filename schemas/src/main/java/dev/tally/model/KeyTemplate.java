@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The pattern of a counter's keys, such as {@code rain_drops:city:{city_id}}. */
@@ -62,13 +63,31 @@ public record KeyTemplate(List<Part> parts) {
 
   /** The key for unescaped values, given in the order of {@link #fields()}. */
   public String fill(String... values) {
-    StringBuilder key = new StringBuilder(48);
-    int next = 0;
+    return filler().apply(values);
+  }
+
+  /** {@link #fill}, with the text between the fields joined in advance. */
+  public Function<String[], String> filler() {
+    List<String> texts = new ArrayList<>();
+    StringBuilder text = new StringBuilder();
     for (int i = 0; i < parts.size(); i++) {
-      Part part = parts.get(i);
-      key.append(i == 0 ? "" : ":").append(part.isField ? Keys.escape(values[next++]) : part.text);
+      text.append(i == 0 ? "" : ":");
+      if (parts.get(i).isField) {
+        texts.add(text.toString());
+        text.setLength(0);
+      } else {
+        text.append(parts.get(i).text);
+      }
     }
-    return key.toString();
+    String[] before = texts.toArray(String[]::new);
+    String last = text.toString();
+    return values -> {
+      String key = "";
+      for (int i = 0; i < before.length; i++) {
+        key = (i == 0 ? before[0] : key.concat(before[i])).concat(Keys.escape(values[i]));
+      }
+      return key.concat(last);
+    };
   }
 
   /** Whether this template could produce a key with these parts, from {@link Keys#split}. */

@@ -17,6 +17,9 @@ public final class Keys {
   /** The most combining marks in a row that Unicode's stream-safe format allows. */
   private static final int MAX_MARKS = 30;
 
+  /** NFC changes nothing below the first combining mark. */
+  private static final char FIRST_MARK = 0x300;
+
   private Keys() {}
 
   /**
@@ -25,8 +28,7 @@ public final class Keys {
    */
   public static String normalize(String text) {
     for (int i = 0; i < text.length(); i++) {
-      // NFC changes nothing below the first combining mark.
-      if (text.charAt(i) >= 0x300) {
+      if (text.charAt(i) >= FIRST_MARK) {
         return text.length() > MAX_CHARS && hasLongRunOfMarks(text)
             ? text
             : Normalizer.normalize(text, Normalizer.Form.NFC);
@@ -47,7 +49,13 @@ public final class Keys {
 
   /** A part as it is written in a key. */
   public static String escape(String part) {
-    return normalize(part).replace("%", "%25").replace(":", "%3A");
+    for (int i = 0; i < part.length(); i++) {
+      char c = part.charAt(i);
+      if (c == '%' || c == ':' || c >= FIRST_MARK) {
+        return normalize(part).replace("%", "%25").replace(":", "%3A");
+      }
+    }
+    return part;
   }
 
   /** A key's parts, unescaped and in NFC. A {@code %} that starts no escape stands for itself. */

@@ -44,13 +44,13 @@ class OwnerTest {
   }
 
   @Test
-  void underABacklogItSealsEveryFiveSecondsAndAtOnceAfterIt() {
+  void underABacklogItSealsEveryTenSecondsAndAtOnceAfterIt() {
     Owner owner = start();
     long start = time.now();
     assertThat(sealedAt(owner, start, true)).isEqualTo(start);
-    assertThat(sealedAt(owner, start + 4_999, true)).isEqualTo(start);
-    assertThat(sealedAt(owner, start + 5_000, true)).isEqualTo(start + 5_000);
-    assertThat(sealedAt(owner, start + 5_001, false)).isEqualTo(start + 5_001);
+    assertThat(sealedAt(owner, start + 9_999, true)).isEqualTo(start);
+    assertThat(sealedAt(owner, start + 10_000, true)).isEqualTo(start + 10_000);
+    assertThat(sealedAt(owner, start + 10_001, false)).isEqualTo(start + 10_001);
   }
 
   private Owner start() {

@@ -72,6 +72,18 @@ class AggregateTest {
   }
 
   @Test
+  void wholeNumbersSumPastTheRangeOfALong() {
+    for (String each : List.of("999999999999999999", "-999999999999999999")) {
+      Aggregate half = new Aggregate(Aggregation.SUM);
+      for (int i = 0; i < 50; i++) {
+        half.add(event(Instant.EPOCH, new BigDecimal(each)));
+      }
+      assertThat(new Aggregate(Aggregation.SUM).merge(half).merge(half).result())
+          .isEqualByComparingTo(each + "00");
+    }
+  }
+
+  @Test
   void distinctIsExactUpTo100() {
     for (int size = 0; size <= 100; size++) {
       assertThat(members(0, size).merge(members(0, size)).result()).isEqualByComparingTo("" + size);

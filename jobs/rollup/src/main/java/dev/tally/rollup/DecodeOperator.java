@@ -23,9 +23,9 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes and matches. Partials of events without an id are its main output. */
-final class DecodeOperator extends AbstractStreamOperator<Partial>
-    implements OneInputStreamOperator<Chunk, Partial> {
+/** Decodes and matches. Increments of events without an id are its main output. */
+final class DecodeOperator extends AbstractStreamOperator<Increment>
+    implements OneInputStreamOperator<Chunk, Increment> {
   static final OutputTag<Identified> WITH_ID = new OutputTag<>("with-id", Wire.IDENTIFIED);
   static final OutputTag<RejectedEvent> REJECTS = new OutputTag<>("rejects", Wire.REJECTED);
   static final OutputTag<Share> PROGRESS = new OutputTag<>("progress", Wire.SHARE);
@@ -87,7 +87,7 @@ final class DecodeOperator extends AbstractStreamOperator<Partial>
     counted.increments.inc(decoded.increments().size());
     if (decoded.identity() == null) {
       for (Increment increment : decoded.increments()) {
-        output.collect(new StreamRecord<>(Partial.of(increment)));
+        output.collect(new StreamRecord<>(increment));
       }
     } else {
       List<Partial> partials = new ArrayList<>(decoded.increments().size());

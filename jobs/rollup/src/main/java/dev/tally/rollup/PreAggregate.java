@@ -2,19 +2,29 @@ package dev.tally.rollup;
 
 import dev.tally.commit.Partial;
 import dev.tally.commit.Windows;
+import java.io.Serializable;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * Folds partials before the shuffle, so that a hot key sends its owner one record for each barrier.
- * It empties itself ahead of every barrier, and so has no state.
+ * Folds increments or partials before the shuffle, so that a hot key sends its owner one record for
+ * each barrier. It empties itself ahead of every barrier, and so has no state.
  */
-final class PreAggregate extends AbstractStreamOperator<Partial>
-    implements OneInputStreamOperator<Partial, Partial> {
+final class PreAggregate<T> extends AbstractStreamOperator<Partial>
+    implements OneInputStreamOperator<T, Partial> {
   private static final long MAX_BYTES = 16 << 20;
 
+  interface Fold<T> extends Serializable {
+    void into(Windows windows, T input);
+  }
+
+  private final Fold<T> fold;
   private transient Windows windows;
+
+  PreAggregate(Fold<T> fold) {
+    this.fold = fold;
+  }
 
   @Override
   public void open() {
@@ -22,8 +32,8 @@ final class PreAggregate extends AbstractStreamOperator<Partial>
   }
 
   @Override
-  public void processElement(StreamRecord<Partial> element) {
-    windows.add(element.getValue());
+  public void processElement(StreamRecord<T> element) {
+    fold.into(windows, element.getValue());
     if (windows.weight() > MAX_BYTES) {
       flush();
     }

@@ -1,6 +1,8 @@
 package dev.tally.rollup;
 
 import dev.tally.commit.Partial;
+import dev.tally.commit.Windows;
+import dev.tally.model.Increment;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
 import java.util.UUID;
@@ -27,11 +29,11 @@ public final class RollupJob {
     env.configure(FlinkOptions.over(env.getConfiguration(), settings.rollup()));
     Run run = new Run(UUID.randomUUID(), settings);
 
-    SingleOutputStreamOperator<Partial> decoded =
+    SingleOutputStreamOperator<Increment> decoded =
         env.fromSource(
                 new EventSource(run), WatermarkStrategy.noWatermarks(), "Kafka events", Wire.CHUNK)
             .uid("events")
-            .transform("Decode and match", Wire.PARTIAL, new DecodeOperator(settings))
+            .transform("Decode and match", Wire.INCREMENT, new DecodeOperator(settings))
             .uid("decode");
 
     decoded
@@ -50,11 +52,13 @@ public final class RollupJob {
 
     CommitOperator.consume(
         run,
-        preAggregate(decoded, "fold").union(preAggregate(deduped, "fold-deduped")),
+        preAggregate(decoded, Windows::add, "fold")
+            .union(preAggregate(deduped, Windows::add, "fold-deduped")),
         decoded.getSideOutput(DecodeOperator.PROGRESS));
   }
 
-  private static DataStream<Partial> preAggregate(DataStream<Partial> partials, String uid) {
-    return partials.transform("Pre-aggregate", Wire.PARTIAL, new PreAggregate()).uid(uid);
+  private static <T> DataStream<Partial> preAggregate(
+      DataStream<T> input, PreAggregate.Fold<T> fold, String uid) {
+    return input.transform("Pre-aggregate", Wire.PARTIAL, new PreAggregate<>(fold)).uid(uid);
   }
 }

@@ -3,14 +3,18 @@ package dev.tally.rollup;
 import dev.tally.commit.Partial;
 import dev.tally.commit.Position;
 import dev.tally.kafka.RejectedEvent;
+import dev.tally.model.Increment;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /** The types that travel between operators. Checkpoints are aligned, so none is ever stored. */
 final class Wire {
-  static final TypeInformation<Chunk> CHUNK = new CodecType<>(Chunk.class, ChunkCodec.INSTANCE);
+  static final TypeInformation<Chunk> CHUNK = new CodecType<>(Chunk.class, new Chained<>());
+  static final TypeInformation<Increment> INCREMENT =
+      new CodecType<>(Increment.class, new Chained<>());
   static final TypeInformation<Partial> PARTIAL =
       new CodecType<>(Partial.class, PartialCodec.INSTANCE);
   static final TypeInformation<Identified> IDENTIFIED =
@@ -21,18 +25,17 @@ final class Wire {
 
   private Wire() {}
 
-  private enum ChunkCodec implements Codec<Chunk> {
-    INSTANCE;
-
-    private static final String UNCHAINED = "The decoder must be chained to the source";
+  /** For what passes only between operators of one task. */
+  private record Chained<T>() implements Codec<T>, Serializable {
+    private static final String UNCHAINED = "The decoder must be chained to its neighbours";
 
     @Override
-    public void write(Chunk chunk, DataOutput out) throws IOException {
+    public void write(T value, DataOutput out) throws IOException {
       throw new IOException(UNCHAINED);
     }
 
     @Override
-    public Chunk read(DataInput in) throws IOException {
+    public T read(DataInput in) throws IOException {
       throw new IOException(UNCHAINED);
     }
   }
