@@ -49,28 +49,31 @@ final class Access {
     }
   }
 
-  void check(Route route, MultiMap headers) {
+  /** The name of the token that lets the request in, or null if it needs none. */
+  @Nullable String check(Route route, MultiMap headers) {
     if (route.isWrite() && isFromAnotherOrigin(headers)) {
       throw new Problem(Problem.Code.FORBIDDEN, "A write from another web origin is refused.");
     }
     Role needed = route.role();
     if (needed == null || auth.tokens().isEmpty()) {
-      return;
+      return null;
     }
-    Role held = role(headers.get("Authorization"));
+    Settings.Token token = token(headers.get("Authorization"));
+    Role held = token.role();
     if (held != needed && held != Role.ADMIN) {
       throw new Problem(
           Problem.Code.FORBIDDEN,
           "This needs the role %s, and the token has the role %s."
               .formatted(label(needed), label(held)));
     }
+    return token.name();
   }
 
   private boolean trustsLoopback() {
     return auth.tokens().isEmpty() && !auth.none();
   }
 
-  private Role role(@Nullable String authorization) {
+  private Settings.Token token(@Nullable String authorization) {
     if (authorization == null
         || !authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
       throw new Problem(
@@ -81,7 +84,7 @@ final class Access {
     for (Settings.Token token : auth.tokens()) {
       // The time this takes depends only on the length of its first argument.
       if (MessageDigest.isEqual(given, token.token().reveal().getBytes(UTF_8))) {
-        return token.role();
+        return token;
       }
     }
     throw new Problem(Problem.Code.UNAUTHENTICATED, "The bearer token is not known.");

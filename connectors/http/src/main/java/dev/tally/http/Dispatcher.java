@@ -115,11 +115,13 @@ final class Dispatcher {
   private Future<Reply> answer(RoutingContext context, Route route, Upload upload) {
     HttpServerRequest http = context.request();
     try {
-      access.check(route, http.headers());
+      String tokenName = access.check(route, http.headers());
       Map<String, String> parameters = QueryString.parse(http.query(), route);
       return upload
           .read(vertx)
-          .map(body -> new Request(context.pathParams(), parameters, http.headers(), body))
+          .map(
+              body ->
+                  new Request(context.pathParams(), parameters, http.headers(), tokenName, body))
           .compose(
               request ->
                   Future.fromCompletionStage(

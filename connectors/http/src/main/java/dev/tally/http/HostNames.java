@@ -5,10 +5,13 @@ import java.net.InetAddress;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The names that are the service's own: those of loopback, and {@code http.allowedHosts}. */
 final class HostNames {
+  private static final Pattern PORT = Pattern.compile(":[0-9]+$");
+
   private final Set<String> listed;
 
   HostNames(List<String> allowed) {
@@ -17,7 +20,7 @@ final class HostNames {
 
   /** Takes a host with an optional port. It asks no name server, which a foreign page controls. */
   boolean include(String authority) {
-    String host = plain(authority.replaceFirst(":[0-9]+$", ""));
+    String host = plain(PORT.matcher(authority).replaceFirst(""));
     InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
     return listed.contains(host)
         || (literal == null
@@ -26,6 +29,7 @@ final class HostNames {
   }
 
   private static String plain(String host) {
-    return host.replaceFirst("^\\[(.*)]$", "$1").toLowerCase(Locale.ROOT);
+    boolean bracketed = host.startsWith("[") && host.endsWith("]");
+    return (bracketed ? host.substring(1, host.length() - 1) : host).toLowerCase(Locale.ROOT);
   }
 }

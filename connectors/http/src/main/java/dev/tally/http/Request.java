@@ -14,12 +14,19 @@ public final class Request {
   private final Map<String, String> path;
   private final Map<String, String> parameters;
   private final MultiMap headers;
+  private final @Nullable String tokenName;
   private final byte[] body;
 
-  Request(Map<String, String> path, Map<String, String> parameters, MultiMap headers, byte[] body) {
+  Request(
+      Map<String, String> path,
+      Map<String, String> parameters,
+      MultiMap headers,
+      @Nullable String tokenName,
+      byte[] body) {
     this.path = path;
     this.parameters = parameters;
     this.headers = headers;
+    this.tokenName = tokenName;
     this.body = body;
   }
 
@@ -60,6 +67,11 @@ public final class Request {
   /** The headers' names, spelled as they were sent. */
   public Set<String> headerNames() {
     return headers.names();
+  }
+
+  /** The name of the token that let this request in, or null if it needed none. */
+  public @Nullable String tokenName() {
+    return tokenName;
   }
 
   public byte[] body() {

@@ -1,19 +1,17 @@
 package dev.tally.scylla;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.data.TupleValue;
-import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.ListType;
-import com.datastax.oss.driver.api.core.type.TupleType;
 import dev.tally.model.Aggregation;
 import dev.tally.model.RangePlan.Span;
 import dev.tally.store.BucketRead;
 import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +24,14 @@ final class BucketQueries {
           + BucketRows.COLUMNS
           + " FROM $ks.buckets WHERE counter_id = ? AND key = ? AND period = ?";
 
+  /** Three lengths, the longest grain and a time. */
+  private static final int MAX_NAME_BYTES = 3 * Integer.BYTES + "15m".length() + Long.BYTES;
+
   private final StoreSession session;
   private final PreparedStatement selectStretch;
   private final PreparedStatement selectListed;
   private final PreparedStatement selectPeriods;
   private final PreparedStatement selectKeys;
-  private final TupleType bucketName;
 
   BucketQueries(StoreSession session, boolean bypassCache) {
     this.session = session;
@@ -44,8 +44,6 @@ final class BucketQueries {
         session.prepare(
             "SELECT key FROM $ks.counter_keys WHERE counter_id = ? AND period = ? AND shard = ?"
                 + " AND key >= ? AND key < ? LIMIT ?");
-    DataType names = selectListed.getVariableDefinitions().get(3).getType();
-    bucketName = (TupleType) ((ListType) names).getElementType();
   }
 
   CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
@@ -85,13 +83,23 @@ final class BucketQueries {
   }
 
   private BoundStatement listed(BucketRead read) {
-    List<TupleValue> names = new ArrayList<>();
-    for (Span span : read.spans()) {
+    return selectListed
+        .bind(read.counter().id(), read.key(), read.period())
+        .setBytesUnsafe(3, bucketNames(read.spans()));
+  }
+
+  /** A CQL {@code list<tuple<text, timestamp>>}. The driver's tuples cost as much as the query. */
+  private static ByteBuffer bucketNames(List<Span> spans) {
+    int count = (int) spans.stream().mapToLong(Span::size).sum();
+    ByteBuffer list = ByteBuffer.allocate(Integer.BYTES + count * MAX_NAME_BYTES).putInt(count);
+    for (Span span : spans) {
+      byte[] grain = span.grain().label().getBytes(US_ASCII);
       for (long start = span.from(); start < span.to(); start += span.grain().seconds()) {
-        names.add(bucketName.newValue(span.grain().label(), Instant.ofEpochSecond(start)));
+        list.putInt(2 * Integer.BYTES + grain.length + Long.BYTES);
+        list.putInt(grain.length).put(grain).putInt(Long.BYTES).putLong(start * 1_000);
       }
     }
-    return selectListed.bind(read.counter().id(), read.key(), read.period(), names);
+    return list.flip();
   }
 
   /** The driver would try an idempotent query on every node in turn, outside any retry budget. */

@@ -3,13 +3,17 @@ package dev.tally.scylla;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import dev.tally.model.Aggregate;
 import dev.tally.model.Aggregation;
 import dev.tally.model.Bucket;
 import dev.tally.model.Grain;
 import java.nio.ByteBuffer;
 
-/** Reads rows of {@code buckets} from a query whose selection starts with {@link #COLUMNS}. */
+/**
+ * Reads rows of {@code buckets} from a query whose selection starts with {@link #COLUMNS}. Naming
+ * each codec saves a lookup for each cell.
+ */
 final class BucketRows {
   static final String COLUMNS = "grain, start, value, events, state";
 
@@ -17,18 +21,21 @@ final class BucketRows {
 
   static Bucket bucket(Row row) {
     return new Bucket(
-        Grain.ofLabel(requireNonNull(row.getString(0))),
-        requireNonNull(row.getInstant(1)).getEpochSecond());
+        Grain.ofLabel(requireNonNull(row.get(0, TypeCodecs.TEXT))),
+        requireNonNull(row.get(1, TypeCodecs.TIMESTAMP)).getEpochSecond());
   }
 
   static Aggregate total(Row row, Aggregation aggregation) {
-    ByteBuffer blob = row.getByteBuffer(4);
+    ByteBuffer blob = row.get(4, TypeCodecs.BLOB);
     byte[] state = null;
     if (blob != null) {
       state = new byte[blob.remaining()];
       blob.get(state);
     }
     return Aggregate.ofStored(
-        aggregation, requireNonNull(row.getBigDecimal(2)), row.getLong(3), state);
+        aggregation,
+        requireNonNull(row.get(2, TypeCodecs.DECIMAL)),
+        requireNonNull(row.get(3, TypeCodecs.BIGINT)),
+        state);
   }
 }

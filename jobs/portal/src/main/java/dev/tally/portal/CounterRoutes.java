@@ -22,9 +22,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code /v1/counters} routes. A write answers once it has taken effect, or after 10 s. */
 final class CounterRoutes {
@@ -39,17 +37,11 @@ final class CounterRoutes {
   private final Database database;
   private final Supplier<Catalog> catalog;
   private final JobPosition job;
-  private final Function<Request, @Nullable String> author;
 
-  CounterRoutes(
-      Database database,
-      Supplier<Catalog> catalog,
-      JobPosition job,
-      Function<Request, @Nullable String> author) {
+  CounterRoutes(Database database, Supplier<Catalog> catalog, JobPosition job) {
     this.database = database;
     this.catalog = catalog;
     this.job = job;
-    this.author = author;
   }
 
   List<Route> routes() {
@@ -100,8 +92,7 @@ final class CounterRoutes {
     CounterDefinition definition = CounterJson.read(request.json());
     return database
         .write(
-            author.apply(request),
-            table -> new CounterEdits(table, catalog.get()).create(definition))
+            request.tokenName(), table -> new CounterEdits(table, catalog.get()).create(definition))
         .thenCompose(this::settle)
         .thenApply(
             counter -> {
@@ -117,7 +108,7 @@ final class CounterRoutes {
     var changes = request.json();
     return database
         .write(
-            author.apply(request),
+            request.tokenName(),
             table -> new CounterEdits(table, catalog.get()).edit(request.path("name"), changes))
         .thenCompose(this::settle)
         .thenApply(counter -> Reply.json(counter.toJson(job.last())));
@@ -126,7 +117,7 @@ final class CounterRoutes {
   private CompletableFuture<Reply> delete(Request request) {
     return database
         .write(
-            author.apply(request),
+            request.tokenName(),
             table -> new CounterEdits(table, catalog.get()).delete(request.path("name")))
         .thenCompose(id -> await(() -> isGone(id)))
         .thenApply(waited -> Reply.noContent());

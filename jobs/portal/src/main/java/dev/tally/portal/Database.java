@@ -1,5 +1,6 @@
 package dev.tally.portal;
 
+import dev.tally.http.Daemons;
 import dev.tally.http.Problem;
 import dev.tally.mysql.CounterChange;
 import dev.tally.mysql.CounterTable;
@@ -28,11 +29,7 @@ final class Database implements AutoCloseable {
           0,
           TimeUnit.SECONDS,
           new ArrayBlockingQueue<>(MAX_QUEUED),
-          work -> {
-            Thread thread = new Thread(work, "tally-mysql");
-            thread.setDaemon(true);
-            return thread;
-          });
+          Daemons.named("tally-mysql"));
 
   Database(Settings.MySql mysql) {
     table = new CounterTable(mysql);

@@ -1,24 +1,18 @@
 package dev.tally.portal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tally.commit.Standing;
 import dev.tally.http.Api;
 import dev.tally.http.Problem;
-import dev.tally.http.Request;
 import dev.tally.http.Route;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.model.Catalog;
 import dev.tally.scylla.CqlEraser;
 import dev.tally.settings.Settings;
-import java.security.MessageDigest;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Counter management, to mount on an {@link dev.tally.http.HttpService}. */
 public final class PortalApi implements Api, AutoCloseable {
@@ -42,12 +36,7 @@ public final class PortalApi implements Api, AutoCloseable {
     this.counters = counters;
     countersRead = counters.ready();
     database = new Database(settings.mysql());
-    routes =
-        new CounterRoutes(
-            database,
-            this::catalog,
-            new JobPosition(standing),
-            request -> tokenName(request, settings.auth()));
+    routes = new CounterRoutes(database, this::catalog, new JobPosition(standing));
     previews = new PreviewRoutes(settings, this::catalog);
     history = new History(database);
     CqlEraser eraser = new CqlEraser(settings.store());
@@ -76,17 +65,6 @@ public final class PortalApi implements Api, AutoCloseable {
     chores.forEach(Chore::close);
     previews.close();
     database.close();
-  }
-
-  /** The request has passed its route's check, so this only tells the known tokens apart. */
-  private static @Nullable String tokenName(Request request, Settings.Auth auth) {
-    byte[] given =
-        request.header("Authorization").replaceFirst("^\\S+", "").strip().getBytes(ISO_8859_1);
-    return auth.tokens().stream()
-        .filter(token -> MessageDigest.isEqual(given, token.token().reveal().getBytes(UTF_8)))
-        .map(Settings.Token::name)
-        .findFirst()
-        .orElse(null);
   }
 
   private Catalog catalog() {

@@ -1,6 +1,7 @@
 package dev.tally.portal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.http.Daemons;
 import dev.tally.http.Problem;
 import dev.tally.http.Reply;
 import dev.tally.http.Request;
@@ -44,11 +45,7 @@ final class PreviewRoutes implements AutoCloseable {
           0,
           TimeUnit.SECONDS,
           new ArrayBlockingQueue<>(WAITING),
-          work -> {
-            Thread daemon = new Thread(work, "tally-preview");
-            daemon.setDaemon(true);
-            return daemon;
-          });
+          Daemons.named("tally-preview"));
 
   /** Only the thread touches it. */
   private @Nullable Taken taken;

@@ -11,6 +11,7 @@ import dev.tally.http.Reply;
 import dev.tally.http.Request;
 import dev.tally.http.Route;
 import dev.tally.model.Catalog;
+import dev.tally.model.Counter;
 import dev.tally.model.InvalidInput;
 import dev.tally.model.Json;
 import dev.tally.model.Members;
@@ -74,16 +75,27 @@ final class CountRoutes {
     List<JsonNode> queries = queries(request.json());
     Catalog counters = catalog.get();
     Instant now = clock.instant();
+    boolean fresh = wantsFresh(request);
+    reads.shedIf(() -> queries.stream().anyMatch(query -> needsStore(query, fresh, counters, now)));
     return reads
         .each(
             queries,
             now,
-            wantsFresh(request),
+            fresh,
             (reading, query) ->
                 completedFuture(query)
                     .thenCompose(json -> count(reading, Lookup.ofJson(json, counters, now)))
                     .handle(CountRoutes::outcome))
         .thenApply(CountRoutes::results);
+  }
+
+  private static boolean needsStore(JsonNode query, boolean fresh, Catalog counters, Instant now) {
+    try {
+      Counter counter = Lookup.ofJson(query, counters, now).target().counter();
+      return fresh || counter.definition().cacheMillis() == 0;
+    } catch (InvalidInput | Problem unanswerable) {
+      return false;
+    }
   }
 
   private static List<JsonNode> queries(JsonNode body) {

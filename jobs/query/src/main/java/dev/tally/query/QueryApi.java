@@ -1,6 +1,7 @@
 package dev.tally.query;
 
 import dev.tally.http.Api;
+import dev.tally.http.Daemons;
 import dev.tally.http.Problem;
 import dev.tally.http.Route;
 import dev.tally.kafka.CatalogFollower;
@@ -17,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /** The read service, to mount on an {@link HttpService}. It needs neither Flink nor MySQL. */
@@ -28,7 +28,7 @@ public final class QueryApi implements Api, AutoCloseable {
   private static final long FIRST_CONTACT_SECONDS = 10;
 
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(daemon("tally-query-timer"));
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("tally-query-timer"));
   private final CatalogFollower counters;
   private final CompletableFuture<Void> countersRead;
   private final CompletableFuture<Void> storeTried;
@@ -53,7 +53,7 @@ public final class QueryApi implements Api, AutoCloseable {
     series = new SeriesRoute(this::catalog, reads, clock);
     keys = new KeyRoutes(this::catalog, reads, clock);
     status = new StatusWatch(settings, reads::standing, extents::of, clock);
-    rejected = new RejectedRoute(settings.kafka(), daemon("tally-rejected"));
+    rejected = new RejectedRoute(settings.kafka(), Daemons.named("tally-rejected"));
     storeTried =
         store
             .firstAttempt()
@@ -105,13 +105,5 @@ public final class QueryApi implements Api, AutoCloseable {
       throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
     }
     return counters.catalog();
-  }
-
-  private static ThreadFactory daemon(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 }

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.tally.commit.Position;
 import dev.tally.commit.Standing;
 import dev.tally.http.Api;
+import dev.tally.http.Daemons;
 import dev.tally.http.Problem;
 import dev.tally.http.Reply;
 import dev.tally.http.Request;
@@ -26,7 +27,6 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -71,7 +71,7 @@ public final class IngestApi implements Api, AutoCloseable {
                 standing
                     .get()
                     .thenApply(now -> Objects.requireNonNullElse(now.stored(), Position.START)),
-            daemon("tally-ingest-wait"));
+            Daemons.named("tally-ingest-wait"));
     int threads = Math.min(8, Runtime.getRuntime().availableProcessors());
     workers =
         new ThreadPoolExecutor(
@@ -80,7 +80,7 @@ public final class IngestApi implements Api, AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(QUEUED_REQUESTS),
-            daemon("tally-ingest"));
+            Daemons.named("tally-ingest"));
     screens = ThreadLocal.withInitial(Screen::new);
   }
 
@@ -195,13 +195,5 @@ public final class IngestApi implements Api, AutoCloseable {
       throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
     }
     return counters.catalog();
-  }
-
-  private static ThreadFactory daemon(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 }

@@ -30,6 +30,10 @@ final class Admission {
         Problem.Code.OVERLOADED, "More lookups are waiting than the store can answer.");
   }
 
+  boolean isFull() {
+    return inside.get() >= limit;
+  }
+
   /** For a request that will have this many lookups under way at once. */
   Ticket ticket(int lookups) {
     return new Ticket(lookups);

@@ -1,7 +1,6 @@
 package dev.tally.query.read;
 
 import dev.tally.model.Aggregate;
-import dev.tally.model.Aggregation;
 import dev.tally.model.CounterShape;
 import dev.tally.model.Grain;
 import dev.tally.model.RangePlan.Span;
@@ -13,16 +12,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * What the cache holds: a key's day buckets of one period, or its finer buckets of a few days.
- * Lines lie on a fixed grid, so the next quarter hour's queries need the same ones. Immutable.
+ * What the cache holds: a key's day buckets of one period, or its finer buckets of one day. Lines
+ * lie on a fixed grid, so the next quarter hour's queries need the same ones. Immutable.
  */
 final class Line {
-  private static final long DAY = Grain.DAY.seconds();
-  private static final int FINE_DAYS = 4;
-
-  /** A sketch takes kilobytes where a sum takes bytes. */
-  private static final int FINE_DAYS_OF_SKETCHES = 1;
-
   private static final int LINE_BYTES = 400;
   private static final int BUCKET_BYTES = 24;
 
@@ -43,8 +36,6 @@ final class Line {
     int period = counter.period(spans.get(0).from());
     long periodStart = counter.periodStart(period);
     long periodEnd = counter.periodEnd(period);
-    long width =
-        DAY * (counter.aggregation() == Aggregation.DISTINCT ? FINE_DAYS_OF_SKETCHES : FINE_DAYS);
     List<BucketRead> lines = new ArrayList<>(3);
     long heldTo = periodStart;
     for (Span span : spans) {
@@ -54,8 +45,8 @@ final class Line {
         continue;
       }
       while (heldTo < span.to()) {
-        long from = Math.max(heldTo, span.from() - (span.from() - periodStart) % width);
-        heldTo = Math.min(periodEnd, from + width);
+        long from = Math.max(heldTo, Grain.DAY.floor(span.from()));
+        heldTo = from + Grain.DAY.seconds();
         List<Span> fine =
             List.of(new Span(Grain.QUARTER, from, heldTo), new Span(Grain.HOUR, from, heldTo));
         lines.add(new BucketRead(counter, key, fine));

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -80,9 +81,12 @@ public final class ReadPath {
         new RecentLoads<>(
             nanos,
             queued(read -> store.buckets(read).thenApply(Line::new)),
+            this::hasSpareRoom,
             (long) settings.cacheMegabytes() << 20,
             (read, line) -> line.weight(read));
-    periods = new RecentLoads<>(nanos, queued(store::periods), PERIOD_LISTS, (id, list) -> 1);
+    periods =
+        new RecentLoads<>(
+            nanos, queued(store::periods), this::hasSpareRoom, PERIOD_LISTS, (id, list) -> 1);
   }
 
   /**
@@ -100,6 +104,17 @@ public final class ReadPath {
     Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), fresh, PERIODS_AT_ONCE);
     return Fanout.map(items, window, item -> step.apply(reading, item))
         .whenComplete((results, failure) -> ticket.leave());
+  }
+
+  /**
+   * Throws if the store has no room and the request needs it. This costs a fraction of a refusal by
+   * {@link #each}, which matters when most requests are refused.
+   */
+  public void shedIf(BooleanSupplier needsStore) {
+    if (admission.isFull() && needsStore.getAsBoolean()) {
+      admission.shed.increment();
+      throw Admission.overloaded();
+    }
   }
 
   /**
@@ -149,6 +164,10 @@ public final class ReadPath {
     gauge(meters, "tally.store.running", "Store queries under way", queue::running);
     gauge(meters, "tally.store.queued", "Store queries waiting their turn", queue::waiting);
     gauge(meters, "tally.store.up", "0 while the store is away", () -> breaker.isOpen() ? 0 : 1);
+  }
+
+  private boolean hasSpareRoom() {
+    return !breaker.isOpen() && queue.waiting() == 0;
   }
 
   private <K, V> SharedLoads.Loader<K, V> queued(Function<K, CompletableFuture<V>> query) {

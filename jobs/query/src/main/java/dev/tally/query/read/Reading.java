@@ -97,7 +97,7 @@ public final class Reading {
     }
     CounterShape shape = counter.shape();
     return path.periods
-        .get(counter.id(), oldestAllowed(counter), this::refusal)
+        .get(counter.id(), arrival, maxAge(counter), this::refusal)
         .thenApply(
             all ->
                 all.stream()
@@ -160,7 +160,7 @@ public final class Reading {
     for (BucketRead read : Line.holding(counter.shape(), key, spans)) {
       total =
           total.thenCombine(
-              path.lines.get(read, oldestAllowed(counter), this::refusal),
+              path.lines.get(read, arrival, maxAge(counter), this::refusal),
               (sum, line) -> line.addTo(sum, spans));
     }
     return total;
@@ -176,10 +176,8 @@ public final class Reading {
     return !fresh && counter.definition().cacheMillis() > 0;
   }
 
-  private long oldestAllowed(Counter counter) {
-    return fresh
-        ? arrival
-        : arrival - TimeUnit.MILLISECONDS.toNanos(counter.definition().cacheMillis());
+  private long maxAge(Counter counter) {
+    return fresh ? 0 : TimeUnit.MILLISECONDS.toNanos(counter.definition().cacheMillis());
   }
 
   private static CompletableFuture<Aggregate> nothingYet(Counter counter) {

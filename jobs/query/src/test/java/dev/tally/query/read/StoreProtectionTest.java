@@ -76,6 +76,23 @@ class StoreProtectionTest {
   }
 
   @Test
+  void aLineInUseIsRenewedOnceBeforeItExpiresSoNobodyWaits() {
+    Counter cached = counter(2, "hot", "sum", ", 'cacheMillis': 1000");
+    rig.lastDay(cached, "k").join();
+    int lines = rig.store.reads.size();
+    rig.store.add(cached, "k", NOW - 1, "5");
+    rig.store.holding = true;
+    rig.pass(950);
+    for (int i = 0; i < 10; i++) {
+      assertThat(rig.lastDay(cached, "k")).isCompletedWithValue("0");
+    }
+    rig.store.releaseAll();
+    rig.pass(100);
+    assertThat(rig.lastDay(cached, "k")).isCompletedWithValue("5");
+    assertThat(rig.store.reads).hasSize(2 * lines);
+  }
+
+  @Test
   void aQueryThatWaitedTooLongIsNotSent() {
     rig.store.holding = true;
     var lookups = Rig.keys(5).stream().map(key -> rig.lastDay(SUM, key)).toList();
