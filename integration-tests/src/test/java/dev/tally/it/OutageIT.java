@@ -5,15 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.rollup.RollupJob;
-import dev.tally.settings.Settings;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What keeps working while one server is frozen. */
 class OutageIT {
-  private static final long WINDOW_BYTES =
-      (long) Settings.DEFAULTS.rollup().windowMegabytes() << 20;
+  private static final long WINDOW_BYTES = (long) Stack.WINDOW_MEGABYTES << 20;
 
   @Test
   void countingGoesOnWithoutMySqlAndQueriesWithoutFlink() throws Exception {
@@ -44,7 +42,7 @@ class OutageIT {
       tally.start(); // More owners would have room for all the events.
     }
     String name = tally.defineSum();
-    int windows = 450_000;
+    int windows = 120_000;
     tally.signal("store", "STOP");
     try {
       assertThat(tally.get("/v1/count?key=" + name + ":a").status()).isEqualTo(503);

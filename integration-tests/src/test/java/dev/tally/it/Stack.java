@@ -36,6 +36,9 @@ import org.awaitility.core.ConditionFactory;
 public final class Stack {
   public static final String EVENTS = "tally.events";
 
+  /** Small, so that a test can fill the windows soon. */
+  static final int WINDOW_MEGABYTES = 4;
+
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -93,11 +96,10 @@ public final class Stack {
     Files.deleteIfExists(endpointsFile());
     List<String> words = new ArrayList<>(List.of("up", "--data", data.toString(), "--free-ports"));
     words.addAll(List.of(flags));
+    ProcessBuilder up = Launcher.command(words);
+    up.environment().put("TALLY_ROLLUP_WINDOW_MEGABYTES", String.valueOf(WINDOW_MEGABYTES));
     process =
-        Launcher.command(words)
-            .redirectErrorStream(true)
-            .redirectOutput(data.resolveSibling("up.log").toFile())
-            .start();
+        up.redirectErrorStream(true).redirectOutput(data.resolveSibling("up.log").toFile()).start();
     await("`tally up` to be ready").until(() -> !isUp() || Files.exists(endpointsFile()));
     assertThat(isUp()).as("`tally up` runs. It printed:%n%s", output()).isTrue();
   }

@@ -45,8 +45,7 @@ public final class StoreServer implements Server {
         List.of(
             "-Xms384m",
             "-Xmx768m",
-            "-XX:+UseG1GC",
-            "-XX:MaxGCPauseMillis=50",
+            "-XX:+UseParallelGC",
             "-Dcassandra.config=" + config.toUri(),
             "-Dcassandra.storagedir=.",
             "-Dcassandra.triggers_dir=triggers",

@@ -33,8 +33,10 @@ memtable_offheap_space: 128MiB
 key_cache_size: 32MiB
 counter_cache_size: 0MiB
 networking_cache_size: 32MiB
+# No more requests at once than a stage admits, so that none is handed to a second thread.
+native_transport_max_threads: 16
 concurrent_reads: 16
-concurrent_writes: 32
+concurrent_writes: 16
 concurrent_counter_writes: 2
 concurrent_materialized_view_writes: 2
 concurrent_compactors: 1

@@ -1,10 +1,14 @@
 package dev.tally.bench;
 
 import dev.tally.bench.Outcomes.Fate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Cold reads at half of Tally's capacity, then at twelve times it, then at half again. */
 final class Burst {
@@ -32,6 +36,7 @@ final class Burst {
     List<Call> calls = Call.cold(readers.cold(), Call.BATCH);
     Serving tally = readers.start(Reader.TALLY, calls, true);
     double capacity = tally.capacity(calls, 3);
+    lowerTheStoresPriority();
     double seconds = rig.options.seconds(5);
     double end = BEFORE_SECONDS + seconds;
     Outcomes all;
@@ -92,5 +97,26 @@ final class Burst {
         recovery.map(after -> "%.1f s".formatted(after)).orElse("over 3 s"),
         "≤ 2 s",
         recovery.filter(after -> after <= 2).isPresent());
+  }
+
+  /**
+   * A store on other machines cannot take the cores on which requests are sent and refused. The
+   * local one's many threads would, so from here on it gets only what is left.
+   */
+  private void lowerTheStoresPriority() throws IOException, InterruptedException {
+    ProcessHandle store = rig.servers().get("store");
+    if (store == null) {
+      return;
+    }
+    List<String> renice = new ArrayList<>(List.of("renice", "-n", "15", "-p"));
+    try (Stream<Path> threads = Files.list(Path.of("/proc/" + store.pid() + "/task"))) {
+      threads.forEach(thread -> renice.add(thread.getFileName().toString()));
+    }
+    // Its status is not checked, because a thread may have ended since it was listed.
+    new ProcessBuilder(renice)
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .start()
+        .waitFor();
   }
 }

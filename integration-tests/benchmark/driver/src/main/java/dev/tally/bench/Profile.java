@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
+import jdk.jfr.consumer.RecordedThread;
 import jdk.jfr.consumer.RecordingFile;
 
 /** The hottest places in a JFR recording, by samples of running Java code. */
@@ -29,8 +30,9 @@ final class Profile {
                   .filter(frame -> !frame.getMethod().isHidden())
                   .map(Profile::name)
                   .toList();
+          RecordedThread sampled = event.getThread("sampledThread");
           String thread =
-              String.valueOf(event.getThread("sampledThread").getJavaName()).replaceAll("\\d+", "");
+              String.valueOf(sampled == null ? null : sampled.getJavaName()).replaceAll("\\d+", "");
           threads.merge(thread.substring(0, Math.min(70, thread.length())), 1, Integer::sum);
           tops.merge(stack.stream().findFirst().orElse("(none)"), 1, Integer::sum);
           owns.merge(

@@ -59,8 +59,10 @@ final class Readers {
       start = start.with("redis", redis.port());
     }
     Serving serving = new Serving(rig, reader.jvm(rig), start);
-    int firstSeconds = isCold ? 12 : 6;
-    serving.capacity(calls, serving.jvm.isNewTo(isCold ? "cold" : "hot") ? firstSeconds : 1);
+    if (serving.jvm.isNewTo(isCold ? "cold" : "hot")) {
+      serving.warmUp(calls);
+    }
+    serving.capacity(calls, 1);
     return serving;
   }
 

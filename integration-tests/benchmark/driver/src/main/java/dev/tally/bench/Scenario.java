@@ -13,9 +13,10 @@ enum Scenario {
   COLD,
   CACHED,
   QUARTER,
-  BURST,
   GROWTH,
-  COMPACTION;
+  COMPACTION,
+  /** Last, since it leaves the local store at a lower priority. */
+  BURST;
 
   @Override
   public String toString() {

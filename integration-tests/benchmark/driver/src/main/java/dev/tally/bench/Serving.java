@@ -43,6 +43,16 @@ final class Serving {
     return jvm.ask("status").number("storeReads");
   }
 
+  /** Saturates the reader until three spells in a row have not clearly beaten its best. */
+  void warmUp(List<Call> calls) throws IOException {
+    double best = 0;
+    for (int level = 0; level < 3; ) {
+      double rate = capacity(calls, 3);
+      level = rate > 1.08 * best ? 0 : level + 1;
+      best = Math.max(best, rate);
+    }
+  }
+
   /** Lookups a second when saturated, whatever the latency. */
   double capacity(List<Call> calls, double seconds) throws IOException {
     try (Load load = load()) {

@@ -49,10 +49,14 @@ final class TallyJob implements WriteJob {
     if (status.number("events") < events) {
       return Optional.empty();
     }
-    var held = extents.of(Topics.counted(settings));
     Position stored = ledger.standing().join().stored();
     long now = System.nanoTime();
-    return stored != null && stored.lag(held.join()) == 0 ? Optional.of(now) : Optional.empty();
+    // Kafka is asked last, because the polling shares its cores with the contender.
+    boolean isStored =
+        stored != null
+            && stored.offsets().values().stream().mapToLong(Long::longValue).sum() >= events
+            && stored.lag(extents.of(Topics.counted(settings)).join()) == 0;
+    return isStored ? Optional.of(now) : Optional.empty();
   }
 
   @Override

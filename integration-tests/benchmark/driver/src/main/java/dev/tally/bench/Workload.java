@@ -8,7 +8,7 @@ package dev.tally.bench;
  * @param stockEvents the start of the stream that takes the stock writer about as long
  */
 record Workload(String name, int keys, boolean zipf, boolean ids, int events, int stockEvents) {
-  static final Workload HOT = new Workload("hot", 10_000, true, false, 2_000_000, 300_000);
+  static final Workload HOT = new Workload("hot", 10_000, true, false, 6_000_000, 200_000);
   static final Workload IDS = new Workload("ids", 10_000, true, true, 500_000, 100_000);
   static final Workload WIDE = new Workload("wide", 1_000_000, false, false, 10_000, 10_000);
   static final Workload FORTY = new Workload("forty", 40, false, false, 1_000_000, 1_000_000);

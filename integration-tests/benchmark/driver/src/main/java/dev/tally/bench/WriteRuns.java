@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a writer once: starts a job, warms it up, measures it, and checks its totals. */
 final class WriteRuns {
-  private static final long POLL_MILLIS = 25;
+  private static final long POLL_MILLIS = 50;
   private static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final int LEAST_EVENTS = 500;
 
