@@ -116,7 +116,7 @@ declare namespace Api {
     reason: string | null;
     lag: number | null;
     completeThrough: number;
-    processed?: number | null;
+    processed: number | null;
   }
 }
 

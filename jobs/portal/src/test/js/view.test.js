@@ -34,6 +34,7 @@ test("the span of the data drops empty ends, and stays open while data is coming
   assert.deepEqual(span(0, -1, 0, 2, null), { fromTime: 1, toTime: 4 });
   assert.deepEqual(span(null, 2), { fromTime: 1, toTime: undefined });
   assert.equal(span(0, null), null);
+  assert.deepEqual(dataSpan([{ time: 5, value: 1 }], 6), { fromTime: 5, toTime: 6 });
 });
 
 test("a key cannot end the quoting of the curl command, which never holds the token", () => {

@@ -9,6 +9,7 @@ import dev.tally.it.Servers;
 import dev.tally.it.Stack;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** An analyst's way from events that are already in Kafka to a chart, on the whole stack. */
@@ -57,6 +58,7 @@ class PortalIT {
 
       browser.link("Status").click();
       assertThat(page.locator(".verdict")).containsText("Running");
+      assertThat(page.locator("main")).containsText(Pattern.compile("Rate[\\d,.]+Records"));
       assertThat(browser.link("Flink UI"))
           .hasAttribute("href", stack.endpoints().required("flink").asText());
 

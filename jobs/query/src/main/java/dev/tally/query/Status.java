@@ -21,8 +21,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lag null if unknown
  * @param completeThrough 0 if unknown
+ * @param processed the sum of the stored offsets, or null if unknown
  */
-record Status(State state, @Nullable String reason, @Nullable Long lag, long completeThrough) {
+record Status(
+    State state,
+    @Nullable String reason,
+    @Nullable Long lag,
+    long completeThrough,
+    @Nullable Long processed) {
   enum State {
     RUNNING,
     STALLED,
@@ -67,9 +73,11 @@ record Status(State state, @Nullable String reason, @Nullable Long lag, long com
       }
     }
     long completeThrough = stored == null ? 0 : stored.completeThrough();
+    Long processed =
+        stored == null ? null : stored.offsets().values().stream().reduce(0L, Long::sum);
     String stop = standing.stopReason();
     if (stop != null) {
-      return new Status(State.STOPPED, stop, lag, completeThrough);
+      return new Status(State.STOPPED, stop, lag, completeThrough, processed);
     }
     State state = reasons.isEmpty() ? State.RUNNING : State.STALLED;
     if (held != null) {
@@ -78,7 +86,11 @@ record Status(State state, @Nullable String reason, @Nullable Long lag, long com
       missing.forEach(topic -> reasons.add("The topic " + topic + " does not exist."));
     }
     return new Status(
-        state, reasons.isEmpty() ? null : String.join(" ", reasons), lag, completeThrough);
+        state,
+        reasons.isEmpty() ? null : String.join(" ", reasons),
+        lag,
+        completeThrough,
+        processed);
   }
 
   ObjectNode toJson() {
@@ -87,7 +99,8 @@ record Status(State state, @Nullable String reason, @Nullable Long lag, long com
         .put("state", state.label())
         .put("reason", reason)
         .put("lag", lag)
-        .put("completeThrough", completeThrough);
+        .put("completeThrough", completeThrough)
+        .put("processed", processed);
   }
 
   private static @Nullable Partition shorterThanCounted(

@@ -36,7 +36,7 @@ final class StatusWatch {
   private final Set<String> topics;
   private final Duration patience;
   private final SharedLoads<StatusWatch, Status> checks;
-  private volatile Status last = new Status(Status.State.STALLED, null, null, 0);
+  private volatile Status last = new Status(Status.State.STALLED, null, null, 0, null);
   private volatile boolean kafkaIsSilent;
 
   StatusWatch(
@@ -106,7 +106,8 @@ final class StatusWatch {
                     Status.State.STALLED,
                     Problem.of(failure).getMessage(),
                     null,
-                    last.completeThrough()));
+                    last.completeThrough(),
+                    null));
   }
 
   private CompletableFuture<Map<Partition, Extent>> held() {

@@ -47,7 +47,7 @@ class StatusWatchTest {
     MeterRegistry meters = new SimpleMeterRegistry();
     watch.measure(meters);
     assertThat(meters.get("tally.lag.seconds").gauge().value()).isNaN();
-    assertThat(status()).isEqualTo(new Status(Status.State.RUNNING, null, 7L, THROUGH));
+    assertThat(status()).isEqualTo(new Status(Status.State.RUNNING, null, 7L, THROUGH, 93L));
     assertThat(meters.get("tally.lag.seconds").gauge().value()).isEqualTo(2);
     assertThat(meters.get("tally.lag.records").gauge().value()).isEqualTo(7);
   }
@@ -68,7 +68,7 @@ class StatusWatchTest {
     recorded(93, NOW.minusSeconds(99), new Halt(RUN, NOW, "Run tally recover."));
     kafka = () -> failedFuture(new IllegalStateException());
     assertThat(status())
-        .isEqualTo(new Status(Status.State.STOPPED, "Run tally recover.", null, THROUGH));
+        .isEqualTo(new Status(Status.State.STOPPED, "Run tally recover.", null, THROUGH, 93L));
   }
 
   @Test
@@ -97,7 +97,7 @@ class StatusWatchTest {
     status();
     store.failure = new StoreFailure("The store is away.", false, null);
     assertThat(status())
-        .isEqualTo(new Status(Status.State.STALLED, "The store is away.", null, THROUGH));
+        .isEqualTo(new Status(Status.State.STALLED, "The store is away.", null, THROUGH, null));
   }
 
   @Test

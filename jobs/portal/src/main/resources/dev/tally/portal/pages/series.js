@@ -18,7 +18,7 @@ async function boundsOfData(key, zone, signal) {
   if (!span) return { fromTime: months.points[0]?.time ?? "today" };
   if ((span.toTime ?? now()) - span.fromTime < (MOST_POINTS - 2) * DAY) {
     const days = await get("v1/series", { key, zone, step: "1d", ...span }, signal);
-    span = dataSpan(days.points) ?? span;
+    span = dataSpan(days.points, span.toTime) ?? span;
   }
   const { fromTime, toTime } = span;
   return { fromTime: localText(fromTime, zone), toTime: toTime && localText(toTime, zone) };

@@ -57,15 +57,16 @@ export function stepFor(seconds) {
 }
 
 /**
- * The part of a series from its first data to its last. The end is open if that is the last point.
- * @param {Api.Point[]} points @returns {{fromTime: number, toTime?: number} | null}
+ * The part of a series from its first data to its last.
+ * @param {Api.Point[]} points @param {number} [end] where the series ends, unless that is open
+ * @returns {{fromTime: number, toTime?: number} | null}
  */
-export function dataSpan(points) {
+export function dataSpan(points, end) {
   /** @param {Api.Point} point */
   const hasData = ({ value }) => value !== null && Number(value) !== 0;
   const first = points.find(hasData);
   if (!first) return null;
-  return { fromTime: first.time, toTime: points[points.findLastIndex(hasData) + 1]?.time };
+  return { fromTime: first.time, toTime: points[points.findLastIndex(hasData) + 1]?.time ?? end };
 }
 
 /** @param {string} url @param {boolean} withToken */

@@ -34,7 +34,9 @@ export function options(choices) {
 /** Also names the tab. @param {string} title */
 export function heading(title) {
   document.title = `${title} · Tally`;
-  return h("h1", { tabindex: -1 }, title);
+  // On a narrow screen, a long name breaks after an underscore.
+  const words = title.split(/(?<=_)/).flatMap((word) => [word, h("wbr")]);
+  return h("h1", { tabindex: -1 }, ...words);
 }
 
 /** Every digit. Those far behind the point are fainter. @param {Api.Value | null} value */
