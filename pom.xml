@@ -34,6 +34,9 @@
     <!-- An odd zone and locale expose code that leans on the machine's defaults. -->
     <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
 
+    <!-- So that -Dit.test can name a test of one module. -->
+    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+
     <!-- The built product: all that the tally command needs, with no checkout. -->
     <tally.home>${maven.multiModuleProjectDirectory}/target/home</tally.home>
 

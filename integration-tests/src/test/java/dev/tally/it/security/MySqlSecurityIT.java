@@ -1,5 +1,6 @@
 package dev.tally.it.security;
 
+import dev.tally.it.Mysqld;
 import dev.tally.it.Servers;
 import dev.tally.stack.Loopback;
 import java.util.UUID;

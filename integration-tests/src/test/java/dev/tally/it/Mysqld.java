@@ -1,9 +1,7 @@
-package dev.tally.it.security;
+package dev.tally.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.it.NotRun;
-import dev.tally.it.Servers;
 import dev.tally.stack.Disk;
 import dev.tally.stack.Server;
 import java.io.IOException;
