@@ -2,7 +2,9 @@ package dev.tally.commit;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -13,6 +15,12 @@ final class DayWriter {
   private final Scheduler scheduler;
   private final CommitListener listener;
   private final RowCache cache;
+
+  /**
+   * What a day's unacknowledged write was built on. A second read could differ, if a recovery gave
+   * up a write that reached one replica, and two writes under one epoch would mix their cells.
+   */
+  private final Map<Day, DayRows> bases = new HashMap<>();
 
   DayWriter(Ledger ledger, Scheduler scheduler, CommitListener listener, long cacheBytes) {
     this.ledger = ledger;
@@ -29,7 +37,7 @@ final class DayWriter {
   /** Called on the scheduler's thread, and completes on it. */
   CompletableFuture<Void> write(Day day, List<Partial> partials, long epoch) {
     long earliest = earliestQuarter(partials);
-    DayRows cached = cache.take(day);
+    DayRows cached = bases.containsKey(day) ? bases.remove(day) : cache.take(day);
     CompletableFuture<DayRows> stored;
     if (cached != null && cached.knownFrom() <= earliest) {
       stored = completedFuture(cached);
@@ -45,6 +53,7 @@ final class DayWriter {
             return completedFuture(null);
           }
           List<Row> rows = before.fold(partials, epoch);
+          bases.put(day, before);
           int timeToLive = day.counter().timeToLive(day.start(), now);
           CompletableFuture<Void> listed =
               before.rows().isEmpty() ? ledger.index(day, timeToLive) : completedFuture(null);
@@ -52,6 +61,7 @@ final class DayWriter {
               .thenCompose(unused -> ledger.write(day, rows, epoch, timeToLive))
               .thenRunAsync(
                   () -> {
+                    bases.remove(day);
                     cache.put(day, before.after(rows, earliest));
                     listener.dayWritten(rows.size());
                   },

@@ -24,6 +24,30 @@ class DayWriterTest {
     assertThat(write(8)).isEmpty();
   }
 
+  @Test
+  void aRetryWritesTheSameRowsThoughAnAbandonedWriteHasSurfaced() {
+    time.stormy(false);
+    time.every(100, () -> {});
+    ModelTask task = new ModelTask(time, 0, 1);
+    Day day = new Day(WEEK, "k", Grain.DAY.floor(task.now().getEpochSecond()));
+    List<Partial> one =
+        List.of(new ModelLog.Event(null, 0, day, day.start(), BigDecimal.ONE).partial());
+    DayWriter writer = new DayWriter(store, task, task, 0);
+
+    CompletableFuture<Void> failed = writer.write(day, one, 2);
+    assertThat(time.runUntil(() -> store.lists(day), 1_000)).isTrue();
+    store.outage(500);
+    time.run(1_000);
+    assertThat(failed).isCompletedExceptionally();
+    CompletableFuture<Void> abandoned = new DayWriter(store, task, task, 0).write(day, one, 1);
+    assertThat(time.runUntil(abandoned::isDone, 1_000)).isTrue();
+
+    assertThat(time.runUntil(writer.write(day, one, 2)::isDone, 1_000)).isTrue();
+    assertThat(store.readNow(day))
+        .hasSize(3)
+        .allMatch(row -> row.epoch() == 2 && row.total().events() == 1);
+  }
+
   private List<Row> write(int daysAgo) {
     ModelTask task = new ModelTask(time, 0, 1);
     long start = Grain.DAY.floor(task.now().getEpochSecond()) - daysAgo * 86_400L;
