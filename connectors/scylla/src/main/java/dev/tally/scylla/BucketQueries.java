@@ -88,7 +88,7 @@ final class BucketQueries {
         .setBytesUnsafe(3, bucketNames(read.spans()));
   }
 
-  /** A CQL {@code list<tuple<text, timestamp>>}. The driver's tuples cost as much as the query. */
+  /** A CQL {@code list<tuple<text, timestamp>>}. The driver's tuples look up a codec each. */
   private static ByteBuffer bucketNames(List<Span> spans) {
     int count = (int) spans.stream().mapToLong(Span::size).sum();
     ByteBuffer list = ByteBuffer.allocate(Integer.BYTES + count * MAX_NAME_BYTES).putInt(count);
