@@ -4,7 +4,7 @@ FROM flink:2.2.1-java17
 ARG VERSION=0.1.0
 
 USER root
-ADD deploy/package/target/tally-${VERSION}.tar.gz /opt/
+ADD deploy/packaging/package/target/tally-${VERSION}.tar.gz /opt/
 # The jobs stay out of Flink's lib and usrlib folders, so that each loads only its own jar.
 RUN ln -s "tally-${VERSION}" /opt/tally \
  && install -d -o flink -g flink /var/lib/tally

@@ -11,17 +11,17 @@
 
   <modules>
     <module>schemas</module>
+    <module>connectors/settings</module>
     <module>connectors/kafka</module>
     <module>connectors/scylla</module>
     <module>connectors/mysql</module>
     <module>connectors/binlog</module>
-    <module>connectors/http</module>
+    <module>connectors/files</module>
     <module>connectors/client</module>
-    <module>connectors/client-benchmark</module>
+    <module>jobs/commit</module>
     <module>jobs/rollup</module>
     <module>jobs/config-cdc</module>
-    <module>jobs/query</module>
-    <module>jobs/portal</module>
+    <module>jobs/service</module>
     <module>deploy</module>
     <module>integration-tests</module>
     <module>integration-tests/benchmark</module>
@@ -79,6 +79,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tally</groupId>
+        <artifactId>tally-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tally</groupId>
         <artifactId>tally-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -99,7 +104,7 @@
       </dependency>
       <dependency>
         <groupId>dev.tally</groupId>
-        <artifactId>tally-http</artifactId>
+        <artifactId>tally-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -119,12 +124,12 @@
       </dependency>
       <dependency>
         <groupId>dev.tally</groupId>
-        <artifactId>tally-query</artifactId>
+        <artifactId>tally-commit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.tally</groupId>
-        <artifactId>tally-portal</artifactId>
+        <artifactId>tally-service</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>

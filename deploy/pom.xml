@@ -14,14 +14,14 @@
   <description>The tally command and the local stack</description>
 
   <modules>
-    <module>servers/kafka</module>
-    <module>servers/store</module>
-    <module>servers/mysql</module>
-    <module>servers/flink</module>
-    <module>stack</module>
+    <module>local/servers/kafka</module>
+    <module>local/servers/store</module>
+    <module>local/servers/mysql</module>
+    <module>local/servers/flink</module>
+    <module>local/stack</module>
     <module>cli</module>
-    <module>home</module>
-    <module>package</module>
+    <module>packaging/home</module>
+    <module>packaging/package</module>
   </modules>
 
   <properties>

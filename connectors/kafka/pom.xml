@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tally</groupId>
-      <artifactId>tally-schemas</artifactId>
+      <artifactId>tally-settings</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

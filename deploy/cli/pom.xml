@@ -36,25 +36,20 @@
     </dependency>
     <dependency>
       <groupId>dev.tally</groupId>
-      <artifactId>tally-http</artifactId>
+      <artifactId>tally-files</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tally</groupId>
-      <artifactId>tally-query</artifactId>
+      <artifactId>tally-commit</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tally</groupId>
-      <artifactId>tally-portal</artifactId>
+      <artifactId>tally-service</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

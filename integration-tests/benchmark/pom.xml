@@ -17,6 +17,7 @@
     <module>contender</module>
     <module>stock-writer</module>
     <module>driver</module>
+    <module>client</module>
   </modules>
 
   <build>

@@ -19,6 +19,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.tally</groupId>
+      <artifactId>tally-commit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tally</groupId>
       <artifactId>tally-kafka</artifactId>
     </dependency>
     <dependency>

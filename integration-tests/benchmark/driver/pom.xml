@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tally</groupId>
-      <artifactId>tally-query</artifactId>
+      <artifactId>tally-service</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tally</groupId>

@@ -2,7 +2,10 @@ package dev.tally.it;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -11,86 +14,130 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The design's layout table: which folder may use which, and who may touch each outside system. */
+/**
+ * The design's layout table: where each package lives, what it may use, and who knows an engine.
+ */
 class LayoutTest {
-  private static final Map<String, List<String>> MAY_USE =
-      Map.ofEntries(
-          Map.entry("schemas", List.of()),
-          Map.entry("connectors/client", List.of()),
-          Map.entry("connectors/kafka", List.of("schemas")),
-          Map.entry("connectors/scylla", List.of("schemas")),
-          Map.entry("connectors/mysql", List.of("schemas")),
-          Map.entry("connectors/binlog", List.of("schemas", "connectors/mysql")),
-          Map.entry("connectors/http", List.of("schemas")),
-          Map.entry("jobs/rollup", List.of("schemas", "connectors/kafka", "connectors/scylla")),
-          Map.entry(
-              "jobs/config-cdc",
-              List.of("schemas", "connectors/kafka", "connectors/mysql", "connectors/binlog")),
-          Map.entry(
-              "jobs/query",
-              List.of("schemas", "connectors/kafka", "connectors/scylla", "connectors/http")),
-          Map.entry(
-              "jobs/portal",
-              List.of(
-                  "schemas",
-                  "connectors/kafka",
-                  "connectors/scylla",
-                  "connectors/mysql",
-                  "connectors/http")));
+  private static final String SCHEMAS = "json counter bucket event store";
+  private static final String SETTINGS = SCHEMAS + " settings";
+  private static final String STAGE = SETTINGS + " kafka scylla commit rollup rollup.serde";
+  private static final String API = SETTINGS + " service.http";
+  private static final String QUERY = API + " kafka scylla service.query.read";
+  private static final String CLIENT = SETTINGS + " cli";
+  private static final String SERVERS = SETTINGS + " kafka scylla mysql stack";
+
+  /** A package below {@code dev.tally}, its module, and the packages that it may use. */
+  private record Room(String name, String folder, String mayUse) {}
+
+  private static final List<Room> ROOMS =
+      List.of(
+          new Room("json", "schemas", ""),
+          new Room("counter", "schemas", "json"),
+          new Room("bucket", "schemas", "json counter"),
+          new Room("event", "schemas", "json counter bucket"),
+          new Room("store", "schemas", "json counter bucket"),
+          new Room("settings", "connectors/settings", SCHEMAS),
+          new Room("files", "connectors/files", SCHEMAS),
+          new Room("kafka", "connectors/kafka", SETTINGS),
+          new Room("scylla", "connectors/scylla", SETTINGS),
+          new Room("mysql", "connectors/mysql", SETTINGS),
+          new Room("binlog", "connectors/binlog", SETTINGS + " mysql"),
+          new Room("client", "connectors/client", ""),
+          new Room("commit", "jobs/commit", SCHEMAS),
+          new Room("rollup.serde", "jobs/rollup", SCHEMAS + " commit"),
+          new Room("rollup.source", "jobs/rollup", STAGE),
+          new Room("rollup.decode", "jobs/rollup", STAGE + " rollup.source"),
+          new Room("rollup.dedupe", "jobs/rollup", STAGE + " rollup.decode"),
+          new Room("rollup.commit", "jobs/rollup", STAGE + " rollup.decode"),
+          new Room(
+              "rollup",
+              "jobs/rollup",
+              STAGE + " rollup.source rollup.decode rollup.dedupe rollup.commit"),
+          new Room("cdc", "jobs/config-cdc", SETTINGS + " kafka mysql binlog"),
+          new Room("service.http", "jobs/service", SETTINGS),
+          new Room("service.query.read", "jobs/service", API),
+          new Room("service.query", "jobs/service", QUERY),
+          new Room("service.ingest", "jobs/service", API + " kafka"),
+          new Room("service.admin", "jobs/service", API + " kafka scylla mysql"),
+          new Room("service.portal", "jobs/service", API),
+          new Room(
+              "service.server",
+              "jobs/service",
+              QUERY + " service.query service.ingest service.admin service.portal"),
+          new Room("stack", "deploy/local/stack", ""),
+          new Room("cli.client", "deploy/cli", CLIENT),
+          new Room("cli.send", "deploy/cli", CLIENT + " cli.client files"),
+          new Room("cli.up", "deploy/cli", SERVERS + " cli"),
+          new Room(
+              "cli",
+              "deploy/cli",
+              SERVERS + " commit service.http service.server cli.client cli.send cli.up"));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
-          .importPaths(MAY_USE.keySet().stream().map(LayoutTest::built).toList());
+          .importPaths(ROOMS.stream().map(room -> built(room.folder)).distinct().toList());
 
   @Test
-  void eachFolderUsesOnlyThoseBelowIt() {
-    MAY_USE.forEach(
-        (folder, allowed) ->
-            noClasses()
-                .that(in(List.of(folder)))
-                .should()
-                .dependOnClassesThat(
-                    JavaClass.Predicates.resideInAPackage("dev.tally..")
-                        .and(not(in(List.of(folder)).or(in(allowed)))))
-                .check(CLASSES));
+  void everyClassIsInAPackageOfItsFolder() {
+    assertThat(CLASSES)
+        .allSatisfy(
+            type ->
+                assertThat(ROOMS)
+                    .as("A room for %s", type.getName())
+                    .anyMatch(room -> in(room.name).test(type) && isBuiltIn(room.folder, type)));
+  }
+
+  @Test
+  void eachPackageUsesOnlyThoseBelowIt() {
+    for (Room room : ROOMS) {
+      noClasses()
+          .that(in(room.name))
+          .should()
+          .dependOnClassesThat(
+              resideInAPackage("dev.tally..").and(not(in(room.name + " " + room.mayUse))))
+          .check(CLASSES);
+    }
   }
 
   @ParameterizedTest
   @CsvSource({
-    "org.apache.kafka.clients.., connectors/kafka connectors/client",
-    "com.datastax..,             connectors/scylla",
-    "java.sql..,                 connectors/mysql connectors/binlog",
-    "com.mysql..,                connectors/mysql",
-    "io.debezium..,              connectors/binlog",
-    "org.apache.flink..,         jobs/rollup jobs/config-cdc",
-    "io.vertx..,                 connectors/http jobs/query jobs/portal",
+    "org.apache.kafka.clients.., kafka client",
+    "com.datastax..,             scylla",
+    "java.sql..,                 mysql binlog",
+    "com.mysql..,                mysql",
+    "io.debezium..,              binlog",
+    "org.apache.flink..,         rollup.. cdc",
+    "io.vertx..,                 service..",
+    "org.apache.commons.csv..,   files",
+    "picocli..,                  cli..",
   })
-  void anEngineIsKnownOnlyToItsOwnFolders(String engine, String folders) {
+  void anEngineIsKnownOnlyToItsOwnPackages(String engine, String packages) {
     noClasses()
-        .that(not(in(List.of(folders.split(" ", -1)))))
+        .that(not(in(packages)))
         .should()
         .dependOnClassesThat(
-            JavaClass.Predicates.resideInAPackage(engine)
+            resideInAPackage(engine)
                 // Callers pass this one through the work that they give to a connector.
                 .and(not(JavaClass.Predicates.type(SQLException.class))))
         .check(CLASSES);
   }
 
-  private static DescribedPredicate<JavaClass> in(List<String> folders) {
+  private static DescribedPredicate<JavaClass> in(String packages) {
+    String[] names =
+        Stream.of(packages.strip().split(" "))
+            .map(name -> "dev.tally." + name)
+            .toArray(String[]::new);
     return describe(
-        "are in " + folders,
-        type ->
-            type.getBaseComponentType()
-                .getSource()
-                .map(source -> source.getUri())
-                .filter(uri -> uri.getScheme().equals("file"))
-                .filter(uri -> folders.stream().anyMatch(at -> Path.of(uri).startsWith(built(at))))
-                .isPresent());
+        "are in " + packages, type -> resideInAnyPackage(names).test(type.getBaseComponentType()));
+  }
+
+  private static boolean isBuiltIn(String folder, JavaClass type) {
+    return Path.of(type.getSource().orElseThrow().getUri()).startsWith(built(folder));
   }
 
   private static Path built(String folder) {

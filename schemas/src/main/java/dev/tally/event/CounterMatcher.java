@@ -1,16 +1,16 @@
 package dev.tally.event;
 
-import static dev.tally.model.InvalidInput.quote;
+import static dev.tally.json.InvalidInput.quote;
 
+import dev.tally.bucket.Increment;
+import dev.tally.counter.Aggregation;
+import dev.tally.counter.Condition;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.FieldValue;
+import dev.tally.counter.Keys;
 import dev.tally.event.FieldReader.Field;
-import dev.tally.model.Aggregation;
-import dev.tally.model.Condition;
-import dev.tally.model.Counter;
-import dev.tally.model.CounterDefinition;
-import dev.tally.model.Decimals;
-import dev.tally.model.FieldValue;
-import dev.tally.model.Increment;
-import dev.tally.model.Keys;
+import dev.tally.json.Decimals;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.function.Function;

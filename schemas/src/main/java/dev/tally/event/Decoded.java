@@ -1,6 +1,6 @@
 package dev.tally.event;
 
-import dev.tally.model.Increment;
+import dev.tally.bucket.Increment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

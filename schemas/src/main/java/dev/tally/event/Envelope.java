@@ -1,11 +1,9 @@
 package dev.tally.event;
 
-import static dev.tally.model.InvalidInput.quote;
+import static dev.tally.json.InvalidInput.quote;
 
+import dev.tally.counter.FieldValue;
 import dev.tally.event.FieldReader.Field;
-import dev.tally.model.FieldValue;
-import dev.tally.model.Times;
-import dev.tally.settings.Settings;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +13,7 @@ final class Envelope {
   private static final long EARLIEST = Instant.parse("1971-01-01T00:00:00Z").getEpochSecond();
   private static final long MAX_SECONDS_AHEAD = 24 * 3_600;
 
-  private final Settings.@Nullable Source foreign;
+  private final @Nullable SourceTopic foreign;
   private final @Nullable Field type;
   private final @Nullable Field key;
   private final @Nullable Field time;
@@ -23,7 +21,7 @@ final class Envelope {
   private final @Nullable Field source;
 
   /** {@code foreign} describes an existing topic, and is null for Tally's own events. */
-  Envelope(FieldReader reader, Settings.@Nullable Source foreign) {
+  Envelope(FieldReader reader, @Nullable SourceTopic foreign) {
     this.foreign = foreign;
     type = want(reader, foreign == null ? "type" : foreign.typeField());
     time = want(reader, foreign == null ? "time" : foreign.timeField());

@@ -1,12 +1,11 @@
 package dev.tally.event;
 
-import static dev.tally.model.InvalidInput.quote;
+import static dev.tally.json.InvalidInput.quote;
 
-import dev.tally.model.Catalog;
-import dev.tally.model.Counter;
-import dev.tally.model.Increment;
-import dev.tally.model.Keys;
-import dev.tally.settings.Settings;
+import dev.tally.bucket.Increment;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.Keys;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +27,7 @@ public final class EventDecoder {
   private final Map<String, Matchers> byType = new HashMap<>();
 
   /** {@code source} describes an existing topic, and is null for Tally's own events. */
-  public EventDecoder(Catalog catalog, Settings.@Nullable Source source) {
+  public EventDecoder(Catalog catalog, @Nullable SourceTopic source) {
     this.catalog = catalog;
     envelope = new Envelope(reader, source);
     for (Counter counter : catalog.counters()) {

@@ -1,9 +1,9 @@
 package dev.tally.event;
 
+import dev.tally.counter.Condition;
+import dev.tally.counter.Counter;
+import dev.tally.counter.FieldValue;
 import dev.tally.event.FieldReader.Field;
-import dev.tally.model.Condition;
-import dev.tally.model.Counter;
-import dev.tally.model.FieldValue;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.tally.store;
 
-import dev.tally.model.CounterShape;
-import dev.tally.model.Grain;
-import dev.tally.model.RangePlan;
-import dev.tally.model.RangePlan.Span;
+import dev.tally.bucket.Grain;
+import dev.tally.bucket.RangePlan;
+import dev.tally.bucket.RangePlan.Span;
+import dev.tally.counter.CounterShape;
 import java.util.List;
 
 /**

@@ -1,6 +1,5 @@
 package dev.tally.store;
 
-import dev.tally.commit.Standing;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 

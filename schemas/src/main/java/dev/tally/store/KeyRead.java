@@ -1,6 +1,6 @@
 package dev.tally.store;
 
-import dev.tally.model.Keys;
+import dev.tally.counter.Keys;
 import java.util.Comparator;
 
 /**

@@ -1,10 +1,10 @@
 package dev.tally.event;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.tally.model.Catalog;
-import dev.tally.model.Counter;
-import dev.tally.model.CounterJson;
-import dev.tally.model.Json;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
+import dev.tally.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,14 +3,11 @@ package dev.tally.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.commit.Partial;
-import dev.tally.commit.Windows;
-import dev.tally.model.Aggregate;
-import dev.tally.model.Aggregation;
-import dev.tally.model.Catalog;
-import dev.tally.model.Grain;
-import dev.tally.model.Increment;
-import dev.tally.settings.Settings;
+import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Grain;
+import dev.tally.bucket.Increment;
+import dev.tally.counter.Aggregation;
+import dev.tally.counter.Catalog;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,6 +18,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract's rules for events. Single quotes stand for double ones. */
 class EventDecoderTest {
+  private record Topic(
+      String topic, String type, String typeField, String timeField, String idField)
+      implements SourceTopic {}
+
   private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
   private static final Instant RECORDED = NOW.minusMillis(1_500);
   private static final String SUM = "'aggregation':'sum','valueField':'v'";
@@ -133,7 +134,8 @@ class EventDecoderTest {
         "1767225600000000000"
       })
   void everySpellingOfATimeFindsTheSameWindow(String time) {
-    assertThat(Partial.of(only("{'key':'all','time':" + time + "}")).cell().quarter())
+    assertThat(
+            Grain.QUARTER.floor(only("{'key':'all','time':" + time + "}").time().getEpochSecond()))
         .isEqualTo(NOW.getEpochSecond());
   }
 
@@ -165,18 +167,18 @@ class EventDecoderTest {
 
   @Test
   void eachEventFindsItsHourInAnyOrderOfArrival() {
-    Windows windows = new Windows();
-    List.of(
+    List<String> events =
+        List.of(
             "'2026-01-01T20:00Z','value':100",
             "'2025-12-31T11:00Z','value':10",
-            "'2025-12-31T10:59:59.999Z','value':1")
-        .forEach(rest -> windows.add(Partial.of(only("{'key':'all','time':" + rest + "}"))));
-    assertThat(windows.partials())
+            "'2025-12-31T10:59:59.999Z','value':1");
+    assertThat(events)
+        .map(rest -> only("{'key':'all','time':" + rest + "}"))
         .map(
             p ->
-                Instant.ofEpochSecond(Grain.HOUR.floor(p.cell().quarter()))
+                Instant.ofEpochSecond(Grain.HOUR.floor(p.time().getEpochSecond()))
                     + " "
-                    + p.aggregate().result())
+                    + p.value().toPlainString())
         .containsExactlyInAnyOrder(
             "2026-01-01T20:00:00Z 100", "2025-12-31T11:00:00Z 10", "2025-12-31T10:00:00Z 1");
   }
@@ -238,10 +240,7 @@ class EventDecoderTest {
 
   @Test
   void anExistingTopicNamesItsOwnFields() {
-    decoder =
-        new EventDecoder(
-            CATALOG,
-            new Settings.Source("shop", null, "name", "meta.at", "uuid", Settings.Start.EARLIEST));
+    decoder = new EventDecoder(CATALOG, new Topic("shop", null, "name", "meta.at", "uuid"));
     Decoded decoded =
         decode("{'name':'two','type':'t','meta':{'at':'2026-01-01'},'uuid':'u','source':'s'}");
     assertThat(outcome(decoded)).isEqualTo("all=1");
@@ -252,9 +251,7 @@ class EventDecoderTest {
 
   @Test
   void anExistingTopicMayHaveOneTypeAndNoTimeOrId() {
-    decoder =
-        new EventDecoder(
-            CATALOG, new Settings.Source("web", "two", null, null, null, Settings.Start.EARLIEST));
+    decoder = new EventDecoder(CATALOG, new Topic("web", "two", null, null, null));
     assertThat(only("{'type':'t','time':0}").time()).isEqualTo(RECORDED);
     assertThat(decode("{'id':'a'}").identity()).isNull();
   }

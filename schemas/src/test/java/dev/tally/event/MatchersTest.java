@@ -3,8 +3,8 @@ package dev.tally.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.model.Catalog;
-import dev.tally.model.Counter;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,9 +2,9 @@ package dev.tally.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tally.counter.Catalog;
+import dev.tally.counter.CounterRecord;
 import dev.tally.kafka.KafkaClients.OnGap;
-import dev.tally.model.Catalog;
-import dev.tally.model.CounterRecord;
 import dev.tally.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.tally.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tally.model.CounterRecord;
+import dev.tally.counter.CounterRecord;
 import dev.tally.settings.Settings;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;

@@ -1,9 +1,9 @@
 package dev.tally.kafka;
 
-import dev.tally.commit.ExactnessLost;
-import dev.tally.commit.Partition;
 import dev.tally.kafka.KafkaClients.OnGap;
 import dev.tally.settings.Settings;
+import dev.tally.store.ExactnessLost;
+import dev.tally.store.Partition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.tally.kafka;
 
-import dev.tally.commit.Partition;
+import dev.tally.store.Partition;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.tally.kafka;
 
-import dev.tally.commit.Extent;
-import dev.tally.commit.Partition;
 import dev.tally.settings.Settings;
+import dev.tally.store.Extent;
+import dev.tally.store.Partition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

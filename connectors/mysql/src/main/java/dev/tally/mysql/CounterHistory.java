@@ -2,7 +2,7 @@ package dev.tally.mysql;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;

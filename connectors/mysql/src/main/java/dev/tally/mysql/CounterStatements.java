@@ -1,8 +1,8 @@
 package dev.tally.mysql;
 
-import dev.tally.model.CounterDefinition;
-import dev.tally.model.CounterShape;
-import dev.tally.model.FilterJson;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.CounterShape;
+import dev.tally.counter.FilterJson;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;

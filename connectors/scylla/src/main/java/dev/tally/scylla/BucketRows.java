@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
-import dev.tally.model.Aggregate;
-import dev.tally.model.Aggregation;
-import dev.tally.model.Bucket;
-import dev.tally.model.Grain;
+import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Bucket;
+import dev.tally.bucket.Grain;
+import dev.tally.counter.Aggregation;
 import java.nio.ByteBuffer;
 
 /**

@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
-import dev.tally.commit.Day;
+import dev.tally.store.Day;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

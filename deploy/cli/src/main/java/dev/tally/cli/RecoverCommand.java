@@ -1,12 +1,7 @@
 package dev.tally.cli;
 
-import dev.tally.cli.local.UpCommand;
-import dev.tally.commit.Extent;
-import dev.tally.commit.Head;
-import dev.tally.commit.Ledger;
-import dev.tally.commit.Partition;
+import dev.tally.cli.up.UpCommand;
 import dev.tally.commit.Recovery;
-import dev.tally.commit.Standing;
 import dev.tally.kafka.Extents;
 import dev.tally.kafka.Topics;
 import dev.tally.scylla.CqlLedger;
@@ -15,6 +10,11 @@ import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
 import dev.tally.stack.DataFolder;
 import dev.tally.stack.FlinkFolder;
+import dev.tally.store.Extent;
+import dev.tally.store.Head;
+import dev.tally.store.Ledger;
+import dev.tally.store.Partition;
+import dev.tally.store.Standing;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.tally.it.browser;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Page;
-import dev.tally.http.HttpService;
-import dev.tally.portal.Pages;
+import dev.tally.service.http.HttpService;
+import dev.tally.service.portal.Pages;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;

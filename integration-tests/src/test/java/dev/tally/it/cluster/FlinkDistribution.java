@@ -3,7 +3,7 @@ package dev.tally.it.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import dev.tally.stack.Child;
 import dev.tally.stack.Loopback;
 import dev.tally.stack.Server;

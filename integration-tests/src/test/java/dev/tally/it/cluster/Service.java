@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.it.security.Altered;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import dev.tally.settings.Settings;
 import dev.tally.stack.Child;
 import dev.tally.stack.Home;

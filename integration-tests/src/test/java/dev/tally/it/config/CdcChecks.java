@@ -5,10 +5,10 @@ import static dev.tally.it.config.ConfigPath.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tally.model.Catalog;
-import dev.tally.model.Counter;
-import dev.tally.model.CounterJson;
-import dev.tally.model.Json;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
+import dev.tally.json.Json;
 import dev.tally.mysql.MySqlSchema;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;

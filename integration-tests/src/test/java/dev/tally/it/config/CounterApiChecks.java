@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.commit.Position;
+import dev.tally.counter.Counter;
 import dev.tally.it.config.ConfigPath.Answer;
-import dev.tally.model.Counter;
+import dev.tally.store.Position;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.time.Instant;

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** What Tally itself would make of the Compose and Kubernetes files. */
 class DeploymentFilesTest {
-  private static final String COMPOSE = "deploy/compose/compose.yaml";
+  private static final String COMPOSE = "deploy/packaging/compose/compose.yaml";
 
   @Test
   void theRollupJobAcceptsItsComposeSetup() throws IOException {
@@ -28,7 +28,8 @@ class DeploymentFilesTest {
 
   @Test
   void theRollupJobAcceptsItsKubernetesSetup() throws IOException {
-    JsonNode options = yaml("deploy/kubernetes/rollup.yaml").at("/spec/flinkConfiguration");
+    JsonNode options =
+        yaml("deploy/packaging/kubernetes/rollup.yaml").at("/spec/flinkConfiguration");
     assertAccepted(options, settings("kubernetes", Map.of()));
   }
 
@@ -47,9 +48,9 @@ class DeploymentFilesTest {
     String files =
         text("Dockerfile")
             + text(COMPOSE)
-            + text("deploy/kubernetes/kustomization.yaml")
-            + text("deploy/kubernetes/rollup.yaml")
-            + text("deploy/kubernetes/config-cdc.yaml")
+            + text("deploy/packaging/kubernetes/kustomization.yaml")
+            + text("deploy/packaging/kubernetes/rollup.yaml")
+            + text("deploy/packaging/kubernetes/config-cdc.yaml")
             + text("docs/operations.md");
     String version = "(\\d+\\.\\d+\\.\\d+)";
     assertThat(find("(?:VERSION=|newTag: |tally[:-])" + version, files))

@@ -7,7 +7,7 @@ import static dev.tally.it.deploy.Checkout.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** A rule on a metric that nothing exports never fires, and nothing else would say so. */
 class MonitoringFilesTest {
-  private static final String RULES = "deploy/monitoring/alerts.yml";
+  private static final String RULES = "deploy/packaging/monitoring/alerts.yml";
   private static final String OPERATOR = "flink_taskmanager_job_task_operator_";
 
   @Test
@@ -39,7 +39,7 @@ class MonitoringFilesTest {
 
   @Test
   void everyQuerySelectsJobsAndRoutesThatExist() throws IOException {
-    String code = code("jobs/rollup", "jobs/config-cdc", "jobs/query");
+    String code = code("jobs/rollup", "jobs/config-cdc", "jobs/service");
     assertThat(find("(?:job_name|route)=~?\"([^\"]+)\"", queries()))
         .isNotEmpty()
         .allSatisfy(pattern -> assertThat(find("\"(" + pattern + ")\"", code)).isNotEmpty());
@@ -61,7 +61,8 @@ class MonitoringFilesTest {
   void everyAlertIsTestedFiringAndQuiet() throws IOException {
     List<String> firing = new ArrayList<>();
     List<String> quiet = new ArrayList<>();
-    for (JsonNode test : yaml("deploy/monitoring/alerts.test.yml").findParents("alertname")) {
+    for (JsonNode test :
+        yaml("deploy/packaging/monitoring/alerts.test.yml").findParents("alertname")) {
       (test.path("exp_alerts").isEmpty() ? quiet : firing).add(test.path("alertname").asText());
     }
     assertThat(firing).hasSameElementsAs(yaml(RULES).findValuesAsText("alert"));
@@ -79,7 +80,7 @@ class MonitoringFilesTest {
 
   /** Micrometer adds a suffix for each kind of meter. */
   private static List<String> serviceMetrics() throws IOException {
-    String code = code("connectors/http", "jobs/query", "jobs/portal");
+    String code = code("jobs/service");
     String name = "\\s*\"(tally\\.[a-z.]+)\"";
     List<String> names =
         new ArrayList<>(find("(?:Gauge\\.builder\\(|gauge\\(\\s*meters,)" + name, code));
@@ -93,7 +94,9 @@ class MonitoringFilesTest {
   private static String queries() throws IOException {
     List<String> queries = new ArrayList<>(yaml(RULES).findValuesAsText("expr"));
     queries.addAll(
-        Json.MAPPER.readTree(text("deploy/monitoring/dashboard.json")).findValuesAsText("expr"));
+        Json.MAPPER
+            .readTree(text("deploy/packaging/monitoring/dashboard.json"))
+            .findValuesAsText("expr"));
     return String.join("\n", queries);
   }
 

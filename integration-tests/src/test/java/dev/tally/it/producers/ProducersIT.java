@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tally.client.TallyClient;
 import dev.tally.it.Launcher;
 import dev.tally.it.Stack;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import io.cloudevents.CloudEvent;
 import io.cloudevents.core.builder.CloudEventBuilder;
 import io.cloudevents.http.HttpMessageFactory;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.http.Api;
-import dev.tally.http.HttpService;
-import dev.tally.http.Route;
+import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
-import dev.tally.model.Json;
-import dev.tally.query.QueryApi;
 import dev.tally.scylla.StoreReader;
+import dev.tally.service.http.Api;
+import dev.tally.service.http.HttpService;
+import dev.tally.service.http.Route;
+import dev.tally.service.query.QueryApi;
 import dev.tally.settings.Settings;
 import java.io.IOException;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package dev.tally.it.rollup;
 
-import static dev.tally.model.Aggregation.SUM;
+import static dev.tally.counter.Aggregation.SUM;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

@@ -1,14 +1,14 @@
 package dev.tally.it.rollup;
 
-import static dev.tally.model.Aggregation.COUNT;
-import static dev.tally.model.Aggregation.SUM;
+import static dev.tally.counter.Aggregation.COUNT;
+import static dev.tally.counter.Aggregation.SUM;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tally.bucket.Grain;
 import dev.tally.it.rollup.Pipeline.Job;
 import dev.tally.kafka.Topics;
-import dev.tally.model.Grain;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package dev.tally.it.rollup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tally.counter.Aggregation;
 import dev.tally.it.rollup.Pipeline.Job;
-import dev.tally.model.Aggregation;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.tally.it.security;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tally.http.HttpService;
+import dev.tally.service.http.HttpService;
 import dev.tally.settings.InvalidSettings;
 import dev.tally.settings.Settings;
 import dev.tally.stack.Loopback;

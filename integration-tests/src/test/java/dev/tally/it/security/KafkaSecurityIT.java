@@ -4,12 +4,12 @@ import static dev.tally.it.security.NoSecretLogged.assertRefused;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterRecord;
+import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.CatalogWriter;
 import dev.tally.kafka.Topics;
-import dev.tally.model.CounterJson;
-import dev.tally.model.CounterRecord;
-import dev.tally.model.Json;
 import dev.tally.settings.Settings;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

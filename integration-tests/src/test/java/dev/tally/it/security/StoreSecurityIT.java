@@ -5,12 +5,12 @@ import static dev.tally.it.security.NoSecretLogged.assertRefused;
 import static dev.tally.it.security.SecuredStore.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.commit.Head;
 import dev.tally.scylla.CqlLedger;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Tls;
 import dev.tally.stack.Loopback;
+import dev.tally.store.Head;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

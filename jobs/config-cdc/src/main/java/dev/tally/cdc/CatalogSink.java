@@ -1,7 +1,7 @@
 package dev.tally.cdc;
 
+import dev.tally.counter.CounterRecord;
 import dev.tally.kafka.CatalogWriter;
-import dev.tally.model.CounterRecord;
 import dev.tally.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;

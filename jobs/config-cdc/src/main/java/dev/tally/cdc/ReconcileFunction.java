@@ -1,7 +1,7 @@
 package dev.tally.cdc;
 
+import dev.tally.counter.CounterRecord;
 import dev.tally.kafka.CatalogFollower;
-import dev.tally.model.CounterRecord;
 import dev.tally.mysql.TableChange;
 import dev.tally.settings.Settings;
 import java.time.Clock;

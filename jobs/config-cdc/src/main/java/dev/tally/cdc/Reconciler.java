@@ -1,10 +1,10 @@
 package dev.tally.cdc;
 
-import dev.tally.model.Catalog;
-import dev.tally.model.CounterDefinition;
-import dev.tally.model.CounterJson;
-import dev.tally.model.CounterRecord;
-import dev.tally.model.InvalidInput;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterRecord;
+import dev.tally.json.InvalidInput;
 import dev.tally.mysql.CounterRow;
 import dev.tally.mysql.TableChange;
 import java.time.Clock;

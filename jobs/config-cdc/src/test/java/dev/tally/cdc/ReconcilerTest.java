@@ -2,9 +2,9 @@ package dev.tally.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.model.Catalog;
-import dev.tally.model.Counter;
-import dev.tally.model.CounterRecord;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterRecord;
 import dev.tally.mysql.CounterRow;
 import dev.tally.mysql.TableChange;
 import java.time.Clock;

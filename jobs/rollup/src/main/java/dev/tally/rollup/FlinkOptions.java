@@ -1,7 +1,7 @@
 package dev.tally.rollup;
 
-import dev.tally.commit.KeyGroups;
 import dev.tally.settings.Settings;
+import dev.tally.store.KeyGroups;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

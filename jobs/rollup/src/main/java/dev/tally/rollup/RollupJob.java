@@ -1,8 +1,17 @@
 package dev.tally.rollup;
 
+import dev.tally.bucket.Increment;
 import dev.tally.commit.Partial;
 import dev.tally.commit.Windows;
-import dev.tally.model.Increment;
+import dev.tally.rollup.commit.CommitOperator;
+import dev.tally.rollup.commit.PreAggregate;
+import dev.tally.rollup.decode.DecodeOperator;
+import dev.tally.rollup.decode.Identified;
+import dev.tally.rollup.decode.RejectSink;
+import dev.tally.rollup.dedupe.Dedupe;
+import dev.tally.rollup.serde.CodecType;
+import dev.tally.rollup.source.Chunk;
+import dev.tally.rollup.source.EventSource;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
 import java.util.UUID;
@@ -31,9 +40,15 @@ public final class RollupJob {
 
     SingleOutputStreamOperator<Increment> decoded =
         env.fromSource(
-                new EventSource(run), WatermarkStrategy.noWatermarks(), "Kafka events", Wire.CHUNK)
+                new EventSource(run),
+                WatermarkStrategy.noWatermarks(),
+                "Kafka events",
+                CodecType.chained(Chunk.class))
             .uid("events")
-            .transform("Decode and match", Wire.INCREMENT, new DecodeOperator(settings))
+            .transform(
+                "Decode and match",
+                CodecType.chained(Increment.class),
+                new DecodeOperator(settings))
             .uid("decode");
 
     decoded
@@ -46,7 +61,7 @@ public final class RollupJob {
         decoded
             .getSideOutput(DecodeOperator.WITH_ID)
             .keyBy(Identified::identity, Types.STRING)
-            .flatMap(new Dedupe(settings.rollup().dedupeWindow()), Wire.PARTIAL)
+            .flatMap(new Dedupe(settings.rollup().dedupeWindow()), CodecType.PARTIAL)
             .name("Dedupe by id")
             .uid("dedupe");
 
@@ -59,6 +74,6 @@ public final class RollupJob {
 
   private static <T> DataStream<Partial> preAggregate(
       DataStream<T> input, PreAggregate.Fold<T> fold, String uid) {
-    return input.transform("Pre-aggregate", Wire.PARTIAL, new PreAggregate<>(fold)).uid(uid);
+    return input.transform("Pre-aggregate", CodecType.PARTIAL, new PreAggregate<>(fold)).uid(uid);
   }
 }

@@ -1,10 +1,10 @@
 package dev.tally.rollup;
 
-import dev.tally.commit.ExactnessLost;
-import dev.tally.commit.Halt;
 import dev.tally.scylla.CqlLedger;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
+import dev.tally.store.ExactnessLost;
+import dev.tally.store.Halt;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,15 +13,15 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.slf4j.LoggerFactory;
 
 /** One submission of the job. Its id is the same in every task and through every failover. */
-record Run(UUID id, Settings settings) implements Serializable {
+public record Run(UUID id, Settings settings) implements Serializable {
   private static final Duration STORE_TIMEOUT = Duration.ofSeconds(10);
 
-  StoreSession connect() {
+  public StoreSession connect() {
     return StoreSession.connect(settings.store(), STORE_TIMEOUT);
   }
 
   /** Records the reason for {@code /v1/status}, and returns the exception that ends the job. */
-  RuntimeException halt(ExactnessLost lost) {
+  public RuntimeException halt(ExactnessLost lost) {
     try (StoreSession store = connect()) {
       new CqlLedger(store).halt(new Halt(id, Instant.now(), lost.reason())).join();
     }
@@ -29,7 +29,7 @@ record Run(UUID id, Settings settings) implements Serializable {
   }
 
   /** The exception that ends the job without a restart, for a halt that is already recorded. */
-  static RuntimeException stop(ExactnessLost lost) {
+  public static RuntimeException stop(ExactnessLost lost) {
     LoggerFactory.getLogger(Run.class).error("Counting has stopped. {}", lost.reason());
     return new SuppressRestartsException(lost);
   }

@@ -2,8 +2,8 @@ package dev.tally.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.cli.client.CounterPlan.Write;
-import dev.tally.model.CounterJson;
-import dev.tally.model.InvalidInput;
+import dev.tally.counter.CounterJson;
+import dev.tally.json.InvalidInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.tally.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

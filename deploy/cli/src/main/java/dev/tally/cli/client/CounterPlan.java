@@ -1,15 +1,15 @@
 package dev.tally.cli.client;
 
-import static dev.tally.model.InvalidInput.quote;
+import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tally.model.CounterDefinition;
-import dev.tally.model.CounterJson;
-import dev.tally.model.FieldChanges;
-import dev.tally.model.InvalidInput;
-import dev.tally.model.Json;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.CounterJson;
+import dev.tally.counter.FieldChanges;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.tally.cli.client;
 
-import static dev.tally.model.InvalidInput.quote;
+import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.tally.model.InvalidInput;
-import dev.tally.model.Json;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;

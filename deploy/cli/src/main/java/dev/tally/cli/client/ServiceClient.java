@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

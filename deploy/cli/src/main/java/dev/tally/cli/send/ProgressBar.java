@@ -1,6 +1,6 @@
 package dev.tally.cli.send;
 
-import dev.tally.cli.files.Input;
+import dev.tally.files.Input;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -1,18 +1,18 @@
 package dev.tally.cli.send;
 
-import static dev.tally.model.InvalidInput.quote;
+import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.cli.client.ServiceClient;
 import dev.tally.cli.client.ServiceOptions;
-import dev.tally.cli.files.BadFile;
-import dev.tally.cli.files.DateOrder;
-import dev.tally.cli.files.DecimalMark;
-import dev.tally.cli.files.EventFile;
-import dev.tally.cli.files.FieldKind;
-import dev.tally.cli.files.Input;
-import dev.tally.cli.files.ReadOptions;
-import dev.tally.model.Keys;
+import dev.tally.counter.Keys;
+import dev.tally.files.BadFile;
+import dev.tally.files.DateOrder;
+import dev.tally.files.DecimalMark;
+import dev.tally.files.EventFile;
+import dev.tally.files.FieldKind;
+import dev.tally.files.Input;
+import dev.tally.files.ReadOptions;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.tally.cli.send;
 
-import static dev.tally.model.InvalidInput.quote;
+import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.cli.TallyCommand;
-import dev.tally.http.Api;
-import dev.tally.http.HttpService;
-import dev.tally.http.Problem;
-import dev.tally.http.Reply;
-import dev.tally.http.Route;
-import dev.tally.model.Json;
+import dev.tally.json.Json;
+import dev.tally.service.http.Api;
+import dev.tally.service.http.HttpService;
+import dev.tally.service.http.Problem;
+import dev.tally.service.http.Reply;
+import dev.tally.service.http.Route;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.model.InvalidInput;
+import dev.tally.json.InvalidInput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;

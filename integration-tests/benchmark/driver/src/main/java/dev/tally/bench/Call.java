@@ -2,7 +2,7 @@ package dev.tally.bench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.tally.model.Grain;
+import dev.tally.bucket.Grain;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

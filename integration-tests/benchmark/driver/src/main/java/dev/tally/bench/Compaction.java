@@ -2,7 +2,7 @@ package dev.tally.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tally.model.Grain;
+import dev.tally.bucket.Grain;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.tally.bench;
 
-import dev.tally.model.Grain;
+import dev.tally.bucket.Grain;
 import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -5,7 +5,7 @@ import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
-import dev.tally.model.Grain;
+import dev.tally.bucket.Grain;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import dev.tally.bench.serve.Cql;
+import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterRecord;
+import dev.tally.json.Json;
 import dev.tally.kafka.CatalogWriter;
 import dev.tally.kafka.Topics;
-import dev.tally.model.CounterJson;
-import dev.tally.model.CounterRecord;
-import dev.tally.model.Json;
 import dev.tally.scylla.StoreSchema;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;

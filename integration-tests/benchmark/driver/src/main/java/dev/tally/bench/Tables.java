@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.tally.model.Grain;
+import dev.tally.bucket.Grain;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;

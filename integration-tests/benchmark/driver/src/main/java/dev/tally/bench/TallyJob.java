@@ -2,13 +2,13 @@ package dev.tally.bench;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import dev.tally.bench.contender.Message;
-import dev.tally.commit.Head;
-import dev.tally.commit.Position;
 import dev.tally.kafka.Extents;
 import dev.tally.kafka.Topics;
 import dev.tally.scylla.CqlLedger;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
+import dev.tally.store.Head;
+import dev.tally.store.Position;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,0 +1,211 @@
+package dev.tally.files;
+
+import static dev.tally.json.InvalidInput.quote;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Catalog;
+import dev.tally.event.EventDecoder;
+import dev.tally.event.Reject;
+import dev.tally.files.Rows.Row;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.ZipException;
+
+/**
+ * A CSV, TSV, JSON or JSON Lines file as events, in constant memory. It is read to its end before
+ * it gives any, because its last row can settle what its first one means.
+ */
+public final class EventFile {
+  private static final int MAX_LISTED = 10;
+
+  /** Takes one event as a line of UTF-8 JSON, and the line of the file on which its row starts. */
+  public interface Sink {
+    void accept(byte[] event, long line) throws IOException, InterruptedException;
+  }
+
+  private interface Format {
+    Rows rows(Text text, Consumer<String> notes) throws IOException;
+  }
+
+  /** What one reading met besides events. */
+  private static final class Findings {
+    final List<String> notes = new ArrayList<>();
+    final List<String> broken = new ArrayList<>();
+    long skipped;
+    long brokenRows;
+    long events;
+    long untimed;
+    long unidentified;
+
+    void note(String note) {
+      if (skipped++ < MAX_LISTED) {
+        notes.add(note);
+      }
+    }
+
+    void add(BrokenRow row) {
+      if (brokenRows++ < MAX_LISTED) {
+        broken.add(row.getMessage());
+      }
+    }
+  }
+
+  private final Input input;
+  private final ReadOptions options;
+  private final long now;
+  private final Charset charset;
+  private final Format format;
+  private final EventMaker maker;
+  private final EventDecoder decoder = new EventDecoder(Catalog.EMPTY, null);
+  private final List<String> notes = new ArrayList<>();
+  private final long brokenRows;
+
+  private EventFile(Input input, ReadOptions options, Instant now, Runnable onRow)
+      throws IOException, InterruptedException {
+    this.input = input;
+    this.options = options;
+    this.now = now.getEpochSecond();
+    charset = options.encoding() != null ? options.encoding() : Encodings.detect(input);
+    if (options.encoding() == null && charset.equals(Encodings.WINDOWS_1252)) {
+      notes.add("It is not UTF-8, and was read as Windows-1252. --encoding names another.");
+    }
+    String sample = Text.sample(input, charset);
+    if (sample.stripLeading().startsWith("```")) {
+      throw new BadFile(
+          "It is inside a Markdown code fence. Remove the lines that start with ```.");
+    }
+    Names names = new Names(options);
+    TableLayout layout =
+        sample.isBlank() || JsonRows.isJson(sample) ? null : TableLayout.of(sample, names);
+    format =
+        layout == null
+            ? json(sample, names)
+            : (text, noted) -> new TableRows(text, layout, options, names, noted);
+    TimeColumn times = new TimeColumn(options.zone(), options.dateOrder());
+    NumberColumns numbers = new NumberColumns(options.decimalMark());
+    maker = new EventMaker(options, names, times, numbers, layout != null);
+
+    Findings found = read((event, line) -> onRow.run(), true);
+    numbers.settle(
+        times.hasDottedDates()
+            || (layout != null && layout.separator() == ';' && layout.header().cells().size() > 1),
+        notes::add);
+    if (times.settle()) {
+      found = read((event, line) -> onRow.run(), true);
+    }
+    brokenRows = found.brokenRows;
+    conclude(found);
+  }
+
+  /**
+   * Reads the whole input, and throws {@link BadFile} if it has a broken row or needs a guess.
+   *
+   * @param onRow is called as the reading goes on
+   */
+  public static EventFile check(Input input, ReadOptions options, Instant now, Runnable onRow)
+      throws IOException, InterruptedException {
+    try {
+      return new EventFile(input, options, now, onRow);
+    } catch (BadFile e) {
+      throw new BadFile(input.name() + ": " + e.getMessage());
+    } catch (ZipException | EOFException e) {
+      throw new BadFile(input.name() + ": It starts as gzip, but is damaged or cut short.");
+    }
+  }
+
+  /** What was assumed or left out, in sentences for the user. */
+  public List<String> notes() {
+    return notes.stream().map(note -> input.name() + ": " + note).toList();
+  }
+
+  /** The rows that are left out as broken. */
+  public long brokenRows() {
+    return brokenRows;
+  }
+
+  public void forEach(Sink sink) throws IOException, InterruptedException {
+    if (read(sink, brokenRows > 0).brokenRows != brokenRows) {
+      throw new BadFile(input.name() + " changed while it was being read.");
+    }
+  }
+
+  private Format json(String sample, Names names) throws IOException {
+    if (JsonLineRows.fits(sample)) {
+      return (text, noted) -> new JsonLineRows(text);
+    }
+    String member = JsonRows.wrapper(new Text(input, charset), names);
+    if (member != null) {
+      notes.add("Took the objects in " + quote(member) + " as the events.");
+    }
+    return (text, noted) -> new JsonRows(text, member);
+  }
+
+  /** With {@code verify}, an event that the service would refuse counts as a broken row. */
+  private Findings read(Sink sink, boolean verify) throws IOException, InterruptedException {
+    Findings found = new Findings();
+    try (Text text = new Text(input, charset);
+        Rows rows = format.rows(text, found::note)) {
+      while (true) {
+        try {
+          Row row = rows.next();
+          if (row == null) {
+            return found;
+          }
+          ObjectNode event = maker.make(row);
+          byte[] bytes = JsonRows.JSON.writeValueAsBytes(event);
+          Reject unusable = verify ? decoder.check(bytes, now) : null;
+          if (unusable != null) {
+            throw new BrokenRow(row.line(), unusable.message() + ".");
+          }
+          found.events++;
+          found.untimed += event.hasNonNull("time") ? 0 : 1;
+          found.unidentified += event.has("id") ? 0 : 1;
+          sink.accept(bytes, row.line());
+        } catch (BrokenRow row) {
+          found.add(row);
+        }
+      }
+    }
+  }
+
+  private void conclude(Findings found) throws BadFile {
+    if (found.brokenRows > 0 && !options.skipBroken()) {
+      throw new BadFile(
+          "%s broken. Fix that, or give --skip-broken to send the rest.%n  %s"
+              .formatted(
+                  found.brokenRows == 1 ? "1 row is" : found.brokenRows + " rows are",
+                  String.join(System.lineSeparator() + "  ", found.broken)));
+    }
+    notes.addAll(found.notes);
+    if (found.skipped > MAX_LISTED) {
+      notes.add("Skipped " + (found.skipped - MAX_LISTED) + " more such lines.");
+    }
+    found.broken.forEach(row -> notes.add("Skipped " + row));
+    if (found.events == 0) {
+      notes.add("It holds no events.");
+    }
+    if (found.untimed > 0) {
+      notes.add(
+          share(found.untimed, found)
+              + " no \"time\", and will count as of now. --time-field names another field.");
+    }
+    if (options.idField() != null && found.unidentified > 0) {
+      notes.add(
+          share(found.unidentified, found)
+              + " no "
+              + quote(options.idField())
+              + ", and would count again if sent again.");
+    }
+  }
+
+  private static String share(long some, Findings found) {
+    return some == found.events
+        ? "The events have"
+        : some + " of the events " + (some == 1 ? "has" : "have");
+  }
+}

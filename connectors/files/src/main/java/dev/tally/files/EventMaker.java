@@ -1,0 +1,158 @@
+package dev.tally.files;
+
+import static dev.tally.json.InvalidInput.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tally.files.Rows.Row;
+import dev.tally.json.Decimals;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Turns a row into an event: names as the counters spell them, plain numbers, and an envelope. */
+final class EventMaker {
+  private final ReadOptions options;
+  private final Names names;
+  private final TimeColumn times;
+  private final NumberColumns numbers;
+  private final boolean table;
+
+  EventMaker(
+      ReadOptions options, Names names, TimeColumn times, NumberColumns numbers, boolean table) {
+    this.options = options;
+    this.names = names;
+    this.times = times;
+    this.numbers = numbers;
+    this.table = table;
+  }
+
+  /** Changes the row's own fields into the event. */
+  ObjectNode make(Row row) throws BrokenRow {
+    ObjectNode event = row.fields();
+    respell(event, row.line());
+    if (event.get("data") instanceof ObjectNode data) {
+      respell(data, row.line());
+    }
+    JsonNode time =
+        options.timeField() == null ? event.path("time") : find(event, options.timeField());
+    if (options.idField() != null) {
+      JsonNode id = find(event, options.idField());
+      setAside(event, "id");
+      if (!isAbsent(id)) {
+        event.set("id", id);
+      }
+    } else if (options.type() != null && !event.has("specversion")) {
+      // A column that happens to be called id need not be unique, and would drop rows unasked.
+      setAside(event, "id");
+    }
+    if (options.type() != null) {
+      if (!event.has("specversion")) {
+        setAside(event, "source");
+      }
+      setAside(event, "type");
+      event.put("type", options.type());
+    } else if (isAbsent(event.path("type")) && isAbsent(event.path("key"))) {
+      throw new BrokenRow(
+          row.line(), "The event has neither \"type\" nor \"key\". Give it a type with --type.");
+    }
+    if (!isAbsent(time)) {
+      if (!options.timeName().equals("time") || options.fields().containsKey("time")) {
+        setAside(event, "time");
+      }
+      event.put("time", times.read(spelling(time), row.line()));
+    } else if (options.timeField() != null) {
+      throw new BrokenRow(row.line(), "The time in " + quote(options.timeField()) + " is absent.");
+    }
+    return event;
+  }
+
+  private void respell(ObjectNode fields, long line) throws BrokenRow {
+    Map<String, JsonNode> added = null;
+    for (Map.Entry<String, JsonNode> field : fields.properties()) {
+      String written = field.getKey();
+      JsonNode value = field.getValue();
+      List<String> meant = names.meantBy(written);
+      if (meant.isEmpty() && table && value.isTextual()) {
+        field.setValue(TextNode.valueOf(numbers.read(written, value.asText(), line, false)));
+      }
+      for (String name : meant) {
+        if (name.equals(written)) {
+          field.setValue(plain(name, value, line));
+        } else if (!fields.has(name)) {
+          added = added == null ? new HashMap<>() : added;
+          if (added.put(name, plain(name, value, line)) != null) {
+            throw new BrokenRow(
+                line, "Two fields could be " + quote(name) + ". Spell one exactly so.");
+          }
+        }
+      }
+    }
+    if (added != null) {
+      fields.setAll(added);
+    }
+  }
+
+  private JsonNode plain(String name, JsonNode value, long line) {
+    FieldKind kind = names.kind(name);
+    if (!value.isTextual() || kind == FieldKind.TEXT) {
+      return value;
+    }
+    String text = value.asText();
+    if (kind == FieldKind.NUMBER) {
+      return TextNode.valueOf(numbers.read(name, text, line, true));
+    }
+    String lower = text.toLowerCase(Locale.ROOT);
+    return lower.equals("true") || lower.equals("false") ? TextNode.valueOf(lower) : value;
+  }
+
+  /**
+   * Moves a member out of the envelope's way. Counters look in {@code data} first, and find it
+   * there.
+   */
+  private static void setAside(ObjectNode event, String name) {
+    JsonNode value = event.remove(name);
+    if (value == null) {
+      return;
+    }
+    if (!(event.get("data") instanceof ObjectNode)) {
+      JsonNode own = event.remove("data");
+      ObjectNode data = event.putObject("data");
+      if (own != null) {
+        data.set("data", own);
+      }
+    }
+    event.withObjectProperty("data").putIfAbsent(name, value);
+  }
+
+  /** A member of that very name or a nested one, at the top level or else in {@code data}. */
+  private static JsonNode find(JsonNode event, String path) {
+    JsonNode found = nested(event, path);
+    return isAbsent(found) ? nested(event.path("data"), path) : found;
+  }
+
+  private static JsonNode nested(JsonNode object, String path) {
+    int dot = path.indexOf('.');
+    return object.has(path) || dot < 0
+        ? object.path(path)
+        : nested(object.path(path.substring(0, dot)), path.substring(dot + 1));
+  }
+
+  private static String spelling(JsonNode time) {
+    // A JSON number is exact even with an exponent, which in a cell means that digits were lost.
+    BigDecimal number =
+        time.isBigDecimal() ? Decimals.within(time.decimalValue(), Decimals.MAX_DIGITS) : null;
+    return number != null
+        ? number.toPlainString()
+        : time.isTextual() ? time.asText().strip() : time.toString();
+  }
+
+  private static boolean isAbsent(JsonNode value) {
+    return value.isMissingNode()
+        || value.isNull()
+        || (value.isTextual() && value.asText().isEmpty());
+  }
+}

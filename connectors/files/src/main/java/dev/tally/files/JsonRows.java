@@ -1,0 +1,144 @@
+package dev.tally.files;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects of a JSON file: in arrays, one after another, or in one member of a wrapping object.
+ */
+final class JsonRows implements Rows {
+  /** Takes what editors and scripts write. NaN goes on as text, for a counter to reject. */
+  static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(
+              JsonReadFeature.ALLOW_JAVA_COMMENTS,
+              JsonReadFeature.ALLOW_TRAILING_COMMA,
+              JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .build();
+
+  private static final Pattern START =
+      Pattern.compile(
+          "\\s*+(?://[^\\r\\n]*+\\s*+|/\\*.*?\\*/\\s*+){0,100}+(?:\\{|\\[\\s*+[\\[\\]{/\"\\d])",
+          Pattern.DOTALL);
+
+  private final Text text;
+  private final JsonParser parser;
+  private final @Nullable String member;
+  private boolean inArray;
+
+  /** {@code member} holds the rows, if an object wraps them. */
+  JsonRows(Text text, @Nullable String member) throws IOException {
+    this.text = text;
+    this.member = member;
+    parser = JSON.createParser(text);
+  }
+
+  static boolean isJson(String sample) {
+    return START.matcher(sample).lookingAt();
+  }
+
+  /**
+   * The member that holds the rows, if the file is one object with one array of objects, and
+   * nothing else in it is wanted. Otherwise null.
+   */
+  static @Nullable String wrapper(Text text, Names names) throws IOException {
+    List<String> arrays = new ArrayList<>();
+    try (JsonParser parser = JSON.createParser(text)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        return null;
+      }
+      for (String name = parser.nextFieldName();
+          name != null && arrays.size() < 2;
+          name = parser.nextFieldName()) {
+        boolean array = parser.nextToken() == JsonToken.START_ARRAY;
+        if (!array && names.leadsToWanted(name) && !"FeatureCollection".equals(parser.getText())) {
+          return null;
+        }
+        if (array && parser.nextToken() == JsonToken.START_OBJECT) {
+          arrays.add(name);
+        }
+        for (; array && parser.currentToken() != JsonToken.END_ARRAY; parser.nextToken()) {
+          text.rowStartsAt(parser.currentTokenLocation().getLineNr());
+          parser.skipChildren();
+        }
+        parser.skipChildren();
+      }
+      return arrays.size() == 1 && parser.nextToken() == null ? arrays.get(0) : null;
+    } catch (JsonProcessingException broken) {
+      if (arrays.size() == 1) {
+        throw new BadFile(
+            broken.getLocation() == null ? 1 : broken.getLocation().getLineNr(), describe(broken));
+      }
+      return null;
+    }
+  }
+
+  @Override
+  public @Nullable Row next() throws IOException, BrokenRow {
+    try {
+      if (!advance()) {
+        return null;
+      }
+      long line = parser.currentTokenLocation().getLineNr();
+      text.rowStartsAt(line);
+      return row(line, JSON.readTree(parser));
+    } catch (JsonProcessingException | NumberFormatException e) {
+      throw new BadFile(parser.currentLocation().getLineNr(), describe(e));
+    }
+  }
+
+  static Row row(long line, @Nullable JsonNode value) throws BrokenRow {
+    if (value instanceof ObjectNode fields) {
+      return new Row(line, fields);
+    }
+    throw new BrokenRow(line, "The row is not a JSON object.");
+  }
+
+  /** The parser's first clause names the fault. The rest is about its own settings. */
+  static String describe(Exception fault) {
+    String message =
+        fault instanceof JsonProcessingException json
+            ? json.getOriginalMessage()
+            : "A number is out of all range";
+    String clause =
+        String.valueOf(message).split(": | \\((?!')| \\(code|\n", 2)[0].replace(" ('", " '");
+    return "The JSON is broken: "
+        + clause.substring(0, Math.min(clause.length(), 120)).replaceAll("\\p{Cc}", "?")
+        + ".";
+  }
+
+  /** Moves to the start of the next row. */
+  private boolean advance() throws IOException {
+    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+      if (inArray && token == JsonToken.END_ARRAY) {
+        inArray = false;
+      } else if (inArray || (member == null && token != JsonToken.START_ARRAY)) {
+        return true;
+      } else if (token == JsonToken.START_ARRAY
+          && (member == null || member.equals(parser.currentName()))) {
+        inArray = true;
+      } else if (parser.currentName() != null) {
+        parser.skipChildren();
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void close() throws IOException {
+    parser.close();
+  }
+}

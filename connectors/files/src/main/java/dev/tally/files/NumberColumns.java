@@ -1,0 +1,131 @@
+package dev.tally.files;
+
+import static dev.tally.json.InvalidInput.quote;
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Learns each column's decimal mark from the whole file, and then writes its numbers plainly. */
+final class NumberColumns {
+  private static final class Column {
+    final Set<DecimalMark> shown = EnumSet.noneOf(DecimalMark.class);
+    boolean counted;
+    long numbersOverTexts;
+    boolean doubtsComma;
+    @Nullable String doubt;
+    long doubtLine;
+    @Nullable DecimalMark mark;
+
+    boolean holdsNumbers() {
+      return counted || numbersOverTexts >= 0;
+    }
+  }
+
+  /** A column that no counter reads is given up once its texts lead its numbers by this many. */
+  private static final int TEXTS_TO_GIVE_UP = 100;
+
+  private final Map<String, Column> columns = new LinkedHashMap<>();
+  private final @Nullable DecimalMark given;
+  private boolean settled;
+
+  NumberColumns(@Nullable DecimalMark given) {
+    this.given = given;
+  }
+
+  /**
+   * The cell as it is to be sent. Until {@link #settle}, that is as it came.
+   *
+   * @param counted whether a counter reads the column as a number
+   */
+  String read(String name, String cell, long line, boolean counted) {
+    Column column = columns.computeIfAbsent(name, first -> new Column());
+    if (settled) {
+      DecimalMark mark = column.mark;
+      NumberSpelling number = mark == null ? null : NumberSpelling.of(cell);
+      return mark == null || number == null ? cell : number.under(mark);
+    }
+    column.counted = counted;
+    if (counted || column.numbersOverTexts > -TEXTS_TO_GIVE_UP) {
+      learn(column, cell, line);
+    }
+    return cell;
+  }
+
+  /**
+   * Fixes the marks, or refuses the file if a counted number could mean two things.
+   *
+   * @param continental whether the file has the semicolons or dotted dates that go with decimal
+   *     commas
+   */
+  void settle(boolean continental, Consumer<String> notes) throws BadFile {
+    Set<DecimalMark> anywhere = EnumSet.noneOf(DecimalMark.class);
+    columns.values().stream()
+        .filter(Column::holdsNumbers)
+        .forEach(column -> anywhere.addAll(column.shown));
+    for (Map.Entry<String, Column> entry : columns.entrySet()) {
+      Column column = entry.getValue();
+      if (column.counted || (column.holdsNumbers() && column.doubt != null)) {
+        column.mark = given != null ? given : evident(column, anywhere, continental);
+        if (column.mark == null && column.counted) {
+          throw new BadFile(
+              column.doubtLine, readings(entry.getKey(), column) + " Give one of them.");
+        }
+        if (column.mark == null) {
+          notes.accept(
+              readings(entry.getKey(), column) + " No counter reads it, so it stays as it is.");
+        }
+      } else if (column.holdsNumbers() && column.shown.size() == 1) {
+        // No counter reads it yet, but one may come and backfill. Lists like 1,2 are not for that.
+        DecimalMark mark = column.shown.iterator().next();
+        column.mark = mark == DecimalMark.POINT || continental || given == mark ? mark : null;
+      }
+    }
+    settled = true;
+  }
+
+  private static void learn(Column column, String cell, long line) {
+    NumberSpelling number = NumberSpelling.of(cell);
+    if (number == null) {
+      column.numbersOverTexts -= cell.isEmpty() ? 0 : 1;
+      return;
+    }
+    column.numbersOverTexts++;
+    DecimalMark shown = number.shows();
+    // Where no counter vouches for the column, 192.168.100.200 must not pass for a number.
+    if (shown != null && (column.counted || number.under(shown).contains("."))) {
+      column.shown.add(shown);
+    } else if (number.isAmbiguous()) {
+      column.doubtsComma |= cell.contains(",");
+      if (column.doubt == null) {
+        column.doubt = cell;
+        column.doubtLine = line;
+      }
+    }
+  }
+
+  /** Null if the file does not settle the mark. */
+  private static @Nullable DecimalMark evident(
+      Column column, Set<DecimalMark> anywhere, boolean continental) {
+    if (column.shown.size() == 1) {
+      return column.shown.iterator().next();
+    }
+    if (column.doubt == null
+        || anywhere.equals(Set.of(DecimalMark.POINT))
+        || (anywhere.isEmpty() && !continental && !column.doubtsComma)) {
+      return DecimalMark.POINT;
+    }
+    return continental && anywhere.equals(Set.of(DecimalMark.COMMA)) ? DecimalMark.COMMA : null;
+  }
+
+  private static String readings(String name, Column column) {
+    String cell = requireNonNull(column.doubt);
+    NumberSpelling doubt = requireNonNull(NumberSpelling.of(cell));
+    return "%s in %s is %s with --decimal-mark point, and %s with --decimal-mark comma."
+        .formatted(quote(cell), quote(name), doubt.point(), doubt.comma());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.tally.files;
+
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to turn rows into events. What is null is found in the file.
+ *
+ * @param type the type of every event. With it a row is only data, and without it a row is an event
+ * @param fields what the counters read, spelled as they spell it
+ * @param skipBroken whether a broken row is left out, and does not refuse its file
+ */
+public record ReadOptions(
+    @Nullable String type,
+    @Nullable String timeField,
+    @Nullable String idField,
+    ZoneId zone,
+    @Nullable DateOrder dateOrder,
+    @Nullable DecimalMark decimalMark,
+    @Nullable Charset encoding,
+    Map<String, FieldKind> fields,
+    boolean skipBroken) {
+
+  String timeName() {
+    return timeField == null ? "time" : timeField;
+  }
+}

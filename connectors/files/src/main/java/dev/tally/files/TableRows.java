@@ -1,0 +1,179 @@
+package dev.tally.files;
+
+import static dev.tally.json.InvalidInput.quote;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.files.Cells.Line;
+import dev.tally.json.InvalidInput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table, without what people put around them: titles, units, totals and remarks. */
+final class TableRows implements Rows {
+  private static final Pattern TOTAL =
+      Pattern.compile(
+          "(?iu)(grand |sub-?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?|total g[eé]n[eé]ral)\\h?:?");
+  private static final Pattern REMARK =
+      Pattern.compile("(?s)#.*|\\(\\d+ rows?( affected)?\\)|[-+=]{3,}");
+
+  private final Text text;
+  private final Cells cells;
+  private final List<String> header;
+  private final List<String> columns = new ArrayList<>();
+  private final int timeColumn;
+  private final Consumer<String> notes;
+  private @Nullable Line ahead;
+  private boolean begun;
+
+  TableRows(Text text, TableLayout layout, ReadOptions options, Names names, Consumer<String> notes)
+      throws IOException {
+    this.text = text;
+    this.notes = notes;
+    header = layout.header().cells();
+    cells = new Cells(text, layout.separator(), layout.quoted(), text::rowStartsAt);
+    nameColumns(layout.header().number(), names);
+    timeColumn = column(options.timeName(), names);
+    require(options.timeField(), "--time-field", names);
+    require(options.idField(), "--id-field", names);
+    if (options.type() == null && column("type", names) < 0 && column("key", names) < 0) {
+      throw new BadFile(
+          "It has no column \"type\" or \"key\". Give the events a type with --type.");
+    }
+    int above = -1;
+    for (ahead = cells.next();
+        ahead != null && ahead.number() <= layout.header().number();
+        ahead = cells.next()) {
+      above++;
+    }
+    if (above > 0) {
+      notes.accept(
+          "Took line "
+              + layout.header().number()
+              + " as the header, and skipped what is above it.");
+    }
+  }
+
+  @Override
+  public @Nullable Row next() throws IOException, BrokenRow {
+    for (Line line = ahead; line != null; line = ahead) {
+      ahead = cells.next();
+      String other = otherThanData(line);
+      if (other == null) {
+        begun = true;
+        return row(line);
+      }
+      notes.accept("Skipped line " + line.number() + ", " + other + ".");
+    }
+    return null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    text.close();
+  }
+
+  private Row row(Line line) throws BrokenRow {
+    List<String> values = line.cells();
+    ObjectNode fields = JsonNodeFactory.instance.objectNode();
+    for (int i = 0; i < Math.max(values.size(), columns.size()); i++) {
+      boolean named = i < columns.size() && !columns.get(i).isEmpty();
+      if (named && i < values.size()) {
+        fields.put(columns.get(i), values.get(i).isEmpty() ? null : values.get(i));
+      } else if (named || (i < values.size() && !values.get(i).isEmpty() && i > lastNamed())) {
+        throw new BrokenRow(
+            line.number(),
+            "The row has %s cells, and the header has %s."
+                .formatted(values.size(), lastNamed() + 1));
+      }
+    }
+    if (timeColumn >= 0 && values.get(timeColumn).isEmpty()) {
+      throw new BrokenRow(
+          line.number(), "The time in " + quote(columns.get(timeColumn)) + " is empty.");
+    }
+    return new Row(line.number(), fields);
+  }
+
+  private int lastNamed() {
+    int last = columns.size() - 1;
+    while (columns.get(last).isEmpty()) {
+      last--;
+    }
+    return last;
+  }
+
+  /** What the line is, if it is not data. */
+  private @Nullable String otherThanData(Line line) {
+    if (header.size() > 1 && line.cells().equals(header)) {
+      return "which repeats the header";
+    }
+    if (line.cells().size() == 1 && header.size() > 1 && REMARK.matcher(line.first()).matches()) {
+      return "a remark";
+    }
+    if (timeColumn < 0) {
+      return begun && ahead == null && line.filled() > 1 && TOTAL.matcher(line.first()).matches()
+          ? "a row of totals"
+          : null;
+    }
+    if (timeColumn < line.cells().size() && hasDigit(line.cells().get(timeColumn))) {
+      return null;
+    }
+    if (TOTAL.matcher(line.first()).matches()) {
+      return "a row of totals";
+    }
+    return !begun && ahead != null && line.cells().stream().noneMatch(TableRows::hasDigit)
+        ? "a row of units"
+        : null;
+  }
+
+  private static boolean hasDigit(String cell) {
+    for (int i = 0; i < cell.length(); i++) {
+      if (Character.isDigit(cell.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void nameColumns(long line, Names names) throws BadFile {
+    Set<String> seen = new HashSet<>();
+    for (String name : header) {
+      boolean repeats = !name.isEmpty() && !seen.add(name);
+      if (repeats && !names.meantBy(name).isEmpty()) {
+        throw new BadFile(line, "Two columns are called " + quote(name) + ". Rename one.");
+      }
+      columns.add(repeats ? name + " (column " + (columns.size() + 1) + ")" : name);
+    }
+  }
+
+  private int column(String wanted, Names names) {
+    return columns.contains(wanted)
+        ? columns.indexOf(wanted)
+        : IntStream.range(0, columns.size())
+            .filter(i -> names.meantBy(columns.get(i)).contains(wanted))
+            .findFirst()
+            .orElse(-1);
+  }
+
+  private void require(@Nullable String wanted, String flag, Names names) throws BadFile {
+    if (wanted != null && column(wanted, names) < 0) {
+      throw new BadFile(
+          "It has no column %s for %s. Its columns are %s."
+              .formatted(
+                  quote(wanted),
+                  flag,
+                  columns.stream()
+                      .limit(30)
+                      .map(InvalidInput::quote)
+                      .collect(Collectors.joining(", "))));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tally.files;
+
+import static dev.tally.json.InvalidInput.quote;
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a file's times, and learns from all of them whether the day or the month comes first. */
+final class TimeColumn {
+  private static final Pattern DOTTED = Pattern.compile("\\d{1,2}\\. ?\\d{1,2}\\.");
+  private static final Pattern DASHED = Pattern.compile("\\d\\d-\\d\\d-");
+
+  private final ZoneId zone;
+  private final Set<DateOrder> possible;
+  private String narrowedBy;
+  private @Nullable String doubt;
+  private long doubtLine;
+  private boolean dotted;
+  private String lastText = "";
+  private String lastTime = "";
+
+  TimeColumn(ZoneId zone, @Nullable DateOrder given) {
+    this.zone = zone;
+    possible = given == null ? EnumSet.allOf(DateOrder.class) : EnumSet.of(given);
+    narrowedBy = "--date-order " + given;
+  }
+
+  /** The time in RFC 3339. While the order is open, it is one of the readings. */
+  String read(String text, long line) throws BrokenRow {
+    if (!text.equals(lastText) || text.isEmpty()) {
+      Instant standard = TimeSpelling.standard(text, zone);
+      lastTime = (standard != null ? standard : choose(text, line)).toString();
+      lastText = text;
+    }
+    return lastTime;
+  }
+
+  boolean hasDottedDates() {
+    return dotted;
+  }
+
+  /** Fixes the order or refuses the file. True if some time was read before the order was known. */
+  boolean settle() throws BadFile {
+    String open = doubt;
+    if (open == null) {
+      return false;
+    }
+    if (dotted && possible.contains(DateOrder.DMY)) {
+      possible.retainAll(Set.of(DateOrder.DMY));
+    }
+    if (possible.size() > 1) {
+      Map<DateOrder, Instant> readings = TimeSpelling.readings(open, zone);
+      throw new BadFile(
+          doubtLine,
+          "%s is %s. No other date in the file tells, so give one of them."
+              .formatted(
+                  quote(open),
+                  possible.stream()
+                      .map(
+                          order ->
+                              requireNonNull(readings.get(order)).atZone(zone).toLocalDate()
+                                  + " with --date-order "
+                                  + order.name().toLowerCase(Locale.ROOT))
+                      .collect(Collectors.joining(", and "))));
+    }
+    doubt = null;
+    lastText = "";
+    return true;
+  }
+
+  private Instant choose(String text, long line) throws BrokenRow {
+    Map<DateOrder, Instant> readings = new HashMap<>(TimeSpelling.readings(text, zone));
+    boolean ordered =
+        readings.size() < DateOrder.values().length || Set.copyOf(readings.values()).size() > 1;
+    // Unless asked for, a two-digit year comes first only before a dash: 14/03/25 is not in 2014.
+    if (ordered && !possible.equals(Set.of(DateOrder.YMD)) && !DASHED.matcher(text).lookingAt()) {
+      readings.remove(DateOrder.YMD);
+    }
+    if (readings.isEmpty()) {
+      throw new BrokenRow(
+          line, "The time " + quote(text) + " cannot be read. Write it like 2024-09-24 22:03:50.");
+    }
+    if (Collections.disjoint(possible, readings.keySet())) {
+      throw new BrokenRow(
+          line,
+          "The date "
+              + quote(text)
+              + " has its day and month in another order than "
+              + narrowedBy
+              + ".");
+    }
+    if (possible.retainAll(readings.keySet())) {
+      narrowedBy = quote(text) + " on line " + line;
+    }
+    dotted |= DOTTED.matcher(text).lookingAt();
+    if (doubt == null
+        && possible.size() > 1
+        && possible.stream().map(readings::get).distinct().count() > 1) {
+      doubt = text;
+      doubtLine = line;
+    }
+    return requireNonNull(readings.get(possible.iterator().next()));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.tally.settings;
+
+import dev.tally.event.SourceTopic;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting of every command and job. {@code docs/settings.md} describes them. */
+public record Settings(
+    Kafka kafka,
+    Store store,
+    MySql mysql,
+    Http http,
+    Auth auth,
+    Rollup rollup,
+    Query query,
+    Map<String, Source> sources)
+    implements Serializable {
+
+  /** What holds with no file and no variables. */
+  public static final Settings DEFAULTS =
+      new Settings(
+          new Kafka("127.0.0.1:9092", "tally", 4, 3, Map.of()),
+          new Store(List.of("127.0.0.1"), 9042, "tally", "datacenter1", 3, null, null),
+          new MySql("127.0.0.1", 3306, "tally", "tally", new Secret("")),
+          new Http("127.0.0.1", 8080, null),
+          new Auth(false, List.of()),
+          new Rollup(Duration.ofMillis(500), Duration.ofHours(24), 64, 64, 128),
+          new Query(256, Duration.ofSeconds(2), 64),
+          Map.of());
+
+  /** The topics are {@code <topicPrefix>.events}, {@code .rejected} and {@code .counters}. */
+  public record Kafka(
+      String servers,
+      String topicPrefix,
+      int partitions,
+      int replicationFactor,
+      Map<String, Secret> properties)
+      implements Serializable {}
+
+  public record Store(
+      List<String> hosts,
+      int port,
+      String keyspace,
+      String datacenter,
+      int replicationFactor,
+      @Nullable String user,
+      @Nullable Secret password,
+      Tls tls,
+      @Nullable String caFile)
+      implements Serializable {
+    /** Without TLS. */
+    public Store(
+        List<String> hosts,
+        int port,
+        String keyspace,
+        String datacenter,
+        int replicationFactor,
+        @Nullable String user,
+        @Nullable Secret password) {
+      this(hosts, port, keyspace, datacenter, replicationFactor, user, password, Tls.OFF, null);
+    }
+  }
+
+  public record MySql(
+      String host,
+      int port,
+      String database,
+      String user,
+      Secret password,
+      Tls tls,
+      @Nullable String caFile)
+      implements Serializable {
+    /** Without TLS. */
+    public MySql(String host, int port, String database, String user, Secret password) {
+      this(host, port, database, user, password, Tls.OFF, null);
+    }
+  }
+
+  /** What a client demands of a server's certificate. */
+  public enum Tls {
+    OFF,
+    /** That a trusted authority signed it. */
+    VERIFY_CA,
+    /** Also that it names the host. */
+    VERIFY_FULL
+  }
+
+  public record Http(
+      String host,
+      int port,
+      @Nullable String flinkUrl,
+      List<String> allowedHosts,
+      @Nullable String certificateFile,
+      @Nullable String keyFile)
+      implements Serializable {
+    /** Without TLS. */
+    public Http(String host, int port, @Nullable String flinkUrl) {
+      this(host, port, flinkUrl, List.of(), null, null);
+    }
+  }
+
+  /** {@code none} is true for an explicit {@code auth: none}. */
+  public record Auth(boolean none, List<Token> tokens) implements Serializable {}
+
+  public record Token(String name, Secret token, Role role) implements Serializable {}
+
+  public enum Role {
+    READ,
+    INGEST,
+    ADMIN
+  }
+
+  /** The sizes and the concurrency are for each parallel task. */
+  public record Rollup(
+      Duration checkpointInterval,
+      Duration dedupeWindow,
+      int windowMegabytes,
+      int rowCacheMegabytes,
+      int storeConcurrency)
+      implements Serializable {}
+
+  public record Query(int storeConcurrency, Duration storeTimeout, int cacheMegabytes)
+      implements Serializable {}
+
+  /** An existing topic, counted as it is. Exactly one of {@code type} and {@code typeField}. */
+  public record Source(
+      String topic,
+      @Nullable String type,
+      @Nullable String typeField,
+      @Nullable String timeField,
+      @Nullable String idField,
+      Start start)
+      implements SourceTopic, Serializable {}
+
+  /** Where a source is first read. */
+  public enum Start {
+    EARLIEST,
+    LATEST
+  }
+}

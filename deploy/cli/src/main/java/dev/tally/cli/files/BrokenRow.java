@@ -1,8 +1,0 @@
-package dev.tally.cli.files;
-
-/** One row gives no event. The rows after it can still be read. */
-final class BrokenRow extends Exception {
-  BrokenRow(long line, String problem) {
-    super("line " + line + ": " + problem, null, false, false);
-  }
-}

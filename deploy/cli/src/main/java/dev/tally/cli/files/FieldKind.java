@@ -1,8 +1,0 @@
-package dev.tally.cli.files;
-
-/** How counters read a field. Where two differ, the later constant holds. */
-public enum FieldKind {
-  TEXT,
-  BOOLEAN,
-  NUMBER
-}

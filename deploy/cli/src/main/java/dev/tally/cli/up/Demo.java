@@ -1,0 +1,104 @@
+package dev.tally.cli.up;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.json.Json;
+import dev.tally.kafka.EventWriter;
+import dev.tally.settings.Settings;
+import dev.tally.stack.Disk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * Fills a stack with something to look at. A file records how far the events reach, so a later run
+ * adds only the time since. Ids cover a crash between publishing and recording.
+ */
+final class Demo {
+  private static final Duration HISTORY = Duration.ofDays(7);
+  private static final String KEY = "rain_drops:city:" + DemoWeather.CITIES.get(0);
+
+  private final LocalService service;
+  private final Settings.Kafka kafka;
+  private final Path publishedThrough;
+  private final Clock clock;
+  private final Consumer<String> say;
+
+  Demo(
+      LocalService service,
+      Settings.Kafka kafka,
+      Path publishedThrough,
+      Clock clock,
+      Consumer<String> say) {
+    this.service = service;
+    this.kafka = kafka;
+    this.publishedThrough = publishedThrough;
+    this.clock = clock;
+    this.say = say;
+  }
+
+  /** Publishes until interrupted. {@code show} gets the first answer, once the history counts. */
+  void run(Consumer<String> show) throws IOException, InterruptedException {
+    say.accept("Defining the demo's counters");
+    defineCounters();
+    try (EventWriter writer = new EventWriter(kafka)) {
+      say.accept("Published " + publishUpToNow(writer) + " events of history");
+      service.await("/v1/status", status -> status.path("lag").asLong(-1) == 0);
+      show.accept(firstAnswer());
+      while (true) {
+        Thread.sleep(1000);
+        try {
+          publishUpToNow(writer);
+        } catch (IllegalStateException e) {
+          say.accept("The demo will try again. " + e.getMessage());
+        }
+      }
+    }
+  }
+
+  private void defineCounters() throws IOException, InterruptedException {
+    JsonNode counters;
+    try (InputStream in = Demo.class.getResourceAsStream("demo-counters.json")) {
+      counters = Json.MAPPER.readTree(in);
+    }
+    for (JsonNode counter : counters) {
+      if (service.get(path(counter)).isEmpty()) {
+        service.post("/v1/counters", counter);
+      }
+    }
+    for (JsonNode counter : counters) {
+      service.await(path(counter), found -> !found.path("status").asText().equals("pending"));
+    }
+  }
+
+  private static String path(JsonNode counter) {
+    return "/v1/counters/" + counter.path("name").asText();
+  }
+
+  private int publishUpToNow(EventWriter writer) throws IOException, InterruptedException {
+    long now = clock.instant().getEpochSecond();
+    long from = now - HISTORY.toSeconds();
+    if (Files.exists(publishedThrough)) {
+      from = Math.max(from, Long.parseLong(Files.readString(publishedThrough).strip()));
+    }
+    var events = DemoWeather.between(from, now);
+    writer.publish(events);
+    Disk.write(publishedThrough, Math.max(from, now) + "\n");
+    return events.size();
+  }
+
+  private String firstAnswer() throws InterruptedException {
+    String query = "/v1/count?key=" + KEY + "&fromTime=now-7d";
+    JsonNode answer = service.await(query, any -> true);
+    return """
+        %s in the last 7 days: %s
+        New events arrive every second. Ask again:
+
+          curl '%s%s'
+        """
+        .formatted(KEY, answer.path("value"), service.url(), query);
+  }
+}

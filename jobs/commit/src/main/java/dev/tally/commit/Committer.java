@@ -1,0 +1,150 @@
+package dev.tally.commit;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tally.store.ExactnessLost;
+import dev.tally.store.Halt;
+import dev.tally.store.Head;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.Ledger;
+import dev.tally.store.Position;
+import dev.tally.store.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of one task attempt's work on the store, one call at a time. It outwaits any outage: a future
+ * fails only with {@link ExactnessLost}, whose reason is then in the store, or {@link Superseded}.
+ */
+public final class Committer {
+  /**
+   * How many empty batches raise the head after one with rows. Otherwise a backup taken amid the
+   * last writes would have the newest head, and restoring it would go unnoticed. One is too few:
+   * another owner may have given that epoch to an earlier barrier.
+   */
+  private static final int RAISES_AFTER_ROWS = 2;
+
+  private final Ledger ledger;
+  private final Scheduler scheduler;
+  private final CommitListener listener;
+  private final UUID run;
+  private final int concurrency;
+  private final Retries retries;
+  private final DayWriter days;
+
+  /** Used on the scheduler's thread. The attempt before this one may have ended owing some. */
+  private int raisesOwed = RAISES_AFTER_ROWS;
+
+  /** {@code run} is random for each submission of the job. */
+  public Committer(
+      Ledger ledger,
+      Scheduler scheduler,
+      CommitListener listener,
+      UUID run,
+      int concurrency,
+      long cacheBytes) {
+    this.ledger = ledger;
+    this.scheduler = scheduler;
+    this.listener = listener;
+    this.run = run;
+    this.concurrency = concurrency;
+    this.retries = new Retries(scheduler, listener);
+    this.days = new DayWriter(ledger, scheduler, listener, cacheBytes);
+  }
+
+  UUID run() {
+    return run;
+  }
+
+  /** The head that a job without state starts from. */
+  CompletableFuture<Head> freshStart() {
+    return recordingHalt(
+        retries.run(
+            () ->
+                ledger
+                    .standing()
+                    .thenCompose(
+                        standing ->
+                            ledger
+                                .head()
+                                .thenApply(head -> head.filter(standing::agreesWith))
+                                .thenApply(Head::requireFreshStart))));
+  }
+
+  /** Checks a history against the head, and if it holds withdraws an earlier run's halt. */
+  CompletableFuture<HeadGuard> open(History history, Position restored) {
+    HeadGuard guard = new HeadGuard(ledger, run, history, restored);
+    return recordingHalt(
+        retries.run(
+            () ->
+                ledger
+                    .head()
+                    .thenApply(guard::check)
+                    .thenCompose(head -> ledger.standing())
+                    .thenCompose(standing -> withdraw(standing.halt()))
+                    .thenApply(unused -> guard)));
+  }
+
+  /** Stores a batch, and then records progress for {@code groups} unless that is null. */
+  CompletableFuture<Void> commit(HeadGuard guard, Batch batch, @Nullable KeyGroups groups) {
+    return recordingHalt(
+        CompletableFuture.supplyAsync(
+                () -> new BatchWriter(batch, days, scheduler, concurrency), scheduler)
+            .thenComposeAsync(writer -> commit(guard, batch, groups, writer), scheduler));
+  }
+
+  private CompletableFuture<Void> commit(
+      HeadGuard guard, Batch batch, @Nullable KeyGroups groups, BatchWriter writer) {
+    Seal seal = batch.seal();
+    Instant began = scheduler.now();
+    long neededEpoch = raisesHead(batch) ? seal.epoch() : 0;
+    // A retry starts from the head again, since the store may have been replaced in the outage.
+    return retries
+        .run(
+            () ->
+                guard
+                    .claim(seal, neededEpoch)
+                    .thenComposeAsync(unused -> writer.writeRest(), scheduler)
+                    .thenCompose(unused -> groups == null ? done() : record(groups, seal)))
+        .thenRun(() -> listener.batchCommitted(Duration.between(began, scheduler.now())));
+  }
+
+  private boolean raisesHead(Batch batch) {
+    if (!batch.partials().isEmpty()) {
+      raisesOwed = RAISES_AFTER_ROWS;
+      return true;
+    }
+    // Until the decoders have begun, the source may still need a fresh head to start from.
+    if (raisesOwed == 0 || batch.seal().position().configVersion() == Position.UNKNOWN_VERSION) {
+      return false;
+    }
+    raisesOwed--;
+    return true;
+  }
+
+  private CompletableFuture<Void> record(KeyGroups groups, Seal seal) {
+    return ledger.record(new Progress(groups, seal.epoch(), run, scheduler.now(), seal.position()));
+  }
+
+  private CompletableFuture<Void> withdraw(@Nullable Halt halt) {
+    return halt == null || halt.run().equals(run) ? done() : ledger.clear(halt);
+  }
+
+  private <T> CompletableFuture<T> recordingHalt(CompletableFuture<T> work) {
+    return work.exceptionallyCompose(
+        failure -> {
+          CompletableFuture<Void> recorded =
+              Retries.cause(failure) instanceof ExactnessLost lost
+                  ? retries.run(() -> ledger.halt(new Halt(run, scheduler.now(), lost.reason())))
+                  : done();
+          return recorded.thenCompose(unused -> CompletableFuture.failedFuture(failure));
+        });
+  }
+
+  private static CompletableFuture<Void> done() {
+    return completedFuture(null);
+  }
+}

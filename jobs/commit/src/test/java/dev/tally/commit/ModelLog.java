@@ -1,0 +1,104 @@
+package dev.tally.commit;
+
+import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Bucket;
+import dev.tally.bucket.Grain;
+import dev.tally.bucket.Increment;
+import dev.tally.counter.Aggregation;
+import dev.tally.counter.CounterShape;
+import dev.tally.store.Day;
+import dev.tally.store.Extent;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.Partition;
+import dev.tally.store.Position;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The events topic. Each event counts for one key of a sum or of one other aggregation. */
+final class ModelLog {
+  static final List<Partition> PARTITIONS =
+      IntStream.range(0, 3).mapToObj(i -> new Partition("events", "id", i)).toList();
+
+  private static final long MIDNIGHT = Instant.parse("2025-01-01T00:00:00Z").getEpochSecond();
+  private static final List<Integer> MINUTES = List.of(-5, 0, 1, 20, 70, 200, 215);
+
+  /** A sum's values are powers of 4, so its total shows which events it has, and how often. */
+  record Event(Partition partition, long offset, Day day, long time, BigDecimal value) {
+    boolean isBefore(Position position) {
+      return offset < position.offsets().getOrDefault(partition, 0L);
+    }
+
+    Partial partial() {
+      Aggregate one = new Aggregate(day.counter().aggregation());
+      one.add(new Increment(null, day.key(), Instant.ofEpochSecond(time), value, value.toString()));
+      return new Partial(new Cell(day.counter(), day.key(), Grain.QUARTER.floor(time)), one);
+    }
+
+    @Override
+    public String toString() {
+      return partition + "@" + offset;
+    }
+  }
+
+  private final Timeline time;
+  private final CounterShape sum = new CounterShape(1, Aggregation.SUM, CounterShape.FOR_EVER);
+  private final CounterShape other;
+  private final List<String> keys = new ArrayList<>();
+  private final Map<Partition, List<Event>> records = new LinkedHashMap<>();
+  private final Map<Day, Map<Bucket, List<Event>>> byDay = new LinkedHashMap<>();
+
+  ModelLog(Timeline time) {
+    this.time = time;
+    other = new CounterShape(2, time.oneOf(List.of(Aggregation.values())), 30);
+    for (int left = time.between(2, 5); left > 0; left--) {
+      keys.add(String.valueOf(time.between(0, KeyGroups.COUNT - 1)));
+    }
+    PARTITIONS.forEach(partition -> records.put(partition, new ArrayList<>()));
+  }
+
+  static int groupOf(String key) {
+    return Integer.parseInt(key);
+  }
+
+  void publish() {
+    CounterShape counter = time.chance(65) ? sum : other;
+    long at = MIDNIGHT + 60L * time.oneOf(MINUTES);
+    Day day = new Day(counter, time.oneOf(keys), Grain.DAY.floor(at));
+    Map<Bucket, List<Event>> buckets = byDay.computeIfAbsent(day, unused -> new LinkedHashMap<>());
+    List<Event> sameDay = buckets.getOrDefault(Bucket.containing(Grain.DAY, at), List.of());
+    BigDecimal value =
+        counter.aggregation() == Aggregation.SUM
+            ? new BigDecimal(BigInteger.ONE.shiftLeft(2 * sameDay.size()))
+            : BigDecimal.valueOf(time.between(-20, 20), 1);
+    Partition partition = time.oneOf(PARTITIONS);
+    Event event = new Event(partition, records.get(partition).size(), day, at, value);
+    records.get(partition).add(event);
+    for (Grain grain : Grain.values()) {
+      buckets.computeIfAbsent(Bucket.containing(grain, at), b -> new ArrayList<>()).add(event);
+    }
+  }
+
+  List<Event> records(Partition partition) {
+    return records.get(partition);
+  }
+
+  List<Day> days() {
+    return List.copyOf(byDay.keySet());
+  }
+
+  Map<Bucket, List<Event>> buckets(Day day) {
+    return byDay.get(day);
+  }
+
+  Map<Partition, Extent> extents() {
+    Map<Partition, Extent> extents = new LinkedHashMap<>();
+    records.forEach((partition, held) -> extents.put(partition, new Extent(0, held.size())));
+    return extents;
+  }
+}

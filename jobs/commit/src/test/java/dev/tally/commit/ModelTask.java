@@ -1,0 +1,122 @@
+package dev.tally.commit;
+
+import dev.tally.commit.ModelLog.Event;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.Ledger;
+import dev.tally.store.Position;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** One attempt of one owner: the real commit code on a thread that can be killed. */
+final class ModelTask implements Scheduler, CommitListener {
+  private final Timeline time;
+  private final KeyGroups groups;
+  private final int skew;
+  private final List<Event> inFlight = new ArrayList<>();
+  private Owner owner;
+  private long diesAt = Long.MAX_VALUE;
+
+  ModelTask(Timeline time, int index, int parallelism) {
+    this.time = time;
+    groups =
+        new KeyGroups(
+            (index * KeyGroups.COUNT + parallelism - 1) / parallelism,
+            ((index + 1) * KeyGroups.COUNT - 1) / parallelism);
+    skew = time.skew();
+  }
+
+  void start(
+      Ledger store, UUID run, int decoders, ModelCheckpoint from, Consumer<Throwable> onFailure) {
+    long cacheBytes = time.oneOf(List.of(0L, 1_500L, 1L << 20, 1L << 20));
+    Committer committer = new Committer(store, this, this, run, time.between(1, 4), cacheBytes);
+    var unused =
+        Owner.start(committer, groups, decoders, from == null ? null : from.restore(groups))
+            .thenCompose(
+                started -> {
+                  owner = started;
+                  return started.failure();
+                })
+            .whenComplete((never, e) -> time.after(0, () -> onFailure.accept(Retries.cause(e))));
+  }
+
+  boolean isReady() {
+    return owner != null;
+  }
+
+  void offer(Event event) {
+    if (groups.contains(ModelLog.groupOf(event.day().key()))) {
+      inFlight.add(event);
+    }
+    if (time.chance(30)) {
+      drainInput();
+    }
+  }
+
+  void report(int decoder, Position share) {
+    owner.report(decoder, share);
+  }
+
+  /** Null if the owner has failed. */
+  OwnerState barrier(long checkpointId, long checkpointMillis) {
+    if (owner.failure().isDone()) {
+      return null;
+    }
+    // Aligned: all that was sent before the barrier arrives before it.
+    drainInput();
+    return ModelCheckpoint.freeze(owner.barrier(checkpointId, checkpointMillis, time.fault(10)));
+  }
+
+  void notice(long checkpointId) {
+    execute(() -> owner.checkpointCompleted(checkpointId));
+  }
+
+  /** The task may not hear of its end, and go on writing as a zombie. */
+  void cancel() {
+    diesAt = time.now() + (time.fault(50) ? time.between(1, 10_000) : 0);
+  }
+
+  void kill() {
+    diesAt = time.now();
+  }
+
+  private void drainInput() {
+    inFlight.forEach(event -> owner.add(event.partial()));
+    inFlight.clear();
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    schedule(Duration.ZERO, task);
+  }
+
+  @Override
+  public void schedule(Duration delay, Runnable task) {
+    time.after(
+        delay.toMillis(),
+        () -> {
+          if (time.now() < diesAt) {
+            task.run();
+          }
+        });
+  }
+
+  @Override
+  public Instant now() {
+    return Instant.ofEpochMilli(time.now() + skew);
+  }
+
+  @Override
+  public void retrying(Throwable cause, int attempt) {
+    if (!(cause instanceof ModelStore.Timeout)) {
+      time.after(
+          0,
+          () -> {
+            throw new AssertionError("The commit code threw " + cause, cause);
+          });
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tally.rollup.commit;
+
+import dev.tally.commit.CommitListener;
+import java.time.Duration;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.MetricGroup;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the commits do, for the Flink UI, its reporters and the log. */
+final class CommitMetrics implements CommitListener {
+  private static final Logger LOG = LoggerFactory.getLogger(CommitMetrics.class);
+
+  private final Counter storeReads;
+  private final Counter storeWrites;
+  private final Counter rowsWritten;
+  private final Counter batches;
+  private final Counter commitMillis;
+  private final Counter retries;
+  private volatile long lastCommitMillis;
+
+  CommitMetrics(MetricGroup group) {
+    storeReads = group.counter("storeReads");
+    storeWrites = group.counter("storeWrites");
+    rowsWritten = group.counter("rowsWritten");
+    batches = group.counter("batches");
+    commitMillis = group.counter("commitMillis");
+    retries = group.counter("retries");
+    group.gauge("lastCommitMillis", (Gauge<Long>) () -> lastCommitMillis);
+  }
+
+  @Override
+  public void dayRead() {
+    storeReads.inc();
+  }
+
+  @Override
+  public void dayWritten(int rows) {
+    storeWrites.inc();
+    rowsWritten.inc(rows);
+  }
+
+  @Override
+  public void batchCommitted(Duration took) {
+    batches.inc();
+    commitMillis.inc(took.toMillis());
+    lastCommitMillis = took.toMillis();
+  }
+
+  @Override
+  public void retrying(Throwable cause, int attempt) {
+    retries.inc();
+    if (attempt % 20 == 1) {
+      LOG.warn("Attempt {} to commit failed, and will be repeated: {}", attempt, cause.toString());
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.tally.rollup.commit;
+
+import dev.tally.commit.Committer;
+import dev.tally.commit.Owner;
+import dev.tally.commit.OwnerState;
+import dev.tally.commit.Partial;
+import dev.tally.rollup.Run;
+import dev.tally.rollup.decode.Share;
+import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.StoreSession;
+import dev.tally.settings.Settings;
+import dev.tally.store.ExactnessLost;
+import dev.tally.store.KeyGroups;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.KeyGroupStatePartitionStreamProvider;
+import org.apache.flink.runtime.state.KeyedStateCheckpointOutputStream;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs an {@link Owner} in Flink. Its windows live on the heap and go into checkpoints as raw keyed
+ * state, so a partial costs one hash lookup and never a trip to RocksDB.
+ */
+public final class CommitOperator extends AbstractStreamOperator<Void>
+    implements TwoInputStreamOperator<Partial, Share, Void> {
+  private final Run run;
+  private transient @Nullable StoreSession store;
+  private transient @Nullable CommitThread thread;
+  private transient ListState<byte[]> jobWide;
+  private transient OwnerFormat.Writer keyGroups;
+  private transient Owner owner;
+  private transient long maxOpenBytes;
+  private transient boolean decodersAreBehind;
+
+  private CommitOperator(Run run) {
+    this.run = run;
+  }
+
+  /** Ends a job with this operator. The DataStream API cannot key just one of two inputs. */
+  public static void consume(Run run, DataStream<Partial> partials, DataStream<Share> progress) {
+    KeyedStream<Partial, String> keyed = partials.keyBy(p -> p.cell().key(), Types.STRING);
+    TwoInputTransformation<Partial, Share, Void> commit =
+        new TwoInputTransformation<>(
+            keyed.getTransformation(),
+            progress.broadcast().getTransformation(),
+            "Window and commit to Scylla",
+            new CommitOperator(run),
+            Types.VOID,
+            partials.getExecutionEnvironment().getParallelism(),
+            false);
+    commit.setStateKeySelectors(keyed.getKeySelector(), null);
+    commit.setStateKeyType(Types.STRING);
+    commit.setUid("commit");
+    partials.getExecutionEnvironment().addOperator(commit);
+  }
+
+  /** No checkpoint starts until this returns, so a job that must stop never saves any state. */
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    jobWide =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(
+                new ListStateDescriptor<>("job-wide", BytePrimitiveArraySerializer.INSTANCE));
+    keyGroups = new OwnerFormat.Writer();
+    OwnerFormat.Reader restored = new OwnerFormat.Reader();
+    for (byte[] part : jobWide.get()) {
+      restored.readJobWide(part);
+    }
+    for (KeyGroupStatePartitionStreamProvider group : context.getRawKeyedStateInputs()) {
+      restored.readGroup(group.getStream());
+    }
+
+    Settings.Rollup tuning = run.settings().rollup();
+    maxOpenBytes = (long) tuning.windowMegabytes() << 20;
+    store = run.connect();
+    thread = new CommitThread();
+    Committer committer =
+        new Committer(
+            new CqlLedger(store),
+            thread,
+            new CommitMetrics(getMetricGroup()),
+            run.id(),
+            tuning.storeConcurrency(),
+            (long) tuning.rowCacheMegabytes() << 20);
+    TaskInfo task = getRuntimeContext().getTaskInfo();
+    int owners = task.getNumberOfParallelSubtasks();
+    KeyGroupRange range =
+        KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
+            KeyGroups.COUNT, owners, task.getIndexOfThisSubtask());
+    owner =
+        await(
+            Owner.start(
+                committer,
+                new KeyGroups(range.getStartKeyGroup(), range.getEndKeyGroup()),
+                owners,
+                restored.state()));
+  }
+
+  @Override
+  public void open() {
+    getMetricGroup().gauge("openWindowBytes", (Gauge<Long>) owner::openWeight);
+    MailboxExecutor taskThread = getContainingTask().getMailboxExecutorFactory().createExecutor(0);
+    var unused =
+        owner
+            .failure()
+            .whenComplete(
+                (never, failure) ->
+                    taskThread.execute(() -> await(owner.failure()), "commit failed"));
+  }
+
+  @Override
+  public void processElement1(StreamRecord<Partial> element) throws InterruptedException {
+    owner.add(element.getValue());
+    if (owner.openWeight() > maxOpenBytes) {
+      pushBack();
+    }
+  }
+
+  /**
+   * Waits for the store. With no commit running, only a barrier can make room, and it is queued
+   * behind this input: then the input may be slowed, but never stopped.
+   */
+  private void pushBack() throws InterruptedException {
+    await(owner.committing());
+    if (owner.openWeight() > 3 * maxOpenBytes) {
+      TimeUnit.MILLISECONDS.sleep(1);
+    }
+  }
+
+  @Override
+  public void processElement2(StreamRecord<Share> element) {
+    owner.report(element.getValue().decoder(), element.getValue().position());
+    decodersAreBehind |= element.getValue().behind();
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    boolean mayWait = decodersAreBehind && owner.openWeight() < maxOpenBytes / 2;
+    decodersAreBehind = false;
+    OwnerState state =
+        owner.barrier(context.getCheckpointId(), context.getCheckpointTimestamp(), mayWait);
+    jobWide.update(List.of(OwnerFormat.jobWide(state)));
+    keyGroups.take(state);
+    KeyedStateCheckpointOutputStream out = context.getRawKeyedOperatorStateOutput();
+    for (int group : out.getKeyGroupList()) {
+      out.startNewKeyGroup(group);
+      keyGroups.writeGroup(group, out);
+    }
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
+    super.notifyCheckpointComplete(checkpointId);
+    owner.checkpointCompleted(checkpointId);
+  }
+
+  @Override
+  protected boolean isUsingCustomRawKeyedState() {
+    return true;
+  }
+
+  /** No managed keyed state is used, so no record needs to set the current key. */
+  @Override
+  public boolean hasKeyContext1() {
+    return false;
+  }
+
+  @Override
+  public void close() throws Exception {
+    if (thread != null) {
+      thread.close();
+    }
+    if (store != null) {
+      store.close();
+    }
+    super.close();
+  }
+
+  private static <T> T await(CompletableFuture<T> work) throws InterruptedException {
+    try {
+      return work.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof ExactnessLost lost
+          ? Run.stop(lost)
+          : new IllegalStateException("The commit failed", e.getCause());
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.tally.rollup.decode;
+
+import dev.tally.bucket.Increment;
+import dev.tally.commit.Partial;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.event.Decoded;
+import dev.tally.event.EventDecoder;
+import dev.tally.event.Reject;
+import dev.tally.kafka.EventRecord;
+import dev.tally.kafka.RejectedEvent;
+import dev.tally.rollup.source.Chunk;
+import dev.tally.rollup.source.Chunk.Slice;
+import dev.tally.settings.Settings;
+import dev.tally.store.Position;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes and matches. Increments of events without an id are its main output. */
+public final class DecodeOperator extends AbstractStreamOperator<Increment>
+    implements OneInputStreamOperator<Chunk, Increment> {
+  public static final OutputTag<Identified> WITH_ID = new OutputTag<>("with-id", Identified.TYPE);
+  public static final OutputTag<RejectedEvent> REJECTS =
+      new OutputTag<>("rejects", RejectSink.INPUT);
+  public static final OutputTag<Share> PROGRESS = new OutputTag<>("progress", Share.TYPE);
+
+  /** Fewer unread records than this are no backlog, however idle the decoder was. */
+  private static final long LEAST_BACKLOG = 10_000;
+
+  private record Purpose(String topic, @Nullable Integer backfilledId) {}
+
+  private final Settings settings;
+  private transient DecodeMetrics counted;
+  private transient Map<Purpose, EventDecoder> decoders;
+  private transient Position position;
+  private transient long unread;
+  private transient long readSinceBarrier;
+
+  public DecodeOperator(Settings settings) {
+    this.settings = settings;
+  }
+
+  @Override
+  public void open() {
+    counted = new DecodeMetrics(getMetricGroup());
+    decoders = new HashMap<>();
+    position = Position.START;
+  }
+
+  @Override
+  public void processElement(StreamRecord<Chunk> element) {
+    Chunk chunk = element.getValue();
+    if (chunk.position().configVersion() != position.configVersion()) {
+      decoders.clear();
+    }
+    long now = Instant.now().getEpochSecond();
+    for (Slice slice : chunk.slices()) {
+      EventDecoder decoder = decoder(slice, chunk.catalog());
+      for (EventRecord record : slice.records()) {
+        Decoded decoded =
+            decoder.decode(record.value(), record.timestampMillis(), record.onlyCounter(), now);
+        emit(decoded);
+        account(decoded, slice, record);
+      }
+      counted.events.inc(slice.records().size());
+      readSinceBarrier += slice.records().size();
+    }
+    unread = chunk.unread();
+    position = chunk.position();
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    int decoder = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+    boolean behind = unread > Math.max(LEAST_BACKLOG, readSinceBarrier);
+    readSinceBarrier = 0;
+    output.collect(PROGRESS, new StreamRecord<>(new Share(decoder, position, behind)));
+  }
+
+  private void emit(Decoded decoded) {
+    counted.increments.inc(decoded.increments().size());
+    if (decoded.identity() == null) {
+      for (Increment increment : decoded.increments()) {
+        output.collect(new StreamRecord<>(increment));
+      }
+    } else {
+      List<Partial> partials = new ArrayList<>(decoded.increments().size());
+      decoded.increments().forEach(increment -> partials.add(Partial.of(increment)));
+      output.collect(WITH_ID, new StreamRecord<>(new Identified(decoded.identity(), partials)));
+    }
+  }
+
+  /**
+   * A backfill reports only its own counter's rejects. The rest were reported on the first read.
+   */
+  private void account(Decoded decoded, Slice slice, EventRecord record) {
+    boolean live = slice.backfilling() == null;
+    for (Reject reject : decoded.rejects()) {
+      if (live || reject.counter() != null) {
+        counted.rejected(reject.code()).inc();
+        String origin = record.origin(slice.partition());
+        output.collect(
+            REJECTS, new StreamRecord<>(RejectedEvent.of(reject, origin, record.value())));
+      }
+    }
+    if (live && decoded.unmatchedType() != null) {
+      counted.unmatched(decoded.unmatchedType()).inc();
+    }
+  }
+
+  private EventDecoder decoder(Slice slice, Catalog catalog) {
+    String topic = slice.partition().topic();
+    Counter only = slice.backfilling();
+    return decoders.computeIfAbsent(
+        new Purpose(topic, only == null ? null : only.id()),
+        unused ->
+            new EventDecoder(
+                only == null ? catalog : Catalog.of(List.of(only)),
+                settings.sources().values().stream()
+                    .filter(source -> source.topic().equals(topic))
+                    .findAny()
+                    .orElse(null)));
+  }
+}

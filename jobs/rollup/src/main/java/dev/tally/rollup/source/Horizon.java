@@ -1,0 +1,12 @@
+package dev.tally.rollup.source;
+
+import dev.tally.store.Extent;
+import dev.tally.store.Partition;
+import java.util.Map;
+import org.apache.flink.api.connector.source.SourceEvent;
+
+/**
+ * Where every partition stood just after a Unix second. A reader gets it after the partitions that
+ * it lists are assigned, so passing these ends means being complete through that second.
+ */
+record Horizon(long time, Map<Partition, Extent> extents) implements SourceEvent {}

@@ -1,0 +1,65 @@
+package dev.tally.rollup.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.bucket.Aggregate;
+import dev.tally.commit.Batch;
+import dev.tally.commit.Cell;
+import dev.tally.commit.History;
+import dev.tally.commit.OwnerState;
+import dev.tally.commit.Partial;
+import dev.tally.commit.Seal;
+import dev.tally.counter.Aggregation;
+import dev.tally.counter.CounterShape;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.Partition;
+import dev.tally.store.Position;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class OwnerFormatTest {
+  private static final UUID RUN = UUID.randomUUID();
+  private static final String WIDEST = "9".repeat(38) + "." + "9".repeat(38);
+
+  @Test
+  void twoOwnersBecomeOneAndEveryBatchKeepsItsEpoch() throws Exception {
+    Batch early = new Batch(new Seal(5, RUN, at(50)), List.of(partial("a", "-0.10")));
+    Batch late = new Batch(new Seal(6, RUN, at(60)), List.of(partial("東京", WIDEST)));
+    List<Partial> open =
+        List.of(partial("a", "9223372036854775807"), partial("b", "999999999999999999"));
+    OwnerState slow = new OwnerState(new History(Map.of(RUN, 6L), 4), at(60), List.of(early), open);
+    OwnerState fast =
+        new OwnerState(new History(Map.of(RUN, 6L), 5), at(60), List.of(late), List.of());
+
+    OwnerFormat.Reader reader = new OwnerFormat.Reader();
+    for (OwnerState state : List.of(slow, fast)) {
+      reader.readJobWide(OwnerFormat.jobWide(state));
+      OwnerFormat.Writer writer = new OwnerFormat.Writer();
+      writer.take(state);
+      for (int group = 0; group < KeyGroups.COUNT; group++) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        writer.writeGroup(group, bytes);
+        reader.readGroup(new ByteArrayInputStream(bytes.toByteArray()));
+      }
+    }
+    assertThat(reader.state())
+        .usingRecursiveComparison()
+        .ignoringCollectionOrder()
+        .isEqualTo(new OwnerState(fast.history(), at(60), List.of(early, late), open));
+  }
+
+  private static Position at(long offset) {
+    return new Position(Map.of(new Partition("t", "id", 0), offset), 1, 2, 3, Map.of());
+  }
+
+  private static Partial partial(String key, String value) {
+    return new Partial(
+        new Cell(new CounterShape(1, Aggregation.SUM, 3_650), key, 900),
+        Aggregate.ofStored(Aggregation.SUM, new BigDecimal(value), 2, null));
+  }
+}

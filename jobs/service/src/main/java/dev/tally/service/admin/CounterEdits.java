@@ -1,0 +1,104 @@
+package dev.tally.service.admin;
+
+import static dev.tally.json.InvalidInput.quote;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Aggregation;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.CounterJson;
+import dev.tally.json.InvalidInput;
+import dev.tally.mysql.CounterRow;
+import dev.tally.mysql.CounterStatements;
+import dev.tally.service.http.Problem;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses up front what the config job would mark invalid, and writes the rest to the table. */
+record CounterEdits(CounterStatements table, Catalog catalog) {
+
+  /** By its name in the table, or else by the name still in force after an invalid rename. */
+  CounterRow find(String name) throws SQLException {
+    Optional<CounterRow> row = table.byName(name);
+    Counter inForce = catalog.byName(name);
+    if (row.isEmpty() && inForce != null) {
+      row = table.byId(inForce.id()).filter(r -> CounterView.of(r, catalog).name().equals(name));
+    }
+    return row.orElseThrow(
+        () ->
+            new Problem(Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(name) + "."));
+  }
+
+  CounterRow create(CounterDefinition definition) throws SQLException {
+    refuseConflicts(definition, null);
+    return table.insert(definition, catalog.lastId());
+  }
+
+  /** The changes apply to the counter as the API shows it, so they also mend an invalid row. */
+  CounterRow edit(String name, JsonNode changes) throws SQLException {
+    if (!(changes instanceof ObjectNode fields)) {
+      throw new InvalidInput("body", "must be a JSON object of the fields to change");
+    }
+    CounterRow row = find(name);
+    ObjectNode merged = CounterView.of(row, catalog).fields().deepCopy().setAll(fields);
+    CounterDefinition before = claim(row);
+    // Checked first, or validation would blame the valueField that no longer fits.
+    if (before != null && fields.path("aggregation").isTextual()) {
+      before.checkAggregation(Aggregation.ofLabel(fields.path("aggregation").asText()));
+    }
+    CounterDefinition edited = CounterJson.read(merged);
+    if (before != null) {
+      before.checkEdit(edited);
+    }
+    refuseConflicts(edited, row);
+    return table.update(row.id(), edited);
+  }
+
+  int delete(String name) throws SQLException {
+    int id = find(name).id();
+    table.delete(id);
+    return id;
+  }
+
+  private void refuseConflicts(CounterDefinition wanted, @Nullable CounterRow self)
+      throws SQLException {
+    for (CounterRow row : table.all()) {
+      if (self != null && row.id() == self.id()) {
+        continue;
+      }
+      if (row.name().stripTrailing().equals(wanted.name())) {
+        throw new Problem(Problem.Code.CONFLICT, CounterDefinition.nameTaken(wanted.name()));
+      }
+      CounterDefinition rival = claim(row);
+      String conflict = rival == null ? null : wanted.conflictWith(rival);
+      // A template that is in force stands, whatever row is on its way to being refused for it.
+      boolean holdsTemplate = self != null && catalog.byId(self.id()) != null;
+      if (rival != null
+          && conflict != null
+          && (!holdsTemplate || rival.name().equals(wanted.name()))) {
+        throw new Problem(Problem.Code.CONFLICT, conflict);
+      }
+    }
+  }
+
+  /** The definition that a row has in force, or will have once the config job sees it. */
+  private @Nullable CounterDefinition claim(CounterRow row) {
+    Counter counter = catalog.byId(row.id());
+    CounterDefinition inForce = counter == null ? null : counter.definition();
+    if (CounterView.of(row, catalog).answer() != null) {
+      return inForce;
+    }
+    try {
+      CounterDefinition next = row.definition();
+      if (inForce != null) {
+        inForce.checkEdit(next);
+      }
+      return next;
+    } catch (InvalidInput willBeRefused) {
+      return inForce;
+    }
+  }
+}

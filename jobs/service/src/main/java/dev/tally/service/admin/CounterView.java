@@ -1,0 +1,96 @@
+package dev.tally.service.admin;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterRecord;
+import dev.tally.json.Json;
+import dev.tally.mysql.CounterRow;
+import dev.tally.store.Position;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A counter as the API shows it.
+ *
+ * @param fields the row, or the version in force while the row is invalid
+ * @param answer the topic's record for the row as it is now; null until the config job has seen it
+ * @param countingSince 0 if the counter is not in force
+ */
+record CounterView(int id, ObjectNode fields, Catalog.@Nullable Entry answer, long countingSince) {
+
+  enum Status {
+    PENDING,
+    BACKFILLING,
+    ACTIVE,
+    PAUSED,
+    INVALID
+  }
+
+  static CounterView of(CounterRow row, Catalog catalog) {
+    Catalog.Entry entry = catalog.entry(row.id());
+    Counter inForce = catalog.byId(row.id());
+    long since = entry == null || inForce == null ? 0 : entry.record().countingSince();
+    if (entry == null || !entry.record().revision().equals(row.revision())) {
+      return new CounterView(row.id(), row.toJson(), null, since);
+    }
+    return inForce == null
+        ? new CounterView(row.id(), row.toJson(), entry, since)
+        : of(inForce, catalog);
+  }
+
+  /** By the topic alone. */
+  static CounterView of(Counter counter, Catalog catalog) {
+    Catalog.Entry entry = Objects.requireNonNull(catalog.entry(counter.id()));
+    return new CounterView(
+        counter.id(),
+        CounterJson.write(counter.definition()),
+        entry,
+        entry.record().countingSince());
+  }
+
+  String name() {
+    return fields.path("name").asText();
+  }
+
+  @Nullable String error() {
+    return answer == null ? null : answer.record().error();
+  }
+
+  Status status(Position job) {
+    if (answer == null) {
+      return Status.PENDING;
+    }
+    CounterRecord record = answer.record();
+    if (record.error() != null) {
+      return Status.INVALID;
+    }
+    if (job.configVersion() < answer.version()) {
+      return Status.PENDING;
+    }
+    if (fields.path("paused").asBoolean()) {
+      return Status.PAUSED;
+    }
+    return job.backfills().containsKey(id) ? Status.BACKFILLING : Status.ACTIVE;
+  }
+
+  ObjectNode toJson(Position job) {
+    Status status = status(job);
+    ObjectNode json = Json.MAPPER.createObjectNode().put("id", id);
+    json.setAll(fields);
+    json.put("status", status.name().toLowerCase(Locale.ROOT));
+    if (status == Status.INVALID) {
+      json.put("statusReason", error());
+    }
+    json.put("countingSince", countingSince == 0 ? null : Long.valueOf(countingSince));
+    Position.Backfill backfill = job.backfills().get(id);
+    if (status == Status.BACKFILLING && backfill != null) {
+      json.putObject("backfillProgress")
+          .put("remaining", backfill.remaining())
+          .put("total", backfill.total());
+    }
+    return json;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.tally.service.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.kafka.RecentEvents;
+import dev.tally.kafka.Topics;
+import dev.tally.service.http.Daemons;
+import dev.tally.service.http.Problem;
+import dev.tally.service.http.Reply;
+import dev.tally.service.http.Request;
+import dev.tally.service.http.Route;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Role;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code /v1/preview} and {@code /v1/event-types}. Requests take turns on one thread and share one
+ * sample, so however many people type, they cost a core at most. Both show whole events, which is
+ * more than the role {@code read} may see.
+ */
+final class PreviewRoutes implements AutoCloseable {
+  private static final int WAITING = 32;
+  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** The sample is null if Kafka did not answer. Those who queued meanwhile need not ask again. */
+  private record Taken(@Nullable Sample sample, long at) {}
+
+  private final Settings settings;
+  private final Supplier<Catalog> catalog;
+  private final ExecutorService thread =
+      new ThreadPoolExecutor(
+          1,
+          1,
+          0,
+          TimeUnit.SECONDS,
+          new ArrayBlockingQueue<>(WAITING),
+          Daemons.named("tally-preview"));
+
+  /** Only the thread touches it. */
+  private @Nullable Taken taken;
+
+  PreviewRoutes(Settings settings, Supplier<Catalog> catalog) {
+    this.settings = settings;
+    this.catalog = catalog;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.post("/v1/preview", Role.ADMIN, this::preview),
+        Route.get("/v1/event-types", Role.ADMIN, request -> withSample(EventTypes::of)));
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+  }
+
+  private CompletableFuture<Reply> preview(Request request) {
+    Catalog inForce = catalog.get();
+    CounterDefinition draft = Preview.draft(request.json(), inForce);
+    return withSample(sample -> Preview.of(draft, sample, inForce, Instant.now()));
+  }
+
+  private CompletableFuture<Reply> withSample(Function<Sample, JsonNode> answer) {
+    long arrival = System.nanoTime();
+    try {
+      return CompletableFuture.supplyAsync(() -> Reply.json(answer.apply(sample(arrival))), thread);
+    } catch (RejectedExecutionException full) {
+      throw new Problem(Problem.Code.OVERLOADED, "Too many previews are waiting.");
+    }
+  }
+
+  private Sample sample(long arrival) {
+    if (taken == null || arrival - taken.at > FRESH_NANOS) {
+      // Let go of the old sample first, so that two are never held.
+      taken = null;
+      Sample fresh =
+          RecentEvents.of(settings.kafka(), Topics.counted(settings))
+              .map(events -> Sample.of(events, settings.sources().values()))
+              .orElse(null);
+      taken = new Taken(fresh, System.nanoTime());
+    }
+    Sample sample = taken.sample;
+    if (sample == null) {
+      throw new Problem(Problem.Code.UNAVAILABLE, "Kafka did not answer.");
+    }
+    return sample;
+  }
+}

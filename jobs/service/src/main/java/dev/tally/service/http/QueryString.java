@@ -1,0 +1,64 @@
+package dev.tally.service.http;
+
+import static dev.tally.json.InvalidInput.quote;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tally.json.InvalidInput;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a URL's parameters strictly: known names, each once, in UTF-8. */
+final class QueryString {
+  private QueryString() {}
+
+  static Map<String, String> parse(@Nullable String query, Route route) {
+    if (query == null) {
+      return Map.of();
+    }
+    Map<String, String> parameters = new LinkedHashMap<>();
+    split(query)
+        .forEach(
+            (rawName, values) -> {
+              String name = utf8("URL", rawName);
+              if (!route.takes(name)) {
+                throw unknown(name, route);
+              }
+              if (values.size() > 1) {
+                throw new InvalidInput("URL", "has the parameter " + quote(name) + " twice");
+              }
+              parameters.put(name, utf8(quote(name), values.get(0)));
+            });
+    return parameters;
+  }
+
+  /** One character for each byte, so that escaped and bare UTF-8 come out the same. */
+  private static Map<String, List<String>> split(String query) {
+    try {
+      return new QueryStringDecoder(query, ISO_8859_1, false, Integer.MAX_VALUE, true).parameters();
+    } catch (IllegalArgumentException e) {
+      throw new InvalidInput("URL", "has a % that starts no escape. Write a % as %25");
+    }
+  }
+
+  private static String utf8(String field, String bytes) {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.getBytes(ISO_8859_1))).toString();
+    } catch (CharacterCodingException e) {
+      throw new InvalidInput(field, "is not UTF-8");
+    }
+  }
+
+  private static InvalidInput unknown(String name, Route route) {
+    String known = route.parameters().isEmpty() ? "none" : String.join(", ", route.parameters());
+    return new InvalidInput(
+        "URL",
+        "has the unknown parameter %s. %s %s takes %s"
+            .formatted(quote(name), route.method(), route.path(), known));
+  }
+}

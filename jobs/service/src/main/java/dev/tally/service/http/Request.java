@@ -1,0 +1,85 @@
+package dev.tally.service.http;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.json.InvalidInput;
+import io.vertx.core.MultiMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A request that has passed its route's checks of role, parameter names and size. */
+public final class Request {
+  private final Map<String, String> path;
+  private final Map<String, String> parameters;
+  private final MultiMap headers;
+  private final @Nullable String tokenName;
+  private final byte[] body;
+
+  Request(
+      Map<String, String> path,
+      Map<String, String> parameters,
+      MultiMap headers,
+      @Nullable String tokenName,
+      byte[] body) {
+    this.path = path;
+    this.parameters = parameters;
+    this.headers = headers;
+    this.tokenName = tokenName;
+    this.body = body;
+  }
+
+  /** The value of a {@code {name}} in the route's path. */
+  public String path(String name) {
+    return requireNonNull(path.get(name), name);
+  }
+
+  /** The query parameters that were given, empty ones too. */
+  public Map<String, String> parameters() {
+    return parameters;
+  }
+
+  /** A query parameter. An empty one counts as absent, as forms send it for "none". */
+  public @Nullable String parameter(String name) {
+    String value = parameters.get(name);
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  public int integer(String name, int min, int max, int absent) {
+    String text = parameter(name);
+    if (text == null) {
+      return absent;
+    }
+    if (!text.matches("-?[0-9]{1,10}")
+        || Long.parseLong(text) < min
+        || Long.parseLong(text) > max) {
+      throw new InvalidInput(name, "must be a whole number from " + min + " to " + max);
+    }
+    return Integer.parseInt(text);
+  }
+
+  /** A header, with repeats joined by commas. Empty if it is absent. */
+  public String header(String name) {
+    return String.join(", ", headers.getAll(name));
+  }
+
+  /** The headers' names, spelled as they were sent. */
+  public Set<String> headerNames() {
+    return headers.names();
+  }
+
+  /** The name of the token that let this request in, or null if it needed none. */
+  public @Nullable String tokenName() {
+    return tokenName;
+  }
+
+  public byte[] body() {
+    return body;
+  }
+
+  /** The body as one JSON value, whatever its content type claims. */
+  public JsonNode json() {
+    return JsonBody.parse(body);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tally.service.ingest;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Aggregation;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Condition;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.json.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The fields that counters read, which is all that a producer may know of them. */
+final class CounterFields {
+  /** These compare as numbers even when the operand is a numeric string. */
+  private static final Set<Condition.Op> ORDERING =
+      Set.of(Condition.Op.LT, Condition.Op.LTE, Condition.Op.GT, Condition.Op.GTE);
+
+  private CounterFields() {}
+
+  static ObjectNode toJson(Catalog catalog) {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    ArrayNode counters = json.putArray("counters");
+    for (Counter counter : catalog.counters()) {
+      ObjectNode fields =
+          counters
+              .addObject()
+              .put("name", counter.name())
+              .put("eventType", counter.definition().eventType())
+              .put("paused", counter.definition().paused())
+              .putObject("fields");
+      kinds(counter.definition()).forEach(fields::put);
+    }
+    return json;
+  }
+
+  private static Map<String, String> kinds(CounterDefinition counter) {
+    Map<String, String> kinds = new LinkedHashMap<>();
+    counter.template().fields().forEach(field -> kinds.put(field, "text"));
+    for (Condition condition : counter.filter()) {
+      kinds.merge(
+          condition.field(), kind(condition), (known, more) -> known.equals("text") ? more : known);
+    }
+    if (counter.valueField() != null && counter.aggregation() == Aggregation.DISTINCT) {
+      kinds.putIfAbsent(counter.valueField(), "text");
+    } else if (counter.valueField() != null) {
+      kinds.put(counter.valueField(), "number");
+    }
+    return kinds;
+  }
+
+  private static String kind(Condition condition) {
+    if (condition.op() == Condition.Op.EXISTS || condition.operands().isEmpty()) {
+      return "text";
+    }
+    if (ORDERING.contains(condition.op()) && condition.operands().get(0).number() != null) {
+      return "number";
+    }
+    return switch (condition.operands().get(0).kind()) {
+      case NUMBER -> "number";
+      case BOOLEAN -> "boolean";
+      case STRING, STRUCTURE -> "text";
+    };
+  }
+}

@@ -1,0 +1,199 @@
+package dev.tally.service.ingest;
+
+import static dev.tally.json.InvalidInput.quote;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tally.counter.Catalog;
+import dev.tally.json.InvalidInput;
+import dev.tally.kafka.CatalogFollower;
+import dev.tally.kafka.EventWriter;
+import dev.tally.kafka.Extents;
+import dev.tally.kafka.Topics;
+import dev.tally.service.http.Api;
+import dev.tally.service.http.Daemons;
+import dev.tally.service.http.Problem;
+import dev.tally.service.http.Reply;
+import dev.tally.service.http.Request;
+import dev.tally.service.http.Route;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Role;
+import dev.tally.store.Position;
+import dev.tally.store.Standing;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/** Takes events over HTTP. It needs Kafka, and the store only for {@code wait=true}. */
+public final class IngestApi implements Api, AutoCloseable {
+  private static final int QUEUED_REQUESTS = 1_024;
+  private static final long KAFKA_SECONDS = 15;
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+  private final CatalogFollower counters;
+  private final CompletableFuture<Void> countersRead;
+  private final Clock clock;
+  private final EventWriter writer;
+  private final Extents extents;
+  private final StoredWatch stored;
+  private final ExecutorService workers;
+  private final ThreadLocal<Screen> screens;
+
+  /**
+   * Waits for no server.
+   *
+   * @param counters stays the caller's to close
+   * @param standing asks the store where the rollup job stands
+   */
+  public IngestApi(
+      Settings.Kafka kafka,
+      CatalogFollower counters,
+      Supplier<CompletableFuture<Standing>> standing,
+      Clock clock) {
+    this.counters = counters;
+    this.clock = clock;
+    countersRead = counters.ready();
+    writer = new EventWriter(kafka);
+    extents = new Extents(kafka);
+    List<String> topic = List.of(Topics.events(kafka));
+    stored =
+        new StoredWatch(
+            () -> extents.of(topic),
+            () ->
+                standing
+                    .get()
+                    .thenApply(now -> Objects.requireNonNullElse(now.stored(), Position.START)),
+            Daemons.named("tally-ingest-wait"));
+    int threads = Math.min(8, Runtime.getRuntime().availableProcessors());
+    workers =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(QUEUED_REQUESTS),
+            Daemons.named("tally-ingest"));
+    screens = ThreadLocal.withInitial(Screen::new);
+  }
+
+  @Override
+  public List<Route> routes() {
+    return List.of(
+        Route.post("/v1/events", Role.INGEST, this::accept)
+            .withParameters("counter", "wait")
+            .withMaxBodyBytes(EventBody.MAX_BYTES)
+            .withGzip(),
+        Route.get(
+            "/v1/events/fields",
+            Role.INGEST,
+            request -> completedFuture(Reply.json(CounterFields.toJson(catalog())))));
+  }
+
+  @Override
+  public boolean isReady() {
+    return countersRead.isDone() && !countersRead.isCompletedExceptionally();
+  }
+
+  @Override
+  public void close() {
+    workers.shutdownNow();
+    stored.close();
+    writer.close();
+    extents.close();
+  }
+
+  private CompletableFuture<Reply> accept(Request request) {
+    boolean wait = waits(request);
+    Catalog catalog = catalog();
+    String counter = request.parameter("counter");
+    if (counter != null && catalog.byName(counter) == null) {
+      throw new Problem(
+          Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(counter) + ".");
+    }
+    CompletableFuture<Void> acknowledged = new CompletableFuture<>();
+    Receipt receipt = new Receipt();
+    try {
+      workers.execute(() -> publish(request, catalog, receipt, acknowledged));
+    } catch (RejectedExecutionException full) {
+      throw new Problem(
+          Problem.Code.OVERLOADED, "Too many events are waiting. None of these was taken.");
+    }
+    return acknowledged
+        .orTimeout(KAFKA_SECONDS, TimeUnit.SECONDS)
+        .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)))
+        .thenCompose(
+            done ->
+                wait ? onceStored(receipt) : completedFuture(Reply.json(202, receipt.toJson())));
+  }
+
+  private void publish(
+      Request request, Catalog catalog, Receipt receipt, CompletableFuture<Void> acknowledged) {
+    if (acknowledged.isDone()) {
+      return;
+    }
+    try {
+      String counter = request.parameter("counter");
+      byte[] body = EventBody.unpack(request.body());
+      List<byte[]> events =
+          BinaryCloudEvent.isOne(request::header)
+              ? List.of(BinaryCloudEvent.toStructured(request::header, request.headerNames(), body))
+              : EventBody.split(body);
+      screens.get().inspect(events, catalog, counter, clock.instant(), receipt);
+      writer.publish(events, counter, acknowledged);
+    } catch (RuntimeException refused) {
+      acknowledged.completeExceptionally(Problem.of(refused));
+    }
+  }
+
+  private CompletableFuture<Reply> onceStored(Receipt receipt) {
+    return stored
+        .await(LONGEST_WAIT)
+        .thenApply(
+            left ->
+                left.isPresent() && left.getAsLong() == 0
+                    ? Reply.json(200, receipt.toJson())
+                    : Reply.json(
+                        202,
+                        receipt
+                            .toJson()
+                            .put("pending", left.isPresent() ? left.getAsLong() : null)));
+  }
+
+  private static Problem explain(Throwable failure) {
+    if (failure instanceof Problem refusal) {
+      return refusal;
+    }
+    String how =
+        failure instanceof TimeoutException
+            ? " within " + KAFKA_SECONDS + " s"
+            : " (" + failure.getClass().getSimpleName() + ")";
+    return new Problem(
+        Problem.Code.UNAVAILABLE,
+        "Kafka did not acknowledge the events"
+            + how
+            + ". Some may still count, so only those with an id are safe to send again.");
+  }
+
+  private static boolean waits(Request request) {
+    String wait = request.parameter("wait");
+    if (wait != null && !wait.equalsIgnoreCase("true") && !wait.equalsIgnoreCase("false")) {
+      throw new InvalidInput("wait", "must be true or false");
+    }
+    return Boolean.parseBoolean(wait);
+  }
+
+  private Catalog catalog() {
+    if (!isReady()) {
+      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
+    }
+    return counters.catalog();
+  }
+}

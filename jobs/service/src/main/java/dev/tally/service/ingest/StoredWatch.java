@@ -1,0 +1,105 @@
+package dev.tally.service.ingest;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tally.store.Extent;
+import dev.tally.store.Partition;
+import dev.tally.store.Position;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tells when the job has stored what Kafka holds. All who wait share one query of the store. */
+@SuppressWarnings(
+    "FutureReturnValueIgnored") // A failed look leaves the waiters to their deadlines.
+final class StoredWatch implements AutoCloseable {
+  private static final long POLL_MILLIS = 50;
+
+  private static final class Waiter {
+    final CompletableFuture<Void> done = new CompletableFuture<>();
+    volatile @Nullable Map<Partition, Extent> held;
+    volatile OptionalLong left = OptionalLong.empty();
+  }
+
+  private final Supplier<CompletableFuture<Map<Partition, Extent>>> kafka;
+  private final Supplier<CompletableFuture<Position>> store;
+  private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+  private final ScheduledExecutorService timer;
+  private CompletableFuture<?> looking = completedFuture(null);
+
+  StoredWatch(
+      Supplier<CompletableFuture<Map<Partition, Extent>>> kafka,
+      Supplier<CompletableFuture<Position>> store,
+      ThreadFactory threads) {
+    this.kafka = kafka;
+    this.store = store;
+    timer = Executors.newSingleThreadScheduledExecutor(threads);
+    timer.scheduleWithFixedDelay(this::look, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /**
+   * Waits for every record that Kafka acknowledged before this call. Gives 0 once they are stored,
+   * or else how many are left when patience ends. That is empty if Kafka or the store did not say.
+   */
+  CompletableFuture<OptionalLong> await(Duration patience) {
+    Waiter waiter = new Waiter();
+    waiters.add(waiter);
+    return waiter
+        .done
+        .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .thenApply(
+            ended -> {
+              waiters.remove(waiter);
+              return waiter.left;
+            });
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+  }
+
+  private void look() {
+    if (!waiters.isEmpty() && looking.isDone()) {
+      // Composed, so that what a supplier throws fails this look and not the timer.
+      looking =
+          completedFuture(true)
+              .thenCompose(go -> markEnds())
+              .thenCompose(marked -> store.get())
+              .thenAccept(this::release);
+    }
+  }
+
+  /** Only those who came before the question may use its answer. */
+  private CompletableFuture<Void> markEnds() {
+    List<Waiter> arrived = waiters.stream().filter(waiter -> waiter.held == null).toList();
+    return arrived.isEmpty()
+        ? completedFuture(null)
+        : kafka.get().thenAccept(held -> arrived.forEach(waiter -> waiter.held = held));
+  }
+
+  private void release(Position stored) {
+    // Backfills are no part of what was just sent.
+    Position live = new Position(stored.offsets(), 0, 0, 0, Map.of());
+    for (Waiter waiter : waiters) {
+      Map<Partition, Extent> held = waiter.held;
+      if (held != null) {
+        long left = live.lag(held);
+        waiter.left = OptionalLong.of(left);
+        if (left == 0) {
+          waiter.done.complete(null);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.tally.service.query;
+
+import static dev.tally.json.InvalidInput.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.Keys;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
+import dev.tally.service.http.Reply;
+import dev.tally.service.http.Request;
+import dev.tally.service.http.Route;
+import dev.tally.service.query.read.ReadPath;
+import dev.tally.settings.Settings.Role;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /v1/keys} and {@code /v1/top}. */
+final class KeyRoutes {
+  private static final int MAX_LIMIT = 1_000;
+  private static final int DEFAULT_KEYS = 100;
+  private static final int DEFAULT_TOP = 10;
+
+  /**
+   * A cursor is this format's mark and then the last key, so it outlives any change of the keys.
+   */
+  private static final String CURSOR_FORMAT = "1.";
+
+  private final Supplier<Catalog> catalog;
+  private final ReadPath reads;
+  private final Clock clock;
+
+  KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
+    this.catalog = catalog;
+    this.reads = reads;
+    this.clock = clock;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/v1/keys", Role.READ, this::keys)
+            .withParameters("counter", "prefix", "limit", "after", "zone"),
+        Route.get("/v1/top", Role.READ, this::top)
+            .withParameters("counter", "prefix", "limit", "fromTime", "toTime", "zone"));
+  }
+
+  private CompletableFuture<Reply> keys(Request request) {
+    // Every query takes a zone, though here it governs nothing.
+    var unused = Bounds.zone(request.parameter("zone"));
+    int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_KEYS);
+    String after = keyIn(request.parameter("after"));
+    Counter counter = counter(request);
+    return reads
+        .scan(counter, prefix(request), clock.instant(), scan -> scan.page(after, limit))
+        .thenApply(
+            page -> {
+              ObjectNode body = Json.MAPPER.createObjectNode();
+              ArrayNode keys = body.putArray("keys");
+              page.keys().forEach(key -> add(keys, counter, key));
+              return Reply.json(body.put("next", cursor(page.resumeAfter())));
+            });
+  }
+
+  private CompletableFuture<Reply> top(Request request) {
+    Instant now = clock.instant();
+    ZoneId zone = Bounds.zone(request.parameter("zone"));
+    Bounds bounds =
+        Bounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);
+    int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_TOP);
+    Counter counter = counter(request);
+    return reads
+        .scan(counter, prefix(request), now, scan -> scan.top(bounds.from(), bounds.to(), limit))
+        .thenApply(
+            ranking -> {
+              ObjectNode body =
+                  Json.MAPPER
+                      .createObjectNode()
+                      .put("counter", counter.name())
+                      .put("fromTime", bounds.from())
+                      .put("toTime", bounds.to())
+                      .put("candidates", ranking.candidates());
+              ArrayNode keys = body.putArray("keys");
+              ranking
+                  .best()
+                  .forEach(one -> add(keys, counter, one.key()).put("value", one.value()));
+              return Reply.json(body);
+            });
+  }
+
+  private Counter counter(Request request) {
+    String name = request.parameter("counter");
+    if (name == null) {
+      throw new InvalidInput("counter", "is required");
+    }
+    return Target.named(catalog.get(), name);
+  }
+
+  private static String prefix(Request request) {
+    String prefix = Keys.normalize(request.parameters().getOrDefault("prefix", ""));
+    if (Keys.isTooLong(prefix)) {
+      throw new InvalidInput("prefix", "a key has at most " + Keys.MAX_BYTES + " bytes");
+    }
+    return prefix;
+  }
+
+  private static ObjectNode add(ArrayNode keys, Counter counter, String key) {
+    ObjectNode json = keys.addObject().put("key", key);
+    counter.definition().template().dimensions(key).forEach(json.putObject("dimensions")::put);
+    return json;
+  }
+
+  private static @Nullable String cursor(@Nullable String key) {
+    return key == null
+        ? null
+        : CURSOR_FORMAT
+            + Base64.getUrlEncoder().withoutPadding().encodeToString(key.getBytes(UTF_8));
+  }
+
+  private static String keyIn(@Nullable String cursor) {
+    if (cursor == null) {
+      return "";
+    }
+    try {
+      String encoded = cursor.substring(cursor.indexOf('.') + 1);
+      String key = new String(Base64.getUrlDecoder().decode(encoded), UTF_8);
+      if (cursor.equals(cursor(key)) && !Keys.isTooLong(key)) {
+        return key;
+      }
+    } catch (IllegalArgumentException notBase64) {
+      // Refused below.
+    }
+    throw new InvalidInput("after", quote(cursor) + " is not the next of an earlier page");
+  }
+}

@@ -1,0 +1,109 @@
+package dev.tally.service.query;
+
+import dev.tally.counter.Catalog;
+import dev.tally.kafka.CatalogFollower;
+import dev.tally.kafka.Extents;
+import dev.tally.scylla.StoreReader;
+import dev.tally.service.http.Api;
+import dev.tally.service.http.Daemons;
+import dev.tally.service.http.Problem;
+import dev.tally.service.http.Route;
+import dev.tally.service.query.read.ReadPath;
+import dev.tally.settings.Settings;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** The read service, to mount on an {@link HttpService}. It needs neither Flink nor MySQL. */
+@SuppressWarnings("FutureReturnValueIgnored") // Timed tasks run until close, and report no result.
+public final class QueryApi implements Api, AutoCloseable {
+  private static final long PROBE_MILLIS = 100;
+  private static final long STATUS_SECONDS = 5;
+  private static final long FIRST_CONTACT_SECONDS = 10;
+
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("tally-query-timer"));
+  private final CatalogFollower counters;
+  private final CompletableFuture<Void> countersRead;
+  private final CompletableFuture<Void> storeTried;
+  private final Extents extents;
+  private final ReadPath reads;
+  private final CountRoutes counts;
+  private final SeriesRoute series;
+  private final KeyRoutes keys;
+  private final StatusWatch status;
+  private final RejectedRoute rejected;
+
+  /**
+   * Does not wait for Kafka or the store. The follower and the store stay the caller's to close.
+   */
+  public QueryApi(Settings settings, CatalogFollower counters, StoreReader store, Clock clock) {
+    this.counters = counters;
+    countersRead = counters.ready();
+    extents = new Extents(settings.kafka());
+    Executor soon = task -> timer.schedule(task, PROBE_MILLIS, TimeUnit.MILLISECONDS);
+    reads = new ReadPath(store, settings.query(), System::nanoTime, soon);
+    counts = new CountRoutes(this::catalog, reads, clock);
+    series = new SeriesRoute(this::catalog, reads, clock);
+    keys = new KeyRoutes(this::catalog, reads, clock);
+    status = new StatusWatch(settings, reads::standing, extents::of, clock);
+    rejected = new RejectedRoute(settings.kafka(), Daemons.named("tally-rejected"));
+    storeTried =
+        store
+            .firstAttempt()
+            .thenCompose(ended -> reads.probe())
+            .completeOnTimeout(null, FIRST_CONTACT_SECONDS, TimeUnit.SECONDS);
+    storeTried.thenRun(this::keepGaugesCurrent);
+  }
+
+  @Override
+  public List<Route> routes() {
+    List<Route> routes = new ArrayList<>(counts.routes());
+    routes.add(series.route());
+    routes.addAll(keys.routes());
+    routes.add(status.route());
+    routes.add(rejected.route());
+    return routes;
+  }
+
+  /** The store need not have answered, but a healthy one has had the time to. */
+  @Override
+  public boolean isReady() {
+    return hasCounters() && storeTried.isDone();
+  }
+
+  @Override
+  public void measure(MeterRegistry meters) {
+    reads.measure(meters);
+    status.measure(meters);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    rejected.close();
+    extents.close();
+  }
+
+  private void keepGaugesCurrent() {
+    timer.scheduleWithFixedDelay(status::current, 0, STATUS_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private boolean hasCounters() {
+    return countersRead.isDone() && !countersRead.isCompletedExceptionally();
+  }
+
+  /** Before the topic is read, an unknown key may only seem so. */
+  private Catalog catalog() {
+    if (!hasCounters()) {
+      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
+    }
+    return counters.catalog();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tally.service.query;
+
+import static dev.tally.json.InvalidInput.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.event.RejectCode;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
+import dev.tally.kafka.RejectedEvent;
+import dev.tally.kafka.RejectedTail;
+import dev.tally.service.http.Problem;
+import dev.tally.service.http.Reply;
+import dev.tally.service.http.Request;
+import dev.tally.service.http.Route;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Role;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/**
+ * {@code /v1/rejected}. Kafka's consumer blocks, so searches take turns on threads of their own.
+ */
+final class RejectedRoute implements AutoCloseable {
+  private static final int SEARCHES = 2;
+  private static final int WAITING = 8;
+  private static final int DEFAULT_LIMIT = 100;
+  private static final int MAX_LIMIT = 1_000;
+  private static final List<String> CODES =
+      Arrays.stream(RejectCode.values()).map(RejectCode::label).toList();
+
+  private final Settings.Kafka kafka;
+  private final ExecutorService searches;
+
+  RejectedRoute(Settings.Kafka kafka, ThreadFactory threads) {
+    this.kafka = kafka;
+    searches =
+        new ThreadPoolExecutor(
+            SEARCHES, SEARCHES, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING), threads);
+  }
+
+  Route route() {
+    return Route.get("/v1/rejected", Role.READ, this::list)
+        .withParameters("counter", "code", "limit");
+  }
+
+  @Override
+  public void close() {
+    searches.shutdownNow();
+  }
+
+  private CompletableFuture<Reply> list(Request request) {
+    String counter = request.parameter("counter");
+    String code = request.parameter("code");
+    if (code != null && !CODES.contains(code)) {
+      throw new InvalidInput("code", quote(code) + " is not one of " + String.join(", ", CODES));
+    }
+    int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);
+    Predicate<RejectedEvent> wanted =
+        reject ->
+            (counter == null || counter.equals(reject.counter()))
+                && (code == null || code.equals(reject.code()));
+    try {
+      return CompletableFuture.supplyAsync(() -> search(wanted, limit), searches);
+    } catch (RejectedExecutionException full) {
+      throw new Problem(Problem.Code.OVERLOADED, "Too many searches for rejects are under way.");
+    }
+  }
+
+  private Reply search(Predicate<RejectedEvent> wanted, int limit) {
+    RejectedTail.Found found =
+        RejectedTail.search(kafka, wanted, limit)
+            .orElseThrow(() -> new Problem(Problem.Code.UNAVAILABLE, "Kafka did not answer."));
+    ObjectNode body = Json.MAPPER.createObjectNode();
+    ArrayNode rejected = body.putArray("rejected");
+    for (RejectedTail.Entry entry : found.entries()) {
+      RejectedEvent reject = entry.reject();
+      rejected
+          .addObject()
+          .put("code", reject.code())
+          .put("message", reject.message())
+          .put("origin", reject.origin())
+          .put("counter", reject.counter())
+          .put("time", entry.at().getEpochSecond())
+          .put("event", new String(reject.event(), UTF_8))
+          .put("truncated", reject.truncated());
+    }
+    return Reply.json(body.put("exhaustive", found.exhaustive()));
+  }
+}

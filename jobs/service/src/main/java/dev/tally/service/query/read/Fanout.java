@@ -1,0 +1,70 @@
+package dev.tally.service.query.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Applies an asynchronous step to every item of a list, with only so many under way at once. */
+final class Fanout<T, R> {
+  private final List<T> items;
+  private final Function<T, CompletableFuture<R>> step;
+  private final AtomicReferenceArray<R> results;
+  private final AtomicInteger started = new AtomicInteger();
+  private final AtomicInteger finished = new AtomicInteger();
+  private final CompletableFuture<List<R>> all = new CompletableFuture<>();
+
+  private Fanout(List<T> items, Function<T, CompletableFuture<R>> step) {
+    this.items = items;
+    this.step = step;
+    results = new AtomicReferenceArray<>(items.size());
+  }
+
+  /**
+   * The results in the items' order. The first failure is the outcome, and starts no more steps.
+   */
+  static <T, R> CompletableFuture<List<R>> map(
+      List<T> items, int atOnce, Function<T, CompletableFuture<R>> step) {
+    if (items.isEmpty()) {
+      return completedFuture(List.of());
+    }
+    Fanout<T, R> fanout = new Fanout<>(items, step);
+    for (int lane = 0; lane < Math.min(atOnce, items.size()); lane++) {
+      fanout.work();
+    }
+    return fanout.all;
+  }
+
+  /** Loops over steps that end at once, so that a long list does not deepen the stack. */
+  private void work() {
+    while (!all.isDone()) {
+      int index = started.getAndIncrement();
+      if (index >= items.size()) {
+        return;
+      }
+      CompletableFuture<Boolean> recorded =
+          completedFuture(items.get(index))
+              .thenCompose(step)
+              .handle((result, failure) -> record(index, result, failure));
+      if (!recorded.isDone()) {
+        var unused = recorded.thenRun(this::work);
+        return;
+      }
+    }
+  }
+
+  /** Whether this ended the whole. */
+  private boolean record(int index, R result, @Nullable Throwable failure) {
+    if (failure != null) {
+      return all.completeExceptionally(failure);
+    }
+    results.set(index, result);
+    return finished.incrementAndGet() == items.size()
+        && all.complete(IntStream.range(0, items.size()).mapToObj(results::get).toList());
+  }
+}

@@ -1,0 +1,189 @@
+package dev.tally.service.query.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.tally.counter.Counter;
+import dev.tally.settings.Settings;
+import dev.tally.store.BucketRead;
+import dev.tally.store.BucketSource;
+import dev.tally.store.KeyRead;
+import dev.tally.store.Standing;
+import dev.tally.store.StoredBucket;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * All that lies between a query and the store, in this order: the line cache, admission, shared
+ * loads, the queue, and the breaker with its retries. Thread-safe, and nothing in it blocks. A read
+ * that cannot be answered fails with a {@link Problem}.
+ */
+public final class ReadPath {
+  /** A request has at most this many lookups under way, so a large batch starves nobody. */
+  private static final int LOOKUPS_AT_ONCE = 64;
+
+  /** Lookups let in for each store query that may run. The rest of them wait in the queue. */
+  private static final int ADMITTED_PER_QUERY = 4;
+
+  /** Scans of the key index are long, so they take turns and leave most of the store to lookups. */
+  private static final int SCANS_AT_ONCE = 4;
+
+  private static final int SCANS_WAITING = 64;
+  private static final Duration SCAN_PATIENCE = Duration.ofSeconds(30);
+
+  /** A scan's lookups are one in this many of the store queries that may run. */
+  private static final int SCAN_SHARE = 16;
+
+  private static final int PERIODS_AT_ONCE = 8;
+  private static final long PERIOD_LISTS = 10_000;
+
+  final Admission admission;
+  final Breaker breaker;
+  final SharedLoads<BucketRead, List<StoredBucket>> buckets;
+  final RecentLoads<BucketRead, Line> lines;
+  final RecentLoads<Integer, List<Integer>> periods;
+  final LongAdder lookups = new LongAdder();
+
+  private final BucketSource store;
+  private final LongSupplier nanos;
+  private final ReadQueue queue;
+  private final ReadQueue scans;
+  private final int window;
+  private final int scanWindow;
+
+  /**
+   * @param nanos a monotonic clock
+   * @param soon runs a task after a short pause, to pace the probes of a store that is away
+   */
+  public ReadPath(BucketSource store, Settings.Query settings, LongSupplier nanos, Executor soon) {
+    this.store = store;
+    this.nanos = nanos;
+    window = Math.min(LOOKUPS_AT_ONCE, settings.storeConcurrency());
+    admission = new Admission(settings.storeConcurrency() * ADMITTED_PER_QUERY);
+    breaker = new Breaker(store, soon);
+    queue = new ReadQueue(settings.storeConcurrency(), settings.storeTimeout(), nanos);
+    scans = new ReadQueue(SCANS_AT_ONCE, SCAN_PATIENCE, nanos);
+    scanWindow = Math.max(1, settings.storeConcurrency() / SCAN_SHARE);
+    buckets = new SharedLoads<>(nanos, queued(store::buckets), (read, loaded) -> {});
+    lines =
+        new RecentLoads<>(
+            nanos,
+            queued(read -> store.buckets(read).thenApply(Line::new)),
+            this::hasSpareRoom,
+            (long) settings.cacheMegabytes() << 20,
+            (read, line) -> line.weight(read));
+    periods =
+        new RecentLoads<>(
+            nanos, queued(store::periods), this::hasSpareRoom, PERIOD_LISTS, (id, list) -> 1);
+  }
+
+  /**
+   * Serves one request: applies a step to each of its items, a few at a time, and gives the results
+   * in order. It fails with the first step that does.
+   *
+   * @param fresh whether to pass over the cache
+   */
+  public <T, R> CompletableFuture<List<R>> each(
+      List<T> items,
+      Instant now,
+      boolean fresh,
+      BiFunction<Reading, T, CompletableFuture<R>> step) {
+    Admission.Ticket ticket = admission.ticket(Math.min(items.size(), window));
+    Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), fresh, PERIODS_AT_ONCE);
+    return Fanout.map(items, window, item -> step.apply(reading, item))
+        .whenComplete((results, failure) -> ticket.leave());
+  }
+
+  /**
+   * Throws if the store has no room and the request needs it. This costs a fraction of a refusal by
+   * {@link #each}, which matters when most requests are refused.
+   */
+  public void shedIf(BooleanSupplier needsStore) {
+    if (admission.isFull() && needsStore.getAsBoolean()) {
+      admission.shed.increment();
+      throw Admission.overloaded();
+    }
+  }
+
+  /**
+   * Serves one request on a counter's keys that start with the prefix. It is admitted once, however
+   * many keys it reads, and passes over the cache, which it would only flush.
+   */
+  public <R> CompletableFuture<R> scan(
+      Counter counter, String prefix, Instant now, Function<KeyScan, CompletableFuture<R>> work) {
+    if (scans.waiting() >= SCANS_WAITING) {
+      admission.shed.increment();
+      return failedFuture(Admission.overloaded());
+    }
+    return scans.submit(
+        () -> {
+          Admission.Ticket ticket = admission.ticket(scanWindow);
+          Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), true, 1);
+          return completedFuture(
+                  new KeyScan(reading, store.keyShards(), scanWindow, counter, prefix))
+              .thenCompose(work)
+              .whenComplete((result, failure) -> ticket.leave());
+        });
+  }
+
+  CompletableFuture<List<String>> keys(KeyRead read) {
+    return queue.submit(() -> breaker.read(() -> store.keys(read)));
+  }
+
+  /** Passes the queue, so that an overloaded service can still say how the job is doing. */
+  public CompletableFuture<Standing> standing() {
+    return breaker.watch(store::standing);
+  }
+
+  /** Tries the store once, and completes whatever comes of it. */
+  public CompletableFuture<Void> probe() {
+    return breaker.probe();
+  }
+
+  public void measure(MeterRegistry meters) {
+    count(meters, "tally.lookups", "Ranges asked for", lookups);
+    count(meters, "tally.requests.shed", "Requests refused as overloaded", admission.shed);
+    count(meters, "tally.store.reads", "Store queries for lookups, with retries", breaker.reads);
+    count(meters, "tally.store.retries", "Store queries that were repeats", breaker.retries);
+    count(meters, "tally.store.failures", "Store queries that failed", breaker.failures);
+    count(meters, "tally.cache.hits", "Lines found fresh in the cache", lines.hits);
+    count(meters, "tally.cache.misses", "Lines that had to be awaited", lines.misses);
+    gauge(meters, "tally.cache.bytes", "The cache's estimated size", lines::weight);
+    gauge(meters, "tally.store.running", "Store queries under way", queue::running);
+    gauge(meters, "tally.store.queued", "Store queries waiting their turn", queue::waiting);
+    gauge(meters, "tally.store.up", "0 while the store is away", () -> breaker.isOpen() ? 0 : 1);
+  }
+
+  private boolean hasSpareRoom() {
+    return !breaker.isOpen() && queue.waiting() == 0;
+  }
+
+  private <K, V> SharedLoads.Loader<K, V> queued(Function<K, CompletableFuture<V>> query) {
+    return (key, beginning) ->
+        queue.submit(
+            () -> {
+              beginning.run();
+              return breaker.read(() -> query.apply(key));
+            });
+  }
+
+  private static void count(MeterRegistry meters, String name, String help, LongAdder count) {
+    FunctionCounter.builder(name, count, LongAdder::doubleValue).description(help).register(meters);
+  }
+
+  private static void gauge(MeterRegistry meters, String name, String help, Supplier<Number> now) {
+    Gauge.builder(name, now).description(help).register(meters);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tally.service.query.read;
+
+import dev.tally.bucket.Bucket;
+import dev.tally.bucket.Grain;
+import dev.tally.bucket.RangePlan;
+import dev.tally.bucket.RangePlan.Span;
+import dev.tally.counter.Aggregation;
+import dev.tally.counter.CounterShape;
+import dev.tally.store.BucketRead;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The buckets of one period that a series needs, the point of each, and the queries for them. */
+final class SeriesPlan {
+  /** The driver's page. */
+  private static final int STRETCH = 5_000;
+
+  /** A sketch takes kilobytes where a sum takes bytes. */
+  private static final int STRETCH_OF_SKETCHES = 250;
+
+  private final Map<Bucket, Integer> points = new HashMap<>();
+  private final Map<Grain, List<Span>> needed = new EnumMap<>(Grain.class);
+
+  /** For the part of the steps that lies from {@code from} up to {@code to}. */
+  SeriesPlan(long[] starts, long from, long to) {
+    int found = Arrays.binarySearch(starts, from);
+    for (int i = found < 0 ? -found - 2 : found; i < starts.length && starts[i] < to; i++) {
+      long end = i + 1 < starts.length ? Math.min(to, starts[i + 1]) : to;
+      for (Span span : RangePlan.cover(Math.max(from, starts[i]), end).spans()) {
+        Grain grain = span.grain();
+        for (long at = span.from(); at < span.to(); at += grain.seconds()) {
+          points.put(new Bucket(grain, at), i);
+          needed
+              .computeIfAbsent(grain, unused -> new ArrayList<>())
+              .add(new Span(grain, at, at + grain.seconds()));
+        }
+      }
+    }
+  }
+
+  /** The index of the point that a bucket adds to. Null for one that a stretch merely passed. */
+  @Nullable Integer point(Bucket bucket) {
+    return points.get(bucket);
+  }
+
+  /** A grain is read as a stretch if most of that is needed, and otherwise bucket by bucket. */
+  List<BucketRead> reads(CounterShape counter, String key) {
+    int longest = counter.aggregation() == Aggregation.DISTINCT ? STRETCH_OF_SKETCHES : STRETCH;
+    List<BucketRead> reads = new ArrayList<>();
+    for (List<Span> buckets : needed.values()) {
+      boolean dense = stretch(buckets).size() <= 2L * buckets.size();
+      int size = dense ? longest : BucketRead.MAX_LISTED;
+      for (int i = 0; i < buckets.size(); i += size) {
+        List<Span> part = buckets.subList(i, Math.min(buckets.size(), i + size));
+        reads.add(new BucketRead(counter, key, dense ? List.of(stretch(part)) : List.copyOf(part)));
+      }
+    }
+    return reads;
+  }
+
+  private static Span stretch(List<Span> buckets) {
+    Span first = buckets.get(0);
+    return new Span(first.grain(), first.from(), buckets.get(buckets.size() - 1).to());
+  }
+}

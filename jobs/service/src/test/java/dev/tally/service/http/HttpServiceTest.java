@@ -1,0 +1,187 @@
+package dev.tally.service.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tally.service.http.Wire.Answer;
+import dev.tally.settings.Settings;
+import dev.tally.settings.Settings.Role;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HttpServiceTest {
+  private static final int LIMIT = 1 << 20;
+  private static final AtomicBoolean READY = new AtomicBoolean(true);
+  private static HttpService service;
+
+  @BeforeAll
+  static void start() {
+    Api api =
+        new Api() {
+          @Override
+          public List<Route> routes() {
+            return List.of(
+                Route.post("/echo", Role.READ, r -> completedFuture(Reply.json(r.json()))),
+                Route.get("/say", Role.READ, r -> text(r.parameters().toString()))
+                    .withParameters("key", "dim.*"),
+                Route.get("/say/{name}", Role.READ, r -> text(r.path("name"))),
+                Route.get(
+                    "/bug", Role.READ, r -> failedFuture(new IllegalStateException("secret"))));
+          }
+
+          @Override
+          public boolean isReady() {
+            return READY.get();
+          }
+        };
+    service =
+        HttpService.start(
+            new Settings.Http("127.0.0.1", 0, null), Settings.DEFAULTS.auth(), List.of(api));
+  }
+
+  @AfterAll
+  static void stop() {
+    service.close();
+  }
+
+  @Test
+  void aFormContentTypeIsStillReadAsJsonAndNumbersKeepTheirDigits() {
+    String json = "{\"a\":\"100%\",\"n\":18446744073709551614.000000001}";
+    Answer answer =
+        Wire.ask(service, "POST /echo", json, "Content-Type: application/x-www-form-urlencoded");
+    assertThat(answer.body()).isEqualTo(json);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "/say?key=%E6%9D%B1%E4%BA%AC | {key=東京}",
+        "/say?key=東京à…             | {key=東京à…}",
+        "/say?key=a;b+c%2B           | {key=a;b c+}",
+        "/say?dim.A=1&dim.a=2        | {dim.A=1, dim.a=2}",
+        "/say/a%20b                  | a b",
+      })
+  void theUrlReachesTheEndpointAsItWasMeant(String url, String seen) {
+    assertThat(Wire.ask(service, "GET " + url, "").body()).isEqualTo(seen);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "GET /say?from=1      |                   | 400 | invalid_request    | \"from\"",
+        "GET /say?KEY=1       |                   | 400 | invalid_request    | \"KEY\"",
+        "GET /say?key=1&key=2 |                   | 400 | invalid_request    | twice",
+        "GET /say?key=100%    |                   | 400 | invalid_request    | %25",
+        "GET /say?key=%ff     |                   | 400 | invalid_request    | UTF-8",
+        "GET /say/%zz         |                   | 400 | invalid_request    | %",
+        "GET /say/a?b=%       |                   | 400 | invalid_request    | %",
+        "GET /nowhere         |                   | 404 | not_found          | /nowhere",
+        "OPTIONS *            |                   | 404 | not_found          | route",
+        "PUT /echo            | {}                | 405 | method_not_allowed | POST",
+        "POST /echo           |                   | 400 | invalid_request    | empty",
+        "POST /echo           | {\"a\":           | 400 | invalid_request    | line 1",
+        "POST /echo           | {}{}              | 400 | invalid_request    | more after",
+        "POST /echo           | {\"a\":1,\"a\":2} | 400 | invalid_request    | Duplicate",
+        "POST /echo           | [NaN]             | 400 | invalid_request    | NaN",
+        "POST /echo           | 1e99999999999     | 400 | invalid_request    | body",
+        "GET /bug             |                   | 500 | internal           | log",
+      })
+  void everyRefusalIsAProblemThatNamesItsCause(
+      String line, String body, int status, String code, String cause) {
+    Answer answer = Wire.ask(service, line, body == null ? "" : body);
+    assertThat(answer.status()).isEqualTo(status);
+    assertThat(answer.head()).contains("application/problem+json");
+    assertThat(answer.json().path("code").asText()).isEqualTo(code);
+    assertThat(answer.detail()).contains(cause).doesNotContain("Exception", "secret", "`");
+  }
+
+  @Test
+  void nestingDigitsAndValuesHaveLimits() {
+    assertThat(Wire.ask(service, "POST /echo", "[".repeat(64) + "]".repeat(64)).status())
+        .isEqualTo(200);
+    for (String body : List.of("[".repeat(65), "9".repeat(2_000), "[" + "[],".repeat(200_000))) {
+      Answer answer = Wire.ask(service, "POST /echo", body);
+      assertThat(answer.status()).isEqualTo(413);
+      assertThat(answer.detail()).contains("exceeds").doesNotContain("`");
+    }
+  }
+
+  @Test
+  void aBodyMayFillItsLimitAgainAndAgain() {
+    String full = "1" + " ".repeat(LIMIT - 1);
+    for (int i = 0; i < 70; i++) {
+      assertThat(Wire.ask(service, "POST /echo", full).status()).isEqualTo(200);
+    }
+    assertThat(Wire.ask(service, "POST /echo", full + " ").status()).isEqualTo(413);
+  }
+
+  @Test
+  void aDeclaredExcessIsRefusedBeforeItIsSent() {
+    List<String> headers = List.of("Content-Length: 99999999999", "Expect: 100-continue");
+    assertThat(Wire.send(service, "POST /echo", headers, "").status()).isEqualTo(413);
+  }
+
+  @Test
+  void aClientThatSendsFarTooMuchStillGetsItsRefusal() {
+    assertThat(Wire.ask(service, "POST /echo", " ".repeat(16 * LIMIT)).status()).isEqualTo(413);
+  }
+
+  @Test
+  void aChunkedBodyIsReadAndOneWithoutEndIsRefused() {
+    List<String> chunked = List.of("Transfer-Encoding: chunked");
+    assertThat(Wire.send(service, "POST /echo", chunked, "1\r\n[\r\n1\r\n]\r\n0\r\n\r\n").body())
+        .isEqualTo("[]");
+    String endless = ("1000\r\n" + " ".repeat(0x1000) + "\r\n").repeat(300);
+    assertThat(Wire.send(service, "POST /echo", chunked, endless).status()).isEqualTo(413);
+  }
+
+  @Test
+  void whatIsNotHttpGetsAProblemToo() {
+    assertThat(Wire.ask(service, "GET /say?key=" + "k".repeat(17_000), "").detail())
+        .contains("URL");
+    assertThat(Wire.send(service, "POST /echo", List.of("Content-Length: x"), "").status())
+        .isEqualTo(400);
+  }
+
+  @Test
+  void readinessFollowsThePartsAndHealthDoesNot() {
+    READY.set(false);
+    Answer notYet = Wire.ask(service, "GET /readyz", "");
+    assertThat(notYet.status()).isEqualTo(503);
+    assertThat(notYet.head()).contains("retry-after: 1");
+    assertThat(Wire.ask(service, "GET /healthz", "").status()).isEqualTo(200);
+    READY.set(true);
+    assertThat(Wire.ask(service, "GET /readyz", "").status()).isEqualTo(200);
+  }
+
+  @Test
+  void requestsCannotAddLabels() {
+    Wire.ask(service, "GET /say/unusual", "");
+    Wire.ask(service, "UNUSUAL /unusual", "");
+    assertThat(Wire.ask(service, "GET /metrics", "").body())
+        .contains("tally_http_requests_seconds_count{method=\"GET\",route=\"/say/{name}\"")
+        .doesNotContainIgnoringCase("unusual");
+  }
+
+  @Test
+  void aBusyPortIsNamed() {
+    Settings.Http taken = new Settings.Http("127.0.0.1", service.port(), null);
+    assertThatThrownBy(() -> HttpService.start(taken, Settings.DEFAULTS.auth(), List.of()))
+        .hasMessageStartingWith("Cannot serve HTTP on 127.0.0.1, port " + service.port());
+  }
+
+  private static CompletableFuture<Reply> text(String text) {
+    return completedFuture(Reply.of(200, "text/plain", text.getBytes(UTF_8)));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tally.service.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.json.Json;
+import dev.tally.service.http.Api;
+import dev.tally.service.http.HttpService;
+import dev.tally.service.query.read.ReadPath;
+import dev.tally.settings.Settings;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Calls the series and key routes over real HTTP, on a store in memory. */
+final class Analyst implements AutoCloseable {
+  static final long NOW = Instant.parse("2026-06-15T12:00:00Z").getEpochSecond();
+  static final long DAY = 86_400;
+
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  final MemoryStore store = new MemoryStore();
+
+  private final HttpService service;
+  private volatile Catalog catalog = Catalog.EMPTY;
+
+  Analyst() {
+    Settings settings = Settings.DEFAULTS;
+    ReadPath reads = new ReadPath(store, settings.query(), System::nanoTime, probe -> {});
+    Clock clock = Clock.fixed(Instant.ofEpochSecond(NOW), ZoneOffset.UTC);
+    Api series = () -> List.of(new SeriesRoute(() -> catalog, reads, clock).route());
+    Api keys = new KeyRoutes(() -> catalog, reads, clock)::routes;
+    service =
+        HttpService.start(
+            new Settings.Http("127.0.0.1", 0, null), settings.auth(), List.of(series, keys));
+  }
+
+  /** Makes {@code c}, with keys {@code c:<k>}, the only counter. */
+  Counter define(String aggregation, String more) {
+    Counter counter = MemoryStore.counter(1, "c", aggregation, more);
+    catalog = Catalog.of(List.of(counter));
+    return counter;
+  }
+
+  HttpResponse<String> get(String path, String accept) throws Exception {
+    URI url = URI.create("http://127.0.0.1:" + service.port() + "/v1/" + path);
+    return CLIENT.send(
+        HttpRequest.newBuilder(url).header("Accept", accept).build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+
+  JsonNode json(String path) throws Exception {
+    HttpResponse<String> response = get(path, "*/*");
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    return Json.MAPPER.readTree(response.body());
+  }
+
+  void isRefused(String path, int status, String cause) throws Exception {
+    HttpResponse<String> response = get(path, "*/*");
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
+    assertThat(response.body()).contains(cause);
+  }
+
+  @Override
+  public void close() {
+    service.close();
+  }
+}

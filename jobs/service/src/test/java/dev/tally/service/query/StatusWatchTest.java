@@ -1,0 +1,135 @@
+package dev.tally.service.query;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.service.query.read.ReadPath;
+import dev.tally.settings.Settings;
+import dev.tally.store.Extent;
+import dev.tally.store.Halt;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.Partition;
+import dev.tally.store.Position;
+import dev.tally.store.Progress;
+import dev.tally.store.Standing;
+import dev.tally.store.StoreFailure;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class StatusWatchTest {
+  private static final Instant NOW = Instant.parse("2025-03-30T10:00:00Z");
+  private static final long THROUGH = NOW.getEpochSecond() - 2;
+  private static final Partition EVENTS = new Partition("tally.events", "id", 0);
+  private static final UUID RUN = new UUID(1, 1);
+
+  private final MemoryStore store = new MemoryStore();
+  private Supplier<CompletableFuture<Map<Partition, Extent>>> kafka = () -> endingAt(100);
+  private final StatusWatch watch =
+      new StatusWatch(
+          Settings.DEFAULTS,
+          new ReadPath(store, Settings.DEFAULTS.query(), System::nanoTime, probe -> {})::standing,
+          topics -> kafka.get(),
+          Clock.fixed(NOW, ZoneOffset.UTC));
+
+  @Test
+  void aJobThatReportsIsRunning() {
+    recorded(93, NOW, null);
+    MeterRegistry meters = new SimpleMeterRegistry();
+    watch.measure(meters);
+    assertThat(meters.get("tally.lag.seconds").gauge().value()).isNaN();
+    assertThat(status()).isEqualTo(new Status(Status.State.RUNNING, null, 7L, THROUGH, 93L));
+    assertThat(meters.get("tally.lag.seconds").gauge().value()).isEqualTo(2);
+    assertThat(meters.get("tally.lag.records").gauge().value()).isEqualTo(7);
+  }
+
+  @Test
+  void lagIsUnknownUntilTheJobReports() {
+    assertStalled(null, "not reported");
+  }
+
+  @Test
+  void aSilentJobIsStalledAndItsLagIsStillKnown() {
+    recorded(93, NOW.minusSeconds(16), null);
+    assertStalled(7L, "16 s");
+  }
+
+  @Test
+  void aHaltOutranksEverythingElse() {
+    recorded(93, NOW.minusSeconds(99), new Halt(RUN, NOW, "Run tally recover."));
+    kafka = () -> failedFuture(new IllegalStateException());
+    assertThat(status())
+        .isEqualTo(new Status(Status.State.STOPPED, "Run tally recover.", null, THROUGH, 93L));
+  }
+
+  @Test
+  void aKafkaThatNeverAnswersLeavesLagUnknown() {
+    recorded(100, NOW, null);
+    kafka = CompletableFuture::new;
+    assertStalled(null, "Kafka");
+  }
+
+  @Test
+  void anOffsetBeyondTheEndIsNoLagOfZero() {
+    recorded(101, NOW, null);
+    assertStalled(null, "tally.events-0");
+  }
+
+  @Test
+  void aMissingTopicIsNamed() {
+    recorded(0, NOW, null);
+    kafka = () -> completedFuture(Map.of());
+    assertThat(status().reason()).isEqualTo("The topic tally.events does not exist.");
+  }
+
+  @Test
+  void withoutTheStoreCompleteThroughStands() {
+    recorded(100, NOW, null);
+    status();
+    store.failure = new StoreFailure("The store is away.", false, null);
+    assertThat(status())
+        .isEqualTo(new Status(Status.State.STALLED, "The store is away.", null, THROUGH, null));
+  }
+
+  @Test
+  void aCallerNeverGetsExtentsFromBeforeItAsked() {
+    recorded(100, NOW, null);
+    CompletableFuture<Map<Partition, Extent>> slow = new CompletableFuture<>();
+    kafka = () -> slow;
+    var early = watch.current();
+    kafka = () -> endingAt(105);
+    var late = watch.current();
+    slow.complete(endingAt(100).join());
+    assertThat(early.join().lag()).isNotEqualTo(5);
+    assertThat(late.join().lag()).isEqualTo(5);
+  }
+
+  private void assertStalled(Long lag, String reason) {
+    Status status = status();
+    assertThat(status.state()).isEqualTo(Status.State.STALLED);
+    assertThat(status.lag()).isEqualTo(lag);
+    assertThat(status.reason()).contains(reason);
+  }
+
+  private Status status() {
+    return watch.current().join();
+  }
+
+  private void recorded(long offset, Instant at, Halt halt) {
+    Position position = new Position(Map.of(EVENTS, offset), 1, THROUGH, 1, Map.of());
+    store.standing = Standing.of(List.of(new Progress(KeyGroups.ALL, 1, RUN, at, position)), halt);
+  }
+
+  private static CompletableFuture<Map<Partition, Extent>> endingAt(long end) {
+    return completedFuture(Map.of(EVENTS, new Extent(0, end)));
+  }
+}

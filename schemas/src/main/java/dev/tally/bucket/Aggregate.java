@@ -1,0 +1,167 @@
+package dev.tally.bucket;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tally.counter.Aggregation;
+import dev.tally.json.Decimals;
+import dev.tally.json.StoredFormat;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some events of one counter, folded. Merging is commutative and associative, so buckets combine
+ * across grains and periods in any order. Mutable, and not thread-safe.
+ */
+public final class Aggregate {
+  private static final byte STATE_FORMAT = 1;
+  private static final int AVG_SCALE = 12;
+  private static final int OBJECT_BYTES = 80;
+  private static final int DIGITS_OF_A_LONG = 18;
+
+  private final Aggregation aggregation;
+  private BigDecimal value = BigDecimal.ZERO;
+
+  /** The part of a sum that is not in {@code value}. Whole numbers add here without allocating. */
+  private long whole;
+
+  private long events;
+  private Instant latestAt = Instant.MIN;
+  private @Nullable DistinctSet members;
+
+  /** An aggregate of no events. */
+  public Aggregate(Aggregation aggregation) {
+    this.aggregation = aggregation;
+  }
+
+  /** Rebuilds an aggregate from {@link #value()}, {@link #events()} and {@link #state()}. */
+  public static Aggregate ofStored(
+      Aggregation aggregation, BigDecimal value, long events, byte @Nullable [] state) {
+    Aggregate stored = new Aggregate(aggregation);
+    stored.value = value;
+    stored.events = events;
+    if (state != null) {
+      ByteBuffer in = ByteBuffer.wrap(state);
+      StoredFormat.check("A bucket's state", in.get(), STATE_FORMAT);
+      if (aggregation == Aggregation.DISTINCT) {
+        stored.members = DistinctSet.read(in);
+      } else {
+        stored.latestAt = Instant.ofEpochSecond(in.getLong(), in.getInt());
+      }
+    }
+    return stored;
+  }
+
+  public void add(Increment increment) {
+    if (aggregation == Aggregation.DISTINCT) {
+      members().add(requireNonNull(increment.member()));
+    }
+    fold(increment.value(), increment.time(), 1);
+  }
+
+  /** Adds the other's events to this one and returns this one. The other is only read. */
+  public Aggregate merge(Aggregate other) {
+    if (other.members != null) {
+      members().addAll(other.members);
+    }
+    if (other.events > 0) {
+      fold(other.value, other.latestAt, other.events);
+      addWhole(other.whole);
+    }
+    return this;
+  }
+
+  /** The answer to a query, in canonical form. Null if there is no data and zero would mislead. */
+  public @Nullable BigDecimal result() {
+    BigDecimal result =
+        switch (aggregation) {
+          case COUNT, SUM, DISTINCT -> value();
+          case MIN, MAX, LATEST -> events == 0 ? null : value;
+          case AVG ->
+              events == 0
+                  ? null
+                  : value().divide(BigDecimal.valueOf(events), AVG_SCALE, RoundingMode.HALF_EVEN);
+        };
+    return result == null ? null : Decimals.canonical(result);
+  }
+
+  /** The {@code value} column. For {@code avg} it is the sum. */
+  public BigDecimal value() {
+    if (members != null) {
+      return BigDecimal.valueOf(members.count());
+    }
+    return whole == 0 ? value : value.add(BigDecimal.valueOf(whole));
+  }
+
+  public long events() {
+    return events;
+  }
+
+  /** The {@code state} column, which only {@code latest} and {@code distinct} have. */
+  public byte @Nullable [] state() {
+    if (members != null) {
+      ByteBuffer out = ByteBuffer.allocate(1 + members.bytes()).put(STATE_FORMAT);
+      members.writeTo(out);
+      return out.array();
+    }
+    if (aggregation == Aggregation.LATEST) {
+      return ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES)
+          .put(STATE_FORMAT)
+          .putLong(latestAt.getEpochSecond())
+          .putInt(latestAt.getNano())
+          .array();
+    }
+    return null;
+  }
+
+  /** Roughly the heap that this takes, in bytes. */
+  public int weight() {
+    return OBJECT_BYTES + (members == null ? 0 : members.bytes());
+  }
+
+  private void fold(BigDecimal added, Instant at, long count) {
+    switch (aggregation) {
+      case COUNT, SUM, AVG -> sum(added);
+      case MIN -> value = events == 0 ? added : value.min(added);
+      case MAX -> value = events == 0 ? added : value.max(added);
+      case LATEST -> value = later(added, at);
+      case DISTINCT -> {}
+    }
+    events += count;
+  }
+
+  private void sum(BigDecimal added) {
+    if (added.scale() == 0 && added.precision() <= DIGITS_OF_A_LONG) {
+      addWhole(added.longValue());
+    } else {
+      value = value.add(added);
+    }
+  }
+
+  private void addWhole(long added) {
+    long sum = whole + added;
+    boolean overflows = ((whole ^ sum) & (added ^ sum)) < 0;
+    if (overflows) {
+      value = value.add(BigDecimal.valueOf(whole));
+    }
+    whole = overflows ? added : sum;
+  }
+
+  private BigDecimal later(BigDecimal added, Instant at) {
+    int order = at.compareTo(latestAt);
+    if (order > 0) {
+      latestAt = at;
+      return added;
+    }
+    return order == 0 ? value.max(added) : value;
+  }
+
+  private DistinctSet members() {
+    if (members == null) {
+      members = new DistinctSet();
+    }
+    return members;
+  }
+}

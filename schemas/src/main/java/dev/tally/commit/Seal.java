@@ -1,6 +1,0 @@
-package dev.tally.commit;
-
-import java.util.UUID;
-
-/** The stamp on a batch: the barrier's epoch, the run that saw it, and the input before it. */
-public record Seal(long epoch, UUID run, Position position) {}

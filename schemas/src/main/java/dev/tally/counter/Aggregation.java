@@ -1,0 +1,53 @@
+package dev.tally.counter;
+
+import dev.tally.json.InvalidInput;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** How a counter folds its events. */
+public enum Aggregation {
+  COUNT(1),
+  SUM(2),
+  MIN(3),
+  MAX(4),
+  AVG(5),
+  LATEST(6),
+  DISTINCT(7);
+
+  private static final Aggregation[] ALL = values();
+
+  private final int code;
+
+  Aggregation(int code) {
+    this.code = code;
+  }
+
+  /** The number that stands for this aggregation in savepoints. It never changes. */
+  public int code() {
+    return code;
+  }
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public static Aggregation ofCode(int code) {
+    for (Aggregation aggregation : ALL) {
+      if (aggregation.code == code) {
+        return aggregation;
+      }
+    }
+    throw new IllegalArgumentException("Unknown aggregation code " + code);
+  }
+
+  public static Aggregation ofLabel(String label) {
+    for (Aggregation aggregation : ALL) {
+      if (aggregation.label().equals(label)) {
+        return aggregation;
+      }
+    }
+    String known = Arrays.stream(ALL).map(Aggregation::label).collect(Collectors.joining(", "));
+    throw new InvalidInput("aggregation", InvalidInput.quote(label) + " is not one of " + known);
+  }
+}

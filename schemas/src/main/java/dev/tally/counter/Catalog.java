@@ -1,0 +1,102 @@
+package dev.tally.counter;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All counters at one config version. Immutable. */
+public final class Catalog {
+  public static final Catalog EMPTY = new Catalog(new TreeMap<>(), 0);
+
+  /** A record, and the config version that it began. */
+  public record Entry(CounterRecord record, long version) {}
+
+  private final NavigableMap<Integer, Entry> entries;
+  private final long version;
+  private final Map<Integer, Counter> byId = new TreeMap<>();
+  private final Map<String, Counter> byName = new HashMap<>();
+  private final Map<String, List<Counter>> byFirstPart = new HashMap<>();
+
+  private Catalog(NavigableMap<Integer, Entry> entries, long version) {
+    this.entries = entries;
+    this.version = version;
+    for (Entry entry : entries.values()) {
+      CounterDefinition definition = entry.record.definition();
+      if (definition != null && !entry.record.deleted()) {
+        Counter counter = Counter.of(entry.record.id(), definition);
+        byId.put(counter.id(), counter);
+        byName.put(counter.name(), counter);
+        String first = definition.template().parts().get(0).text();
+        byFirstPart.computeIfAbsent(first, unused -> new ArrayList<>()).add(counter);
+      }
+    }
+  }
+
+  /** A catalog of these counters alone, outside the topic's versions. */
+  public static Catalog of(Collection<Counter> counters) {
+    return EMPTY.with(
+        counters.stream()
+            .map(c -> new Entry(new CounterRecord(c.id(), c.definition(), null, false, "", 0), 0))
+            .toList());
+  }
+
+  /** This catalog after further records, given oldest first. */
+  public Catalog with(List<Entry> changes) {
+    NavigableMap<Integer, Entry> changed = new TreeMap<>(entries);
+    long newest = version;
+    for (Entry change : changes) {
+      changed.put(change.record.id(), change);
+      newest = Math.max(newest, change.version);
+    }
+    return new Catalog(changed, newest);
+  }
+
+  /** The offset after the last record applied. It only grows. */
+  public long version() {
+    return version;
+  }
+
+  /** The newest record of every id ever used, deleted and invalid ones too, by id. */
+  public Collection<Entry> entries() {
+    return Collections.unmodifiableCollection(entries.values());
+  }
+
+  public @Nullable Entry entry(int id) {
+    return entries.get(id);
+  }
+
+  /** The highest id ever used, or 0. */
+  public int lastId() {
+    return entries.isEmpty() ? 0 : entries.lastKey();
+  }
+
+  /** The counters in force, paused ones too, by id. */
+  public Collection<Counter> counters() {
+    return Collections.unmodifiableCollection(byId.values());
+  }
+
+  public @Nullable Counter byId(int id) {
+    return byId.get(id);
+  }
+
+  public @Nullable Counter byName(String name) {
+    return byName.get(name);
+  }
+
+  /** The counter whose template matches a key. Templates in force never conflict. */
+  public @Nullable Counter byKey(String key) {
+    List<String> parts = Keys.split(key);
+    for (Counter counter : byFirstPart.getOrDefault(parts.get(0), List.of())) {
+      if (counter.definition().template().matches(parts)) {
+        return counter;
+      }
+    }
+    return null;
+  }
+}

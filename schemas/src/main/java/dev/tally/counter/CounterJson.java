@@ -1,0 +1,93 @@
+package dev.tally.counter;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A counter's definition as users write it, and the one place that validates it. */
+public final class CounterJson {
+  static final int MAX_NAME_CHARS = 255;
+
+  private static final int MAX_DESCRIPTION_CHARS = 4_000;
+  private static final int MAX_RETENTION_DAYS = 3_650;
+  private static final int MAX_CACHE_MILLIS = 60_000;
+  private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]{0,63}");
+
+  /** The last five are read-only, and ignored so that what was read can be written back. */
+  private static final List<String> FIELDS =
+      List.of(
+          "name",
+          "template",
+          "eventType",
+          "aggregation",
+          "valueField",
+          "filter",
+          "description",
+          "retentionDays",
+          "cacheMillis",
+          "paused",
+          "backfill",
+          "id",
+          "countingSince",
+          "status",
+          "statusReason",
+          "backfillProgress");
+
+  private CounterJson() {}
+
+  /** Throws {@link InvalidInput}, naming the first field that is wrong. */
+  public static CounterDefinition read(JsonNode json) {
+    Members members = new Members("counter", "", json, FIELDS);
+    String name = members.requiredText("name", MAX_NAME_CHARS);
+    if (!NAME.matcher(name).matches()) {
+      throw new InvalidInput(
+          "name",
+          InvalidInput.quote(name)
+              + " must be a lower-case letter, then up to 63 lower-case letters, digits or _");
+    }
+    KeyTemplate template = KeyTemplate.parse(members.requiredText("template", Keys.MAX_BYTES));
+    String eventType = members.text("eventType", MAX_NAME_CHARS);
+    String label = members.text("aggregation", MAX_NAME_CHARS);
+    Aggregation aggregation = label == null ? Aggregation.COUNT : Aggregation.ofLabel(label);
+    String valueField = members.text("valueField", MAX_NAME_CHARS);
+    if (aggregation == Aggregation.COUNT && valueField != null) {
+      throw new InvalidInput(
+          "valueField", "is not used by count. To add the field up, set aggregation to sum");
+    }
+    if (aggregation != Aggregation.COUNT && valueField == null && eventType != null) {
+      throw new InvalidInput("valueField", "is required for " + aggregation.label());
+    }
+    String description = members.text("description", MAX_DESCRIPTION_CHARS);
+    return new CounterDefinition(
+        name,
+        template,
+        eventType,
+        aggregation,
+        valueField,
+        FilterJson.read(json.path("filter")),
+        description == null ? "" : description,
+        members.integer("retentionDays", 1, MAX_RETENTION_DAYS, CounterShape.FOR_EVER),
+        members.integer("cacheMillis", 0, MAX_CACHE_MILLIS, 0),
+        members.flag("paused"),
+        members.flag("backfill"));
+  }
+
+  public static ObjectNode write(CounterDefinition counter) {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    json.put("name", counter.name())
+        .put("template", counter.template().toString())
+        .put("eventType", counter.eventType())
+        .put("aggregation", counter.aggregation().label())
+        .put("valueField", counter.valueField())
+        .set("filter", FilterJson.write(counter.filter()));
+    int days = counter.retentionDays();
+    return json.put("description", counter.description())
+        .put("retentionDays", days == CounterShape.FOR_EVER ? null : Integer.valueOf(days))
+        .put("cacheMillis", counter.cacheMillis())
+        .put("paused", counter.paused())
+        .put("backfill", counter.backfill());
+  }
+}

@@ -1,0 +1,21 @@
+package dev.tally.counter;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.json.Json;
+import java.util.Map;
+
+/** The fields in which two versions of a counter differ, with their old and their new values. */
+public record FieldChanges(ObjectNode from, ObjectNode to) {
+  public static FieldChanges between(JsonNode before, JsonNode after) {
+    ObjectNode from = Json.MAPPER.createObjectNode();
+    ObjectNode to = Json.MAPPER.createObjectNode();
+    for (Map.Entry<String, JsonNode> field : after.properties()) {
+      if (!field.getValue().equals(before.get(field.getKey()))) {
+        from.set(field.getKey(), before.get(field.getKey()));
+        to.set(field.getKey(), field.getValue());
+      }
+    }
+    return new FieldChanges(from, to);
+  }
+}

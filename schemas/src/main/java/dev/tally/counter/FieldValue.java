@@ -1,0 +1,67 @@
+package dev.tally.counter;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.json.Decimals;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON value other than null, kept as it was spelled until a counter says how to read it. */
+public record FieldValue(Kind kind, String text) {
+  public static final FieldValue STRUCTURE = new FieldValue(Kind.STRUCTURE, "");
+
+  public enum Kind {
+    STRING,
+    NUMBER,
+    BOOLEAN,
+    /** An object or an array. Its content is not kept. */
+    STRUCTURE
+  }
+
+  /** Null for JSON's null and for a missing node. */
+  public static @Nullable FieldValue of(JsonNode node) {
+    return switch (node.getNodeType()) {
+      case NULL, MISSING -> null;
+      case STRING -> new FieldValue(Kind.STRING, node.asText());
+      case NUMBER -> new FieldValue(Kind.NUMBER, node.asText());
+      case BOOLEAN -> new FieldValue(Kind.BOOLEAN, node.asText());
+      default -> STRUCTURE;
+    };
+  }
+
+  public boolean isEmptyString() {
+    return kind == Kind.STRING && text.isEmpty();
+  }
+
+  /** The value of a number or a numeric string, of any magnitude. Otherwise null. */
+  public @Nullable BigDecimal number() {
+    return kind == Kind.NUMBER || kind == Kind.STRING ? Decimals.parse(text) : null;
+  }
+
+  /**
+   * The unescaped key part: 7, 7.0 and "7" give one, and "007" another. Null for a structure, for
+   * broken Unicode, and for a number with more digits than a key can hold.
+   */
+  public @Nullable String keyPart() {
+    return switch (kind) {
+      case STRING -> Keys.isWellFormed(text) ? Keys.normalize(text) : null;
+      case BOOLEAN -> text;
+      case NUMBER -> isNatural() ? text : canonicalNumber();
+      case STRUCTURE -> null;
+    };
+  }
+
+  private boolean isNatural() {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private @Nullable String canonicalNumber() {
+    BigDecimal number = number();
+    BigDecimal bounded = number == null ? null : Decimals.within(number, Keys.MAX_BYTES);
+    return bounded == null ? null : Decimals.canonical(bounded).toPlainString();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.tally.counter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CounterJsonTest {
+  private static final String STORED =
+      """
+      {"format":1,"id":34,"definition":{"name":"rain","template":"rain:{city}","eventType":"rain",\
+      "aggregation":"sum","valueField":"drops","filter":[{"field":"size","op":"in",\
+      "value":[0.5,1000,"x",true]}],"description":"Drops","retentionDays":7,"cacheMillis":100,\
+      "paused":true,"backfill":false},"error":"bad","deleted":false,"revision":"r1",\
+      "countingSince":1727136000}""";
+
+  @Test
+  void theTopicsRecordNeverChanges() throws IOException {
+    CounterDefinition definition =
+        read(
+            """
+            "eventType": "rain", "aggregation": "sum", "valueField": "drops", "paused": true,
+            "filter": [{"field": "size", "op": "in", "value": [0.50, 1e3, "x", true]}],
+            "description": "Drops", "retentionDays": 7, "cacheMillis": 100""");
+    CounterRecord record = new CounterRecord(34, definition, "bad", false, "r1", 1_727_136_000);
+    assertThat(record.toJson()).isEqualTo(STORED);
+    assertThat(CounterRecord.fromJson(STORED)).isEqualTo(record);
+    assertThatThrownBy(() -> CounterRecord.fromJson(STORED.replace("mat\":1", "mat\":2")))
+        .hasMessageContaining("format version 2");
+  }
+
+  @Test
+  void aRecordThatWasNeverValidSurvivesTheTopic() {
+    CounterRecord record = new CounterRecord(1, null, "bad", true, "r", 0);
+    assertThat(CounterRecord.fromJson(record.toJson())).isEqualTo(record);
+  }
+
+  @Test
+  void nameAndTemplateAreEnoughAndReadOnlyFieldsAreIgnored() throws IOException {
+    KeyTemplate template = KeyTemplate.parse("rain:{city}");
+    assertThat(read("\"id\": 9, \"status\": \"paused\", \"countingSince\": 5"))
+        .isEqualTo(
+            new CounterDefinition(
+                "rain",
+                template,
+                null,
+                Aggregation.COUNT,
+                null,
+                List.of(),
+                "",
+                0,
+                0,
+                false,
+                false));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          name            | "name": null
+          name            | "name": "Rain"
+          name            | "name": "a2345678901234567890123456789012345678901234567890123456789012345"
+          template        | "template": 5
+          counter         | "event_type": "rain"
+          eventType       | "eventType": "\\ud800"
+          aggregation     | "aggregation": "median"
+          valueField      | "valueField": "v"
+          valueField      | "aggregation": "sum", "eventType": "rain"
+          retentionDays   | "retentionDays": 0
+          retentionDays   | "retentionDays": 3651
+          retentionDays   | "retentionDays": 4294967297
+          cacheMillis     | "cacheMillis": 60001
+          cacheMillis     | "cacheMillis": 1.5
+          paused          | "paused": "yes"
+          filter          | "filter": {}
+          filter[0].field | "filter": [{"op": "eq", "value": 1}]
+          filter[0].op    | "filter": [{"field": "f", "op": "like", "value": 1}]
+          filter[0].value | "filter": [{"field": "f", "op": "eq"}]
+          filter[0].value | "filter": [{"field": "f", "op": "in", "value": 1}]
+          filter[0].value | "filter": [{"field": "f", "op": "lt", "value": 1e999999999}]
+          filter[0].value | "filter": [{"field": "f", "op": "exists", "value": 1}]
+          """)
+  void aBadDefinitionNamesItsField(String field, String members) {
+    assertThatThrownBy(() -> read(members))
+        .isInstanceOfSatisfying(InvalidInput.class, e -> assertThat(e.field()).isEqualTo(field));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          template      | "aggregation": "sum", "template": "rain:{town}"
+          aggregation   | "aggregation": "max"
+          valueField    | "aggregation": "sum", "valueField": "v"
+          retentionDays | "aggregation": "sum", "retentionDays": 7
+          """)
+  void whatBucketsDependOnCannotBeEdited(String field, String edit) throws IOException {
+    CounterDefinition sum = read("\"aggregation\": \"sum\"");
+    assertThatThrownBy(() -> sum.checkEdit(read(edit))).hasMessageStartingWith(field + ": cannot");
+    assertThatCode(() -> sum.checkEdit(read("\"aggregation\": \"sum\", \"paused\": true")))
+        .doesNotThrowAnyException();
+  }
+
+  private static CounterDefinition read(String members) throws IOException {
+    ObjectNode json =
+        Json.MAPPER.createObjectNode().put("name", "rain").put("template", "rain:{city}");
+    json.setAll((ObjectNode) Json.MAPPER.readTree("{" + members + "}"));
+    return CounterJson.read(json);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tally.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tally.store.Position.Backfill;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class PositionTest {
+  private static final Partition A = new Partition("events", "id", 0);
+  private static final Partition B = new Partition("events", "id", 1);
+  private static final String STORED =
+      """
+      {"format":1,"offsets":[{"topic":"events","topicId":"id","partition":0,"offset":5000000000},\
+      {"topic":"events","topicId":"id","partition":1,"offset":0}],"configVersion":3,\
+      "completeThrough":1727215430,"lastCounterId":34,\
+      "backfills":[{"counterId":34,"remaining":2,"total":9}]}""";
+
+  @Test
+  void theStoredFormNeverChanges() {
+    Position position =
+        new Position(
+            Map.of(B, 0L, A, 5_000_000_000L), 3, 1_727_215_430, 34, Map.of(34, new Backfill(2, 9)));
+    assertThat(position.toJson()).isEqualTo(STORED);
+    assertThat(Position.fromJson(STORED)).isEqualTo(position);
+    assertThatThrownBy(() -> Position.fromJson(STORED.replace("mat\":1", "mat\":2")))
+        .hasMessageContaining("format version 2");
+  }
+
+  @Test
+  void theSlowestDecoderDecidesVersionAndTime() {
+    Position fast = new Position(Map.of(A, 5L), 4, 200, 7, Map.of(7, new Backfill(1, 2)));
+    Position slow = new Position(Map.of(B, 6L), 3, 100, 6, Map.of(7, new Backfill(2, 2)));
+    assertThat(Position.START.advance(List.of(fast, slow)))
+        .isEqualTo(new Position(Map.of(A, 5L, B, 6L), 3, 100, 7, Map.of(7, new Backfill(3, 4))));
+    assertThat(slow.advance(List.of(fast, Position.START)))
+        .isEqualTo(new Position(Map.of(A, 5L, B, 6L), 3, 100, 7, slow.backfills()));
+  }
+
+  @Test
+  void lagCountsNewPartitionsAndBackfills() {
+    Position position = new Position(Map.of(A, 5L), 1, 0, 1, Map.of(1, new Backfill(100, 200)));
+    assertThat(position.lag(Map.of(A, new Extent(0, 6), B, new Extent(10, 30)))).isEqualTo(121);
+  }
+}
