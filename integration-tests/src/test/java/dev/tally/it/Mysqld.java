@@ -2,7 +2,7 @@ package dev.tally.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.stack.Disk;
+import dev.tally.stack.FolderWrites;
 import dev.tally.stack.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ public record Mysqld(Path folder, Servers.Sql address) implements Server {
       assertThat(process.waitFor()).as("mysqld --initialize; see %s", log).isZero();
     }
     Path init =
-        Disk.write(
+        FolderWrites.write(
             folder.resolve("init.sql"),
             """
               CREATE USER IF NOT EXISTS %s IDENTIFIED BY '%s';

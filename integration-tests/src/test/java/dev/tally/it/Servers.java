@@ -1,12 +1,12 @@
 package dev.tally.it;
 
-import dev.tally.stack.Child;
-import dev.tally.stack.Disk;
+import dev.tally.stack.FolderWrites;
 import dev.tally.stack.Home;
 import dev.tally.stack.KafkaServer;
 import dev.tally.stack.Loopback;
 import dev.tally.stack.MySqlServer;
 import dev.tally.stack.Server;
+import dev.tally.stack.ServerProcess;
 import dev.tally.stack.StoreServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -89,7 +89,7 @@ public final class Servers {
   public static Path scratch(String name) {
     try {
       Path folder = Path.of(System.getProperty("tally.scratch"), name);
-      Disk.delete(folder);
+      FolderWrites.delete(folder);
       return Files.createDirectories(folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -100,7 +100,7 @@ public final class Servers {
     if (!RUNNING.containsKey(name)) {
       Server server = describe.apply(scratch(name));
       try {
-        Child.start(server, server.folder().resolveSibling("logs")).awaitReady();
+        ServerProcess.start(server, server.folder().resolveSibling("logs")).awaitReady();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       } catch (InterruptedException e) {

@@ -40,7 +40,7 @@ public final class CounterJson {
 
   /** Throws {@link InvalidInput}, naming the first field that is wrong. */
   public static CounterDefinition read(JsonNode json) {
-    Members members = new Members("counter", "", json, FIELDS);
+    JsonMembers members = new JsonMembers("counter", "", json, FIELDS);
     String name = members.requiredText("name", MAX_NAME_CHARS);
     if (!NAME.matcher(name).matches()) {
       throw new InvalidInput(

@@ -59,7 +59,7 @@ public final class FilterJson {
   }
 
   private static Condition condition(String at, JsonNode json) {
-    Members members = new Members(at, at + ".", json, List.of("field", "op", "value"));
+    JsonMembers members = new JsonMembers(at, at + ".", json, List.of("field", "op", "value"));
     String field = members.requiredText("field", CounterJson.MAX_NAME_CHARS);
     Op op = op(at, members.requiredText("op", CounterJson.MAX_NAME_CHARS));
     JsonNode value = json.path("value");

@@ -52,7 +52,7 @@ final class CounterMatcher {
   }
 
   /** The increment of a typed event. */
-  Increment increment(Instant time, long now) throws Refusal {
+  Increment increment(Instant time, long now) throws UnusableEvent {
     String[] parts = new String[keyFields.length];
     for (int i = 0; i < parts.length; i++) {
       FieldValue value = required(keyFields[i]);
@@ -70,12 +70,12 @@ final class CounterMatcher {
 
   /** The increment of an event that names its key. */
   static Increment direct(Counter counter, String key, Instant time, Field value, long now)
-      throws Refusal {
+      throws UnusableEvent {
     checkStorable(counter, key, time, now);
     return observe(counter, key, time, value.path(), value.value() == null ? ONE : required(value));
   }
 
-  static String keyPart(String path, FieldValue value) throws Refusal {
+  static String keyPart(String path, FieldValue value) throws UnusableEvent {
     String part = value.keyPart();
     if (part != null) {
       return part;
@@ -89,7 +89,8 @@ final class CounterMatcher {
   }
 
   private static Increment observe(
-      Counter counter, String key, Instant time, String path, FieldValue value) throws Refusal {
+      Counter counter, String key, Instant time, String path, FieldValue value)
+      throws UnusableEvent {
     if (counter.shape().aggregation() == Aggregation.DISTINCT) {
       return new Increment(counter, key, time, BigDecimal.ONE, keyPart(path, value));
     }
@@ -108,20 +109,20 @@ final class CounterMatcher {
   }
 
   private static void checkStorable(Counter counter, String key, Instant time, long now)
-      throws Refusal {
+      throws UnusableEvent {
     if (Keys.isTooLong(key)) {
-      throw new Refusal(
+      throw new UnusableEvent(
           RejectCode.TOO_LARGE, "The key " + quote(key) + " is over " + Keys.MAX_BYTES + " bytes");
     }
     if (time.getEpochSecond() < counter.shape().retainedFrom(now)) {
-      throw new Refusal(
+      throw new UnusableEvent(
           RejectCode.EXPIRED,
           "The time %s is older than the counter's retention of %s days"
               .formatted(time, counter.shape().retentionDays()));
     }
   }
 
-  private static FieldValue required(Field field) throws Refusal {
+  private static FieldValue required(Field field) throws UnusableEvent {
     FieldValue value = field.value();
     if (value == null || value.isEmptyString()) {
       throw refuse(
@@ -130,7 +131,7 @@ final class CounterMatcher {
     return value;
   }
 
-  private static Refusal refuse(RejectCode code, String path, String problem) {
-    return new Refusal(code, "The field " + quote(path) + " " + problem);
+  private static UnusableEvent refuse(RejectCode code, String path, String problem) {
+    return new UnusableEvent(code, "The field " + quote(path) + " " + problem);
   }
 }

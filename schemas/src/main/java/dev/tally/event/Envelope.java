@@ -30,15 +30,15 @@ final class Envelope {
     source = want(reader, foreign == null ? "source" : null);
   }
 
-  @Nullable String type() throws Refusal {
+  @Nullable String type() throws UnusableEvent {
     return foreign != null && type == null ? foreign.type() : text(type);
   }
 
   /** The direct key, as written, of an event that has no type. */
-  String key() throws Refusal {
+  String key() throws UnusableEvent {
     String written = text(key);
     if (written == null) {
-      throw new Refusal(
+      throw new UnusableEvent(
           RejectCode.MALFORMED_EVENT,
           foreign == null
               ? "The event has neither \"type\" nor \"key\""
@@ -47,7 +47,7 @@ final class Envelope {
     return written;
   }
 
-  Instant time(long recordMillis, long now) throws Refusal {
+  Instant time(long recordMillis, long now) throws UnusableEvent {
     FieldValue value = time == null ? null : time.value();
     Instant instant =
         value == null
@@ -69,7 +69,7 @@ final class Envelope {
    * The source and id in one string, which is a key of the dedupe state and so never changes form.
    * The source of an existing topic is its name, so that ids of different topics do not meet.
    */
-  @Nullable String identity() throws Refusal {
+  @Nullable String identity() throws UnusableEvent {
     String eventId = text(id);
     if (eventId == null) {
       return null;
@@ -78,27 +78,27 @@ final class Envelope {
     return from == null ? "0:" + eventId : from.length() + ":" + from + eventId;
   }
 
-  private static @Nullable String text(@Nullable Field field) throws Refusal {
+  private static @Nullable String text(@Nullable Field field) throws UnusableEvent {
     FieldValue value = field == null ? null : field.value();
     if (field == null || value == null || value.isEmptyString()) {
       return null;
     }
     String text = value.keyPart();
     if (text == null) {
-      throw new Refusal(
+      throw new UnusableEvent(
           RejectCode.MALFORMED_EVENT, "The event's " + quote(field.path()) + " is not plain text");
     }
     return text;
   }
 
-  private static Refusal badTime(@Nullable FieldValue value, String problem) {
+  private static UnusableEvent badTime(@Nullable FieldValue value, String problem) {
     String subject =
         value == null
             ? "The event has no time, and its Kafka timestamp"
             : value.kind() == FieldValue.Kind.STRUCTURE
                 ? "The time"
                 : "The time " + quote(value.text());
-    return new Refusal(RejectCode.BAD_TIME, subject + " " + problem);
+    return new UnusableEvent(RejectCode.BAD_TIME, subject + " " + problem);
   }
 
   private static @Nullable Field want(FieldReader reader, @Nullable String path) {

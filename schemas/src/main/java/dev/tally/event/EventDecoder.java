@@ -24,7 +24,7 @@ public final class EventDecoder {
   private final FieldReader reader = new FieldReader();
   private final FieldReader.Field directValue = reader.field("value");
   private final Envelope envelope;
-  private final Map<String, Matchers> byType = new HashMap<>();
+  private final Map<String, MatcherIndex> byType = new HashMap<>();
 
   /** {@code source} describes an existing topic, and is null for Tally's own events. */
   public EventDecoder(Catalog catalog, @Nullable SourceTopic source) {
@@ -33,7 +33,8 @@ public final class EventDecoder {
     for (Counter counter : catalog.counters()) {
       String type = counter.definition().eventType();
       if (type != null) {
-        Matchers matchers = byType.computeIfAbsent(Keys.normalize(type), unused -> new Matchers());
+        MatcherIndex matchers =
+            byType.computeIfAbsent(Keys.normalize(type), unused -> new MatcherIndex());
         if (!counter.definition().paused()) {
           matchers.add(counter, reader);
         }
@@ -48,14 +49,15 @@ public final class EventDecoder {
    * @param onlyCounter the name in the record's {@code tally.counter} header
    * @param now the clock, in Unix seconds
    */
-  public Decoded decode(byte[] event, long recordMillis, @Nullable String onlyCounter, long now) {
+  public DecodedEvent decode(
+      byte[] event, long recordMillis, @Nullable String onlyCounter, long now) {
     try {
       reader.read(event);
       String type = envelope.type();
       Counter only = onlyCounter == null ? null : named(onlyCounter);
       return type == null ? direct(recordMillis, only, now) : typed(type, recordMillis, only, now);
-    } catch (Refusal refusal) {
-      return Decoded.rejected(refusal.by(null));
+    } catch (UnusableEvent refusal) {
+      return DecodedEvent.rejected(refusal.by(null));
     }
   }
 
@@ -69,16 +71,16 @@ public final class EventDecoder {
       envelope.time(now * 1_000, now);
       envelope.identity();
       return null;
-    } catch (Refusal refusal) {
+    } catch (UnusableEvent refusal) {
       return refusal.by(null);
     }
   }
 
-  private Decoded typed(String type, long recordMillis, @Nullable Counter only, long now)
-      throws Refusal {
-    Matchers ofType = byType.get(type);
+  private DecodedEvent typed(String type, long recordMillis, @Nullable Counter only, long now)
+      throws UnusableEvent {
+    MatcherIndex ofType = byType.get(type);
     if (ofType == null) {
-      return new Decoded(List.of(), List.of(), null, type);
+      return new DecodedEvent(List.of(), List.of(), null, type);
     }
     List<CounterMatcher> matchers = ofType.candidates();
     List<Increment> increments = new ArrayList<>(matchers.size());
@@ -91,20 +93,21 @@ public final class EventDecoder {
       time = time == null ? envelope.time(recordMillis, now) : time;
       try {
         increments.add(matcher.increment(time, now));
-      } catch (Refusal refusal) {
+      } catch (UnusableEvent refusal) {
         rejects.add(refusal.by(matcher.counter().name()));
       }
     }
-    return new Decoded(
+    return new DecodedEvent(
         increments, rejects, increments.isEmpty() ? null : envelope.identity(), null);
   }
 
-  private Decoded direct(long recordMillis, @Nullable Counter only, long now) throws Refusal {
+  private DecodedEvent direct(long recordMillis, @Nullable Counter only, long now)
+      throws UnusableEvent {
     String key = Keys.canonical(envelope.key());
     Counter counter = key.length() > Keys.MAX_CHARS ? null : catalog.byKey(key);
     if (counter == null || (only != null && only.id() != counter.id())) {
       String templates = only == null ? "no counter's template" : "no key of " + only.name();
-      throw new Refusal(
+      throw new UnusableEvent(
           Keys.isTooLong(key) ? RejectCode.TOO_LARGE : RejectCode.UNKNOWN_COUNTER,
           "The key "
               + quote(key)
@@ -113,22 +116,22 @@ public final class EventDecoder {
                   : " matches " + templates));
     }
     if (counter.definition().paused()) {
-      return Decoded.SKIPPED;
+      return DecodedEvent.SKIPPED;
     }
     Instant time = envelope.time(recordMillis, now);
     String identity = envelope.identity();
     try {
       Increment increment = CounterMatcher.direct(counter, key, time, directValue, now);
-      return new Decoded(List.of(increment), List.of(), identity, null);
-    } catch (Refusal refusal) {
-      return Decoded.rejected(refusal.by(counter.name()));
+      return new DecodedEvent(List.of(increment), List.of(), identity, null);
+    } catch (UnusableEvent refusal) {
+      return DecodedEvent.rejected(refusal.by(counter.name()));
     }
   }
 
-  private Counter named(String name) throws Refusal {
+  private Counter named(String name) throws UnusableEvent {
     Counter counter = catalog.byName(name);
     if (counter == null) {
-      throw new Refusal(
+      throw new UnusableEvent(
           RejectCode.UNKNOWN_COUNTER,
           "The tally.counter header names " + quote(name) + ", and there is no such counter");
     }

@@ -75,11 +75,11 @@ final class FieldReader {
   }
 
   /** A place that can give a field its value. Of several in one event, the lowest rank wins. */
-  private record Place(Field field, int rank) {}
+  private record PathNode(Field field, int rank) {}
 
   private static final class Node {
     final Map<String, Node> children = new HashMap<>();
-    final List<Place> places = new ArrayList<>();
+    final List<PathNode> places = new ArrayList<>();
 
     Node child(String name) {
       return children.computeIfAbsent(name, unused -> new Node());
@@ -116,7 +116,7 @@ final class FieldReader {
   }
 
   private static void place(Node node, String path, Field field, int rank) {
-    node.child(path).places.add(new Place(field, rank));
+    node.child(path).places.add(new PathNode(field, rank));
     boolean mixed = path.chars().filter(c -> c == '.').count() <= MAX_MIXED_DOTS;
     for (int dot = path.indexOf('.'); dot >= 0; dot = mixed ? path.indexOf('.', dot + 1) : -1) {
       place(node.child(path.substring(0, dot)), path.substring(dot + 1), field, rank + 1);
@@ -124,10 +124,10 @@ final class FieldReader {
   }
 
   /** Reads an event, after which each {@link Field} has its value. */
-  void read(byte[] event) throws Refusal {
+  void read(byte[] event) throws UnusableEvent {
     events++;
     if (event.length > EventDecoder.MAX_BYTES) {
-      throw new Refusal(
+      throw new UnusableEvent(
           RejectCode.TOO_LARGE, "The event is " + event.length + " bytes, and the limit is 1 MiB");
     }
     requireUtf8(event);
@@ -141,14 +141,15 @@ final class FieldReader {
         throw malformed("More follows the event's JSON object. Send one event in each record");
       }
     } catch (StreamConstraintsException e) {
-      throw new Refusal(RejectCode.TOO_LARGE, "The event is nested over " + MAX_DEPTH + " deep");
+      throw new UnusableEvent(
+          RejectCode.TOO_LARGE, "The event is nested over " + MAX_DEPTH + " deep");
     } catch (IOException e) {
       throw malformed("The event is not valid UTF-8 JSON" + cause(e));
     }
   }
 
   /** The parser lets overlong forms and encoded surrogates through. */
-  private void requireUtf8(byte[] event) throws Refusal {
+  private void requireUtf8(byte[] event) throws UnusableEvent {
     int signs = 0;
     for (byte b : event) {
       signs |= b;
@@ -218,7 +219,7 @@ final class FieldReader {
     return " near byte " + fault.getLocation().getByteOffset() + ": " + clause;
   }
 
-  private static Refusal malformed(String reason) {
-    return new Refusal(RejectCode.MALFORMED_EVENT, reason);
+  private static UnusableEvent malformed(String reason) {
+    return new UnusableEvent(RejectCode.MALFORMED_EVENT, reason);
   }
 }

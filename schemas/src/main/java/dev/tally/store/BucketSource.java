@@ -20,5 +20,5 @@ public interface BucketSource {
   /** Keys that may have buckets, in order. A key is listed before its buckets are written. */
   CompletableFuture<List<String>> keys(KeyRead read);
 
-  CompletableFuture<Standing> standing();
+  CompletableFuture<JobProgress> jobProgress();
 }

@@ -20,7 +20,7 @@ public final class ExactnessLost extends RuntimeException {
     return String.valueOf(getMessage());
   }
 
-  public static ExactnessLost noState(Head head) {
+  public static ExactnessLost noState(StoreHead head) {
     return new ExactnessLost(
         "The job started without its state, but the store has counted events up to %s, and they would count twice.%s"
             .formatted(time(head.epoch()), RESUME));
@@ -33,7 +33,7 @@ public final class ExactnessLost extends RuntimeException {
             + " count from now on.");
   }
 
-  public static ExactnessLost storeBehind(Head head, long written) {
+  public static ExactnessLost storeBehind(StoreHead head, long written) {
     return new ExactnessLost(
         ("The store is older than the job's state: it was written at %s, and now ends at %s. It was"
                 + " restored from a backup, or replaced. Run `tally recover` to count again from"
@@ -41,7 +41,7 @@ public final class ExactnessLost extends RuntimeException {
             .formatted(time(written), time(head.epoch())));
   }
 
-  public static ExactnessLost foreignHead(Head head) {
+  public static ExactnessLost foreignHead(StoreHead head) {
     return new ExactnessLost(
         head.isFreshStart()
             ? "`tally recover` reset the store after this state was saved. Start the job without a"

@@ -61,9 +61,9 @@ public final class DecoderFuzzTarget {
   }
 
   /** The decoder must not throw, must bound its memory, and must agree with the tree's reading. */
-  static Decoded check(byte[] event) {
+  static DecodedEvent check(byte[] event) {
     long before = allocated();
-    Decoded decoded = DECODER.decode(event, NOW * 1_000, null, NOW);
+    DecodedEvent decoded = DECODER.decode(event, NOW * 1_000, null, NOW);
     // Measured again before failing, since loading and instrumenting a class allocates too.
     if (allocated() - before > MAX_ALLOCATED_BYTES) {
       before = allocated();

@@ -202,7 +202,7 @@ class EventDecoderTest {
 
   @Test
   void anUnwantedTypeIsNoError() {
-    assertThat(decode("{'type':'T'}")).isEqualTo(new Decoded(List.of(), List.of(), null, "T"));
+    assertThat(decode("{'type':'T'}")).isEqualTo(new DecodedEvent(List.of(), List.of(), null, "T"));
   }
 
   @Test
@@ -241,7 +241,7 @@ class EventDecoderTest {
   @Test
   void anExistingTopicNamesItsOwnFields() {
     decoder = new EventDecoder(CATALOG, new Topic("shop", null, "name", "meta.at", "uuid"));
-    Decoded decoded =
+    DecodedEvent decoded =
         decode("{'name':'two','type':'t','meta':{'at':'2026-01-01'},'uuid':'u','source':'s'}");
     assertThat(outcome(decoded)).isEqualTo("all=1");
     assertThat(decoded.increments().get(0).time()).isEqualTo(NOW);
@@ -256,7 +256,7 @@ class EventDecoderTest {
     assertThat(decode("{'id':'a'}").identity()).isNull();
   }
 
-  static String outcome(Decoded decoded) {
+  static String outcome(DecodedEvent decoded) {
     Stream<String> counted =
         decoded.increments().stream().map(i -> i.key() + "=" + i.value().toPlainString());
     Stream<String> rejected =
@@ -275,11 +275,11 @@ class EventDecoderTest {
     return increments.get(0);
   }
 
-  private Decoded decode(String event) {
+  private DecodedEvent decode(String event) {
     return decode(event, null);
   }
 
-  private Decoded decode(String event, String header) {
+  private DecodedEvent decode(String event, String header) {
     return decoder.decode(bytes(event), RECORDED.toEpochMilli(), header, NOW.getEpochSecond());
   }
 }

@@ -30,7 +30,7 @@ final class Encodings {
 
   private Encodings() {}
 
-  static Charset detect(Input input) throws IOException {
+  static Charset detect(RereadableInput input) throws IOException {
     String start;
     try (InputStream in = input.open()) {
       start = new String(in.readNBytes(512), ISO_8859_1);
@@ -61,7 +61,7 @@ final class Encodings {
   }
 
   /** The whole file decides: its first accent may be in its last line. */
-  private static Charset utf8OrWestern(Input input) throws IOException {
+  private static Charset utf8OrWestern(RereadableInput input) throws IOException {
     long line = 1;
     long firstInvalid = 0;
     long invalid = 0;

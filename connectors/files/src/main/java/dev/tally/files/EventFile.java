@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.Catalog;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.Reject;
-import dev.tally.files.Rows.Row;
+import dev.tally.files.RowReader.FileRow;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -29,7 +29,7 @@ public final class EventFile {
   }
 
   private interface Format {
-    Rows rows(Text text, Consumer<String> notes) throws IOException;
+    RowReader rows(BoundedText text, Consumer<String> notes) throws IOException;
   }
 
   /** What one reading met besides events. */
@@ -55,7 +55,7 @@ public final class EventFile {
     }
   }
 
-  private final Input input;
+  private final RereadableInput input;
   private final ReadOptions options;
   private final long now;
   private final Charset charset;
@@ -65,7 +65,7 @@ public final class EventFile {
   private final List<String> notes = new ArrayList<>();
   private final long brokenRows;
 
-  private EventFile(Input input, ReadOptions options, Instant now, Runnable onRow)
+  private EventFile(RereadableInput input, ReadOptions options, Instant now, Runnable onRow)
       throws IOException, InterruptedException {
     this.input = input;
     this.options = options;
@@ -74,12 +74,12 @@ public final class EventFile {
     if (options.encoding() == null && charset.equals(Encodings.WINDOWS_1252)) {
       notes.add("It is not UTF-8, and was read as Windows-1252. --encoding names another.");
     }
-    String sample = Text.sample(input, charset);
+    String sample = BoundedText.sample(input, charset);
     if (sample.stripLeading().startsWith("```")) {
       throw new BadFile(
           "It is inside a Markdown code fence. Remove the lines that start with ```.");
     }
-    Names names = new Names(options);
+    FieldNames names = new FieldNames(options);
     TableLayout layout =
         sample.isBlank() || JsonRows.isJson(sample) ? null : TableLayout.of(sample, names);
     format =
@@ -107,7 +107,8 @@ public final class EventFile {
    *
    * @param onRow is called as the reading goes on
    */
-  public static EventFile check(Input input, ReadOptions options, Instant now, Runnable onRow)
+  public static EventFile check(
+      RereadableInput input, ReadOptions options, Instant now, Runnable onRow)
       throws IOException, InterruptedException {
     try {
       return new EventFile(input, options, now, onRow);
@@ -134,11 +135,11 @@ public final class EventFile {
     }
   }
 
-  private Format json(String sample, Names names) throws IOException {
+  private Format json(String sample, FieldNames names) throws IOException {
     if (JsonLineRows.fits(sample)) {
       return (text, noted) -> new JsonLineRows(text);
     }
-    String member = JsonRows.wrapper(new Text(input, charset), names);
+    String member = JsonRows.wrapper(new BoundedText(input, charset), names);
     if (member != null) {
       notes.add("Took the objects in " + quote(member) + " as the events.");
     }
@@ -148,11 +149,11 @@ public final class EventFile {
   /** With {@code verify}, an event that the service would refuse counts as a broken row. */
   private Findings read(Sink sink, boolean verify) throws IOException, InterruptedException {
     Findings found = new Findings();
-    try (Text text = new Text(input, charset);
-        Rows rows = format.rows(text, found::note)) {
+    try (BoundedText text = new BoundedText(input, charset);
+        RowReader rows = format.rows(text, found::note)) {
       while (true) {
         try {
-          Row row = rows.next();
+          FileRow row = rows.next();
           if (row == null) {
             return found;
           }

@@ -5,7 +5,7 @@ import static dev.tally.json.InvalidInput.quote;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.tally.files.Rows.Row;
+import dev.tally.files.RowReader.FileRow;
 import dev.tally.json.Decimals;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -16,13 +16,17 @@ import java.util.Map;
 /** Turns a row into an event: names as the counters spell them, plain numbers, and an envelope. */
 final class EventMaker {
   private final ReadOptions options;
-  private final Names names;
+  private final FieldNames names;
   private final TimeColumn times;
   private final NumberColumns numbers;
   private final boolean table;
 
   EventMaker(
-      ReadOptions options, Names names, TimeColumn times, NumberColumns numbers, boolean table) {
+      ReadOptions options,
+      FieldNames names,
+      TimeColumn times,
+      NumberColumns numbers,
+      boolean table) {
     this.options = options;
     this.names = names;
     this.times = times;
@@ -31,7 +35,7 @@ final class EventMaker {
   }
 
   /** Changes the row's own fields into the event. */
-  ObjectNode make(Row row) throws BrokenRow {
+  ObjectNode make(FileRow row) throws BrokenRow {
     ObjectNode event = row.fields();
     respell(event, row.line());
     if (event.get("data") instanceof ObjectNode data) {

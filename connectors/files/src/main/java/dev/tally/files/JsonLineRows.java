@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** JSON Lines, read a line at a time, so that a broken line spoils no other. */
-final class JsonLineRows implements Rows {
-  private final Text text;
+final class JsonLineRows implements RowReader {
+  private final BoundedText text;
   private final BufferedReader lines;
   private long number;
 
-  JsonLineRows(Text text) {
+  JsonLineRows(BoundedText text) {
     this.text = text;
     lines = new BufferedReader(text);
   }
@@ -34,7 +34,7 @@ final class JsonLineRows implements Rows {
   }
 
   @Override
-  public @Nullable Row next() throws IOException, BrokenRow {
+  public @Nullable FileRow next() throws IOException, BrokenRow {
     String line;
     do {
       text.rowStartsAt(++number);

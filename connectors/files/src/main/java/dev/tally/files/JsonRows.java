@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The objects of a JSON file: in arrays, one after another, or in one member of a wrapping object.
  */
-final class JsonRows implements Rows {
+final class JsonRows implements RowReader {
   /** Takes what editors and scripts write. NaN goes on as text, for a counter to reject. */
   static final ObjectMapper JSON =
       JsonMapper.builder()
@@ -34,13 +34,13 @@ final class JsonRows implements Rows {
           "\\s*+(?://[^\\r\\n]*+\\s*+|/\\*.*?\\*/\\s*+){0,100}+(?:\\{|\\[\\s*+[\\[\\]{/\"\\d])",
           Pattern.DOTALL);
 
-  private final Text text;
+  private final BoundedText text;
   private final JsonParser parser;
   private final @Nullable String member;
   private boolean inArray;
 
   /** {@code member} holds the rows, if an object wraps them. */
-  JsonRows(Text text, @Nullable String member) throws IOException {
+  JsonRows(BoundedText text, @Nullable String member) throws IOException {
     this.text = text;
     this.member = member;
     parser = JSON.createParser(text);
@@ -54,7 +54,7 @@ final class JsonRows implements Rows {
    * The member that holds the rows, if the file is one object with one array of objects, and
    * nothing else in it is wanted. Otherwise null.
    */
-  static @Nullable String wrapper(Text text, Names names) throws IOException {
+  static @Nullable String wrapper(BoundedText text, FieldNames names) throws IOException {
     List<String> arrays = new ArrayList<>();
     try (JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -87,7 +87,7 @@ final class JsonRows implements Rows {
   }
 
   @Override
-  public @Nullable Row next() throws IOException, BrokenRow {
+  public @Nullable FileRow next() throws IOException, BrokenRow {
     try {
       if (!advance()) {
         return null;
@@ -100,9 +100,9 @@ final class JsonRows implements Rows {
     }
   }
 
-  static Row row(long line, @Nullable JsonNode value) throws BrokenRow {
+  static FileRow row(long line, @Nullable JsonNode value) throws BrokenRow {
     if (value instanceof ObjectNode fields) {
-      return new Row(line, fields);
+      return new FileRow(line, fields);
     }
     throw new BrokenRow(line, "The row is not a JSON object.");
   }

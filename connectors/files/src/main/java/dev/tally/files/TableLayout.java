@@ -1,6 +1,6 @@
 package dev.tally.files;
 
-import dev.tally.files.Cells.Line;
+import dev.tally.files.CellReader.CellRow;
 import java.io.IOException;
 import java.io.StringReader;
 import java.time.ZoneOffset;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param known how many of the header's names are wanted
  * @param regular how many sampled rows are as wide as the header
  */
-record TableLayout(char separator, boolean quoted, Line header, long known, long regular) {
+record TableLayout(char separator, boolean quoted, CellRow header, long known, long regular) {
   private static final String SEPARATORS = ";\t,|";
   private static final Pattern DECLARED = Pattern.compile("(?i) ?\"?sep=([^\"\\r\\n])\"?[,;]*\\R");
 
@@ -35,7 +35,7 @@ record TableLayout(char separator, boolean quoted, Line header, long known, long
           .thenComparingLong(TableLayout::regular)
           .thenComparingInt(layout -> layout.header.filled());
 
-  static TableLayout of(String sample, Names names) throws IOException {
+  static TableLayout of(String sample, FieldNames names) throws IOException {
     Matcher declared = DECLARED.matcher(sample);
     String separators = declared.lookingAt() ? declared.group(1) : SEPARATORS;
     List<TableLayout> layouts = new ArrayList<>();
@@ -54,12 +54,12 @@ record TableLayout(char separator, boolean quoted, Line header, long known, long
   }
 
   /** The layout under this separator, if it gives a header. */
-  private static List<TableLayout> with(String sample, char separator, boolean quoted, Names names)
-      throws IOException {
-    List<Line> lines = new ArrayList<>();
-    Cells cells = new Cells(new StringReader(sample), separator, quoted, line -> {});
+  private static List<TableLayout> with(
+      String sample, char separator, boolean quoted, FieldNames names) throws IOException {
+    List<CellRow> lines = new ArrayList<>();
+    CellReader cells = new CellReader(new StringReader(sample), separator, quoted, line -> {});
     try {
-      for (Line line = cells.next();
+      for (CellRow line = cells.next();
           line != null && lines.size() < SAMPLE_ROWS;
           line = cells.next()) {
         lines.add(line);
@@ -67,7 +67,7 @@ record TableLayout(char separator, boolean quoted, Line header, long known, long
     } catch (BadFile quotesDoNotFit) {
       // The rows before it still tell. If this separator wins, the full reading names the fault.
     }
-    Line header = header(lines, names);
+    CellRow header = header(lines, names);
     if (header == null) {
       return List.of();
     }
@@ -81,20 +81,20 @@ record TableLayout(char separator, boolean quoted, Line header, long known, long
   }
 
   /** The row with the most wanted names, or else the first that is about as full as the data. */
-  private static @Nullable Line header(List<Line> lines, Names names) {
+  private static @Nullable CellRow header(List<CellRow> lines, FieldNames names) {
     int usual =
         lines.isEmpty()
             ? 0
-            : lines.stream().mapToInt(Line::filled).sorted().toArray()[lines.size() / 2];
-    List<Line> top = lines.subList(0, Math.min(lines.size(), HEADER_WITHIN_ROWS));
-    Line named =
+            : lines.stream().mapToInt(CellRow::filled).sorted().toArray()[lines.size() / 2];
+    List<CellRow> top = lines.subList(0, Math.min(lines.size(), HEADER_WITHIN_ROWS));
+    CellRow named =
         top.stream()
             .filter(line -> wanted(line, names) > 1 || (wanted(line, names) == 1 && !hasTime(line)))
             .max(
-                Comparator.<Line>comparingLong(line -> wanted(line, names))
-                    .thenComparingInt(Line::filled))
+                Comparator.<CellRow>comparingLong(line -> wanted(line, names))
+                    .thenComparingInt(CellRow::filled))
             .orElse(null);
-    Line full =
+    CellRow full =
         top.stream()
             .filter(line -> line.filled() * 2 > usual && !isRemark(line))
             .findFirst()
@@ -111,15 +111,15 @@ record TableLayout(char separator, boolean quoted, Line header, long known, long
     return named == null || chance ? full : named;
   }
 
-  private static long wanted(Line line, Names names) {
+  private static long wanted(CellRow line, FieldNames names) {
     return line.cells().stream().distinct().filter(cell -> !names.meantBy(cell).isEmpty()).count();
   }
 
-  private static boolean isRemark(Line line) {
+  private static boolean isRemark(CellRow line) {
     return line.first().matches("(?is)#.+|sep=.?");
   }
 
-  private static boolean couldBeHeader(Line line) {
+  private static boolean couldBeHeader(CellRow line) {
     boolean unsplit =
         line.filled() == 1 && line.first().chars().anyMatch(c -> SEPARATORS.indexOf(c) >= 0);
     return !unsplit
@@ -128,7 +128,7 @@ record TableLayout(char separator, boolean quoted, Line header, long known, long
             .noneMatch(cell -> NumberSpelling.of(cell) != null && !cell.matches("(19|20)\\d\\d"));
   }
 
-  private static boolean hasTime(Line line) {
+  private static boolean hasTime(CellRow line) {
     return line.cells().stream()
         .anyMatch(
             cell ->

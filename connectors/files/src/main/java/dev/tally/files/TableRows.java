@@ -4,7 +4,7 @@ import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tally.files.Cells.Line;
+import dev.tally.files.CellReader.CellRow;
 import dev.tally.json.InvalidInput;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,28 +18,33 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table, without what people put around them: titles, units, totals and remarks. */
-final class TableRows implements Rows {
+final class TableRows implements RowReader {
   private static final Pattern TOTAL =
       Pattern.compile(
           "(?iu)(grand |sub-?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?|total g[eé]n[eé]ral)\\h?:?");
   private static final Pattern REMARK =
       Pattern.compile("(?s)#.*|\\(\\d+ rows?( affected)?\\)|[-+=]{3,}");
 
-  private final Text text;
-  private final Cells cells;
+  private final BoundedText text;
+  private final CellReader cells;
   private final List<String> header;
   private final List<String> columns = new ArrayList<>();
   private final int timeColumn;
   private final Consumer<String> notes;
-  private @Nullable Line ahead;
+  private @Nullable CellRow ahead;
   private boolean begun;
 
-  TableRows(Text text, TableLayout layout, ReadOptions options, Names names, Consumer<String> notes)
+  TableRows(
+      BoundedText text,
+      TableLayout layout,
+      ReadOptions options,
+      FieldNames names,
+      Consumer<String> notes)
       throws IOException {
     this.text = text;
     this.notes = notes;
     header = layout.header().cells();
-    cells = new Cells(text, layout.separator(), layout.quoted(), text::rowStartsAt);
+    cells = new CellReader(text, layout.separator(), layout.quoted(), text::rowStartsAt);
     nameColumns(layout.header().number(), names);
     timeColumn = column(options.timeName(), names);
     require(options.timeField(), "--time-field", names);
@@ -63,8 +68,8 @@ final class TableRows implements Rows {
   }
 
   @Override
-  public @Nullable Row next() throws IOException, BrokenRow {
-    for (Line line = ahead; line != null; line = ahead) {
+  public @Nullable FileRow next() throws IOException, BrokenRow {
+    for (CellRow line = ahead; line != null; line = ahead) {
       ahead = cells.next();
       String other = otherThanData(line);
       if (other == null) {
@@ -81,7 +86,7 @@ final class TableRows implements Rows {
     text.close();
   }
 
-  private Row row(Line line) throws BrokenRow {
+  private FileRow row(CellRow line) throws BrokenRow {
     List<String> values = line.cells();
     ObjectNode fields = JsonNodeFactory.instance.objectNode();
     for (int i = 0; i < Math.max(values.size(), columns.size()); i++) {
@@ -99,7 +104,7 @@ final class TableRows implements Rows {
       throw new BrokenRow(
           line.number(), "The time in " + quote(columns.get(timeColumn)) + " is empty.");
     }
-    return new Row(line.number(), fields);
+    return new FileRow(line.number(), fields);
   }
 
   private int lastNamed() {
@@ -111,7 +116,7 @@ final class TableRows implements Rows {
   }
 
   /** What the line is, if it is not data. */
-  private @Nullable String otherThanData(Line line) {
+  private @Nullable String otherThanData(CellRow line) {
     if (header.size() > 1 && line.cells().equals(header)) {
       return "which repeats the header";
     }
@@ -143,7 +148,7 @@ final class TableRows implements Rows {
     return false;
   }
 
-  private void nameColumns(long line, Names names) throws BadFile {
+  private void nameColumns(long line, FieldNames names) throws BadFile {
     Set<String> seen = new HashSet<>();
     for (String name : header) {
       boolean repeats = !name.isEmpty() && !seen.add(name);
@@ -154,7 +159,7 @@ final class TableRows implements Rows {
     }
   }
 
-  private int column(String wanted, Names names) {
+  private int column(String wanted, FieldNames names) {
     return columns.contains(wanted)
         ? columns.indexOf(wanted)
         : IntStream.range(0, columns.size())
@@ -163,7 +168,7 @@ final class TableRows implements Rows {
             .orElse(-1);
   }
 
-  private void require(@Nullable String wanted, String flag, Names names) throws BadFile {
+  private void require(@Nullable String wanted, String flag, FieldNames names) throws BadFile {
     if (wanted != null && column(wanted, names) < 0) {
       throw new BadFile(
           "It has no column %s for %s. Its columns are %s."

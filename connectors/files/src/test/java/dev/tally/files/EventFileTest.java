@@ -10,7 +10,7 @@ import dev.tally.bucket.Increment;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
-import dev.tally.event.Decoded;
+import dev.tally.event.DecodedEvent;
 import dev.tally.event.EventDecoder;
 import dev.tally.json.Decimals;
 import dev.tally.json.Json;
@@ -294,7 +294,7 @@ class EventFileTest {
             null);
     List<String> counted = new ArrayList<>();
     for (byte[] event : read(content)) {
-      Decoded decoded = decoder.decode(event, NOW.toEpochMilli(), null, NOW.getEpochSecond());
+      DecodedEvent decoded = decoder.decode(event, NOW.toEpochMilli(), null, NOW.getEpochSecond());
       assertThat(decoded.rejects()).isEmpty();
       for (Increment each : decoded.increments()) {
         counted.add(each.time() + " " + each.key() + " " + Decimals.canonical(each.value()));
@@ -323,7 +323,7 @@ class EventFileTest {
             encoding,
             Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER),
             skipBroken);
-    try (Input input = Input.of("file", new ByteArrayInputStream(content))) {
+    try (RereadableInput input = RereadableInput.of("file", new ByteArrayInputStream(content))) {
       EventFile file = EventFile.check(input, options, NOW, () -> {});
       notes = file.notes();
       List<byte[]> events = new ArrayList<>();

@@ -3,7 +3,7 @@ package dev.tally.kafka;
 import dev.tally.kafka.KafkaClients.OnGap;
 import dev.tally.settings.Settings;
 import dev.tally.store.ExactnessLost;
-import dev.tally.store.Partition;
+import dev.tally.store.SourcePartition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,16 +29,16 @@ public final class EventFetcher implements AutoCloseable {
    * Everything from offset {@code from} up to {@code to}. The offsets also pass null records,
    * aborted ones and transaction markers, so {@code records} can be empty.
    */
-  public record Fetched(Partition partition, long from, long to, List<EventRecord> records) {}
+  public record Fetched(SourcePartition partition, long from, long to, List<EventRecord> records) {}
 
-  private record Request(Partition partition, long from, long until) {}
+  private record FetchOrder(SourcePartition partition, long from, long until) {}
 
   private final Consumer<byte[], byte[]> consumer;
   private final Runnable onAvailable;
   private final Thread thread;
-  private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
+  private final BlockingQueue<FetchOrder> requests = new LinkedBlockingQueue<>();
   private final BlockingQueue<Fetched> fetched = new ArrayBlockingQueue<>(4);
-  private final Map<TopicPartition, Request> reading = new HashMap<>();
+  private final Map<TopicPartition, FetchOrder> reading = new HashMap<>();
   private volatile @Nullable RuntimeException failure;
   private volatile long unread;
   private volatile boolean closed;
@@ -62,8 +62,8 @@ public final class EventFetcher implements AutoCloseable {
   }
 
   /** Adds a partition. Reading it ends with the first fetch that reaches {@code until}. */
-  public void read(Partition partition, long from, long until) {
-    requests.add(new Request(partition, from, until));
+  public void read(SourcePartition partition, long from, long until) {
+    requests.add(new FetchOrder(partition, from, until));
   }
 
   /** The next fetch, or null if none is waiting. Throws the thread's failure after the last. */
@@ -101,9 +101,9 @@ public final class EventFetcher implements AutoCloseable {
     }
   }
 
-  private void assign(@Nullable Request request) {
+  private void assign(@Nullable FetchOrder request) {
     if (request != null) {
-      TopicPartition address = Extents.address(request.partition);
+      TopicPartition address = OffsetLookup.address(request.partition);
       reading.put(address, request);
       consumer.assign(reading.keySet());
       consumer.seek(address, request.from);
@@ -117,7 +117,7 @@ public final class EventFetcher implements AutoCloseable {
     }
     unread = left;
     for (var reached : polled.nextOffsets().entrySet()) {
-      Request request = reading.get(reached.getKey());
+      FetchOrder request = reading.get(reached.getKey());
       long to = reached.getValue().offset();
       if (request == null || to <= request.from) {
         continue;
@@ -129,7 +129,7 @@ public final class EventFetcher implements AutoCloseable {
           records.add(EventRecord.of(record));
         }
       }
-      reading.put(reached.getKey(), new Request(request.partition, to, request.until));
+      reading.put(reached.getKey(), new FetchOrder(request.partition, to, request.until));
       if (to >= request.until) {
         consumer.pause(List.of(reached.getKey()));
       }

@@ -1,6 +1,6 @@
 package dev.tally.kafka;
 
-import dev.tally.store.Partition;
+import dev.tally.store.SourcePartition;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ public record EventRecord(
     return new EventRecord(record.offset(), record.timestamp(), record.value(), counter);
   }
 
-  public String origin(Partition partition) {
+  public String origin(SourcePartition partition) {
     return partition + "@" + offset;
   }
 }

@@ -33,12 +33,12 @@ public final class RecentEvents {
   private static final Duration POLL = Duration.ofMillis(50);
 
   /** A record, and where it lies as {@code topic-partition@offset}. */
-  public record Event(String topic, String origin, EventRecord record) {}
+  public record RecentEvent(String topic, String origin, EventRecord record) {}
 
   /** What is kept of one partition. */
   private static final class Tail {
     final long end;
-    final Deque<Event> events = new ArrayDeque<>();
+    final Deque<RecentEvent> events = new ArrayDeque<>();
     long bytes;
 
     Tail(long end) {
@@ -60,7 +60,7 @@ public final class RecentEvents {
   }
 
   /** The newest committed events, oldest first, or nothing if Kafka did not answer in time. */
-  public static Optional<List<Event>> of(Settings.Kafka kafka, Collection<String> topics) {
+  public static Optional<List<RecentEvent>> of(Settings.Kafka kafka, Collection<String> topics) {
     Consumer<byte[], byte[]> consumer = KafkaClients.consumer(kafka, KafkaClients.OnGap.SKIP);
     try {
       return Optional.of(new RecentEvents(consumer).read(topics));
@@ -71,7 +71,7 @@ public final class RecentEvents {
     }
   }
 
-  private List<Event> read(Collection<String> topics) {
+  private List<RecentEvent> read(Collection<String> topics) {
     seekTails(topics);
     Set<TopicPartition> unfinished = new HashSet<>(tails.keySet());
     while (!unfinished.isEmpty() && !timeLeft().isZero()) {
@@ -125,7 +125,8 @@ public final class RecentEvents {
     if (record.value() == null || record.offset() >= tail.end) {
       return;
     }
-    tail.events.add(new Event(at.topic(), at + "@" + record.offset(), EventRecord.of(record)));
+    tail.events.add(
+        new RecentEvent(at.topic(), at + "@" + record.offset(), EventRecord.of(record)));
     tail.bytes += record.value().length;
     bytes += record.value().length;
     while (bytes > MAX_BYTES) {

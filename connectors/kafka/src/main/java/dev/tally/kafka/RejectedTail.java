@@ -32,7 +32,7 @@ public final class RejectedTail {
   private static final Duration POLL = Duration.ofMillis(100);
 
   /** A reject, cut if it is long, and when it was written. */
-  public record Entry(RejectedEvent reject, Instant at) {}
+  public record FoundReject(RejectedEvent reject, Instant at) {}
 
   /**
    * What a search came to.
@@ -40,7 +40,7 @@ public final class RejectedTail {
    * @param entries newest first
    * @param exhaustive false if a bound ended the search before it had as many as were wanted
    */
-  public record Found(List<Entry> entries, boolean exhaustive) {}
+  public record Found(List<FoundReject> entries, boolean exhaustive) {}
 
   /** A reject is written at least once, so a restart can repeat it. */
   private record Identity(String origin, String code, @Nullable String counter) {}
@@ -79,12 +79,12 @@ public final class RejectedTail {
             .toList();
     Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, timeLeft());
     Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, timeLeft());
-    List<Entry> entries = new ArrayList<>();
+    List<FoundReject> entries = new ArrayList<>();
     for (TopicPartition partition : partitions) {
       entries.addAll(
           newest(partition, starts.getOrDefault(partition, 0L), ends.getOrDefault(partition, 0L)));
       if (partitions.size() > 1) {
-        entries.sort(Comparator.comparing(Entry::at).reversed());
+        entries.sort(Comparator.comparing(FoundReject::at).reversed());
       }
       entries.subList(Math.min(limit, entries.size()), entries.size()).clear();
     }
@@ -92,21 +92,21 @@ public final class RejectedTail {
   }
 
   /** Reads ever longer stretches, each ending where the one before began. */
-  private Collection<Entry> newest(TopicPartition partition, long start, long end) {
+  private Collection<FoundReject> newest(TopicPartition partition, long start, long end) {
     consumer.assign(List.of(partition));
-    Map<Identity, Entry> found = new LinkedHashMap<>();
+    Map<Identity, FoundReject> found = new LinkedHashMap<>();
     long oldest = Math.max(start, end - MAX_RECORDS);
     long to = end;
     for (long step = Math.min(limit, FIRST_STEP); to > oldest && found.size() < limit; step *= 4) {
       long from = Math.max(oldest, to - step);
-      Map<Identity, Entry> stretch = read(partition, from, to);
+      Map<Identity, FoundReject> stretch = read(partition, from, to);
       if (stretch == null) {
         if (to == end && bytesLeft > 0) {
           throw new TimeoutException("No records came from " + partition);
         }
         break;
       }
-      List<Map.Entry<Identity, Entry>> newestFirst = new ArrayList<>(stretch.entrySet());
+      List<Map.Entry<Identity, FoundReject>> newestFirst = new ArrayList<>(stretch.entrySet());
       Collections.reverse(newestFirst);
       newestFirst.forEach(entry -> found.putIfAbsent(entry.getKey(), entry.getValue()));
       to = from;
@@ -116,8 +116,8 @@ public final class RejectedTail {
   }
 
   /** The stretch's last matches, oldest first, or null if time or bytes ran out before its end. */
-  private @Nullable Map<Identity, Entry> read(TopicPartition partition, long from, long to) {
-    Map<Identity, Entry> matches = new LinkedHashMap<>();
+  private @Nullable Map<Identity, FoundReject> read(TopicPartition partition, long from, long to) {
+    Map<Identity, FoundReject> matches = new LinkedHashMap<>();
     consumer.seek(partition, from);
     while (consumer.position(partition, timeLeft()) < to) {
       if (timeLeft().isZero() || bytesLeft <= 0) {
@@ -133,7 +133,7 @@ public final class RejectedTail {
     return matches;
   }
 
-  private void keep(ConsumerRecord<byte[], byte[]> record, Map<Identity, Entry> matches) {
+  private void keep(ConsumerRecord<byte[], byte[]> record, Map<Identity, FoundReject> matches) {
     RejectedEvent reject = RejectedEvent.fromRecord(record);
     if (!wanted.test(reject)) {
       return;
@@ -143,7 +143,7 @@ public final class RejectedTail {
     matches.remove(identity);
     matches.put(
         identity,
-        new Entry(
+        new FoundReject(
             cut.event().length < reject.event().length ? cut : reject,
             Instant.ofEpochMilli(record.timestamp())));
     if (matches.size() > limit) {

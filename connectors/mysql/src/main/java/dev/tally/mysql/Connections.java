@@ -22,7 +22,7 @@ public final class Connections {
   static DataSource to(Settings.MySql mysql, Duration timeout, String moreOptions) {
     // A bad file stops a command at its start, and not at some later connection.
     var unused = TrustStoreFile.of(mysql);
-    MysqlDataSource source = new Source(mysql);
+    MysqlDataSource source = new DriverSource(mysql);
     source.setUrl(
         "jdbc:mysql://%s:%s/%s?connectTimeout=%4$s&socketTimeout=%4$s"
                 .formatted(host(mysql), mysql.port(), mysql.database(), timeout.toMillis())
@@ -34,12 +34,12 @@ public final class Connections {
   }
 
   /** Adds the TLS settings to each connection, and tells their failures from a silent server. */
-  private static final class Source extends MysqlDataSource {
+  private static final class DriverSource extends MysqlDataSource {
     private static final String REJECTED_CONNECTION = "28000";
 
     private final Settings.MySql mysql;
 
-    Source(Settings.MySql mysql) {
+    DriverSource(Settings.MySql mysql) {
       this.mysql = mysql;
     }
 

@@ -24,7 +24,7 @@ public final class CounterTable implements AutoCloseable {
   private static final String LOCK_NAME = "CONCAT('tally.', LEFT(DATABASE(), 58))";
 
   /** What to do with the table. */
-  public interface Work<T> {
+  public interface TableWork<T> {
     T on(CounterStatements table) throws SQLException;
   }
 
@@ -52,7 +52,7 @@ public final class CounterTable implements AutoCloseable {
     this.pool = new HikariDataSource(config);
   }
 
-  public <T> T read(Work<T> work) {
+  public <T> T read(TableWork<T> work) {
     try (Connection connection = pool.getConnection()) {
       return work.on(new CounterStatements(new Sql(connection), false));
     } catch (SQLException e) {
@@ -66,7 +66,7 @@ public final class CounterTable implements AutoCloseable {
    *
    * @param by the name of the caller's token, if there is one
    */
-  public <T> T write(@Nullable String by, Work<T> work) {
+  public <T> T write(@Nullable String by, TableWork<T> work) {
     return alone(
         sql -> {
           CounterStatements table = new CounterStatements(sql, true);

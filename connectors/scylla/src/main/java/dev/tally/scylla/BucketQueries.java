@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 final class BucketQueries {
   private static final String SELECT =
       "SELECT "
-          + BucketRows.COLUMNS
+          + BucketColumns.COLUMNS
           + " FROM $ks.buckets WHERE counter_id = ? AND key = ? AND period = ?";
 
   /** Three lengths, the longest grain and a time. */
@@ -54,7 +54,8 @@ final class BucketQueries {
               List<StoredBucket> buckets = new ArrayList<>(rows.size());
               for (Row row : rows) {
                 buckets.add(
-                    new StoredBucket(BucketRows.bucket(row), BucketRows.total(row, aggregation)));
+                    new StoredBucket(
+                        BucketColumns.bucket(row), BucketColumns.total(row, aggregation)));
               }
               return buckets;
             });

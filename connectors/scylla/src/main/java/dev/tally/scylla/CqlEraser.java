@@ -2,7 +2,7 @@ package dev.tally.scylla;
 
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import dev.tally.settings.Settings;
-import dev.tally.store.Eraser;
+import dev.tally.store.CounterEraser;
 import dev.tally.store.KeyRead;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Erases from the leaves up: buckets, then the shard that lists them, then the period. So whatever
  * is left can still be found. It connects at its first use, and is for one thread.
  */
-public final class CqlEraser implements Eraser, AutoCloseable {
+public final class CqlEraser implements CounterEraser, AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final int PAGE = 1_000;
 
@@ -25,7 +25,7 @@ public final class CqlEraser implements Eraser, AutoCloseable {
   private static final int DELETES_AT_ONCE = 16;
 
   private final Settings.Store store;
-  private @Nullable Connection connection;
+  private @Nullable EraseQueries connection;
 
   public CqlEraser(Settings.Store store) {
     this.store = store;
@@ -47,11 +47,11 @@ public final class CqlEraser implements Eraser, AutoCloseable {
     }
   }
 
-  private Connection connection() {
+  private EraseQueries connection() {
     if (connection == null) {
       StoreSession session = StoreSession.connect(store, TIMEOUT);
       try {
-        connection = new Connection(session);
+        connection = new EraseQueries(session);
       } catch (RuntimeException e) {
         session.close();
         throw e;
@@ -60,14 +60,14 @@ public final class CqlEraser implements Eraser, AutoCloseable {
     return connection;
   }
 
-  private static final class Connection {
+  private static final class EraseQueries {
     private final StoreSession session;
     private final BucketQueries queries;
     private final PreparedStatement deleteBuckets;
     private final PreparedStatement deleteShard;
     private final PreparedStatement deletePeriod;
 
-    Connection(StoreSession session) {
+    EraseQueries(StoreSession session) {
       this.session = session;
       queries = new BucketQueries(session, false);
       String ofPeriod = " USING TIMESTAMP ? WHERE counter_id = ? AND period = ?";

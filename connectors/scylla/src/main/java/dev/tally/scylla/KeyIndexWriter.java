@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
-import dev.tally.store.Day;
+import dev.tally.store.KeyDay;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,7 +28,7 @@ final class KeyIndexWriter {
 
   /** One partition of the index. */
   record Shard(int counterId, int period, int number) {
-    static Shard of(Day day) {
+    static Shard of(KeyDay day) {
       return new Shard(
           day.counter().id(), day.counter().period(day.start()), KeyShards.of(day.key()));
     }
@@ -40,7 +40,7 @@ final class KeyIndexWriter {
 
   private record Period(int counterId, int period) {}
 
-  private record Write(List<BatchableStatement<?>> keys, CompletableFuture<Void> done) {}
+  private record ShardWrite(List<BatchableStatement<?>> keys, CompletableFuture<Void> done) {}
 
   private final StoreSession session;
   private final PreparedStatement insertKey;
@@ -48,7 +48,7 @@ final class KeyIndexWriter {
   private final Set<Period> listedPeriods = ConcurrentHashMap.newKeySet();
 
   /** A shard is here while it has a write under way, with those that wait for it. */
-  private final Map<Shard, Deque<Write>> waiting = new HashMap<>();
+  private final Map<Shard, Deque<ShardWrite>> waiting = new HashMap<>();
 
   KeyIndexWriter(StoreSession session) {
     this.session = session;
@@ -60,19 +60,19 @@ final class KeyIndexWriter {
         session.prepare("INSERT INTO $ks.counter_periods (counter_id, period) VALUES (?, ?)");
   }
 
-  CompletableFuture<Void> list(Day day, int timeToLive) {
+  CompletableFuture<Void> list(KeyDay day, int timeToLive) {
     Shard shard = Shard.of(day);
     // Stamped with the day, so that the latest day's TTL wins whatever the order of writes.
     long stamp = TimeUnit.SECONDS.toMicros(day.start());
     var key =
         insertKey.bind(shard.counterId, shard.period, shard.number, day.key(), stamp, timeToLive);
-    Write write;
+    ShardWrite write;
     boolean wasIdle;
     synchronized (waiting) {
       wasIdle = !waiting.containsKey(shard);
-      Deque<Write> queue = waiting.computeIfAbsent(shard, unused -> new ArrayDeque<>());
+      Deque<ShardWrite> queue = waiting.computeIfAbsent(shard, unused -> new ArrayDeque<>());
       if (queue.isEmpty() || queue.getLast().keys.size() == MAX_BATCH) {
-        queue.add(new Write(new ArrayList<>(), new CompletableFuture<>()));
+        queue.add(new ShardWrite(new ArrayList<>(), new CompletableFuture<>()));
       }
       write = queue.getLast();
       write.keys.add(key);
@@ -84,7 +84,7 @@ final class KeyIndexWriter {
   }
 
   private void sendNext(Shard shard) {
-    Write write = takeNext(shard);
+    ShardWrite write = takeNext(shard);
     if (write == null) {
       return;
     }
@@ -104,9 +104,9 @@ final class KeyIndexWriter {
                 });
   }
 
-  private @Nullable Write takeNext(Shard shard) {
+  private @Nullable ShardWrite takeNext(Shard shard) {
     synchronized (waiting) {
-      Write next = Objects.requireNonNull(waiting.get(shard)).poll();
+      ShardWrite next = Objects.requireNonNull(waiting.get(shard)).poll();
       if (next == null) {
         waiting.remove(shard);
       }

@@ -9,8 +9,8 @@ import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
-import dev.tally.store.Standing;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoredBucket;
 import java.time.Duration;
@@ -29,9 +29,9 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StoreReader.class);
   private static final long RECONNECT_MILLIS = 500;
 
-  private record Connection(StoreSession session, BucketQueries queries, CqlLedger ledger) {}
+  private record OpenStore(StoreSession session, BucketQueries queries, CqlCommitStore commits) {}
 
-  private final CompletableFuture<Connection> connection = new CompletableFuture<>();
+  private final CompletableFuture<OpenStore> connection = new CompletableFuture<>();
   private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
   private volatile String whyAway = "The service is still connecting to the store.";
 
@@ -85,8 +85,8 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<Standing> standing() {
-    return ask(store -> store.ledger.standing());
+  public CompletableFuture<JobProgress> jobProgress() {
+    return ask(store -> store.commits.jobProgress());
   }
 
   @Override
@@ -96,7 +96,7 @@ public final class StoreReader implements BucketSource, AutoCloseable {
     }
   }
 
-  private <T> CompletableFuture<T> ask(Function<Connection, CompletableFuture<T>> query) {
+  private <T> CompletableFuture<T> ask(Function<OpenStore, CompletableFuture<T>> query) {
     if (!connection.isDone() || connection.isCancelled()) {
       return failedFuture(new StoreFailure(whyAway, false, null));
     }
@@ -148,8 +148,8 @@ public final class StoreReader implements BucketSource, AutoCloseable {
     try {
       kept =
           connection.complete(
-              new Connection(
-                  session, new BucketQueries(session, bypassCache), new CqlLedger(session)));
+              new OpenStore(
+                  session, new BucketQueries(session, bypassCache), new CqlCommitStore(session)));
     } finally {
       if (!kept) {
         session.close();

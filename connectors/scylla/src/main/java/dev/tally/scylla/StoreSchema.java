@@ -9,7 +9,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import dev.tally.json.StoredFormat;
 import dev.tally.settings.Settings;
-import dev.tally.store.Head;
+import dev.tally.store.StoreHead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -49,7 +49,7 @@ public final class StoreSchema {
         statements(version).forEach(statement -> change(cql, statement));
         if (version == 1) {
           // Only a new keyspace gets a head. Making up a lost one would let events count twice.
-          new CqlLedger(session).createHead(Head.FIRST).join();
+          new CqlCommitStore(session).createHead(StoreHead.FIRST).join();
         }
         cql.execute("INSERT INTO schema_versions (version) VALUES (?)", version);
       }
@@ -110,7 +110,7 @@ public final class StoreSchema {
 
   private static List<String> statements(int version) {
     String file = "/dev/tally/schemas/cql/V" + version + ".cql";
-    try (InputStream in = requireNonNull(Head.class.getResourceAsStream(file), file)) {
+    try (InputStream in = requireNonNull(StoreHead.class.getResourceAsStream(file), file)) {
       String cql = new String(in.readAllBytes(), UTF_8).replaceAll("--.*", "");
       return Arrays.stream(cql.split(";", -1)).filter(statement -> !statement.isBlank()).toList();
     } catch (IOException e) {

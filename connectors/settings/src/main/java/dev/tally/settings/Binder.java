@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives {@link Given} values their types. It goes on after a problem, and never quotes a value. */
 final class Binder {
-  /** A setting's place: as the user sees it, and as {@link Rules} names it. */
+  /** A setting's place: as the user sees it, and as {@link SettingRules} names it. */
   private record Place(String shown, String path) {
     Place member(String name) {
       return shown.isEmpty()
@@ -53,7 +53,7 @@ final class Binder {
         return refuse(given, place, Scalars.expected((Class<?>) type));
       }
     }
-    String unmet = value == null ? null : Rules.unmet(place.path, value);
+    String unmet = value == null ? null : SettingRules.unmet(place.path, value);
     return unmet == null ? value : refuse(given, place, unmet);
   }
 
@@ -70,7 +70,8 @@ final class Binder {
       return record(defaults, members, place);
     }
     int before = problems.size();
-    Record item = record(Objects.requireNonNull(Rules.ITEM_DEFAULTS.get(type)), members, place);
+    Record item =
+        record(Objects.requireNonNull(SettingRules.ITEM_DEFAULTS.get(type)), members, place);
     boolean whole = members.members().values().stream().noneMatch(Given.Unusable.class::isInstance);
     return whole && problems.size() == before ? item : null;
   }
@@ -81,12 +82,12 @@ final class Binder {
     for (Component component : Component.of(defaults)) {
       Place at = place.member(component.name());
       Object value = null;
-      if (!at.path.equals(Rules.AUTH_NONE)) {
+      if (!at.path.equals(SettingRules.AUTH_NONE)) {
         known.add(component.name());
         Given member = given.members().get(component.name());
         if (member != null && !(member instanceof Given.Blank)) {
           value = value(component.type(), component.value(), member, at);
-        } else if (Rules.REQUIRED.contains(at.path)) {
+        } else if (SettingRules.REQUIRED.contains(at.path)) {
           problems.add(given.origin() + ": " + at.shown + " is required");
         }
       }
@@ -104,10 +105,11 @@ final class Binder {
     String shown =
         member instanceof Given.Blank
             ? "a name with no value"
-            : place.member(Names.printable(name)).shown;
+            : place.member(SettingNames.printable(name)).shown;
     problems.add(
         "%s: %s is not a setting. Did you mean %s?"
-            .formatted(member.origin(), shown, place.member(Names.nearest(name, known)).shown));
+            .formatted(
+                member.origin(), shown, place.member(SettingNames.nearest(name, known)).shown));
   }
 
   private @Nullable Object list(Type type, Given given, Place place) {
@@ -141,7 +143,8 @@ final class Binder {
         .members()
         .forEach(
             (name, entry) -> {
-              String label = entry instanceof Given.Blank ? ".*" : "." + Names.printable(name);
+              String label =
+                  entry instanceof Given.Blank ? ".*" : "." + SettingNames.printable(name);
               Object value = value(type, null, entry, place.item(label));
               if (value != null) {
                 values.put(name, value);

@@ -27,7 +27,7 @@ record Component(String name, Type type, @Nullable Object value) {
         settings.put(section.name, section);
       }
     }
-    settings.remove(Rules.AUTH_NONE);
+    settings.remove(SettingRules.AUTH_NONE);
     return settings;
   }
 

@@ -23,7 +23,7 @@ public final class SettingsLoader {
     Given.Members root =
         given instanceof Given.Members members ? members : new Given.Members(Map.of(), "");
     Settings settings = new Binder(problems).bind(new Variables(yaml, problems).overlay(root, env));
-    Rules.checkTogether(settings, problems);
+    SettingRules.checkTogether(settings, problems);
     if (!problems.isEmpty()) {
       throw new InvalidSettings(problems);
     }

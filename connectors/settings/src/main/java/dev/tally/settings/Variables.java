@@ -25,7 +25,7 @@ final class Variables {
   Variables(YamlInput yaml, List<String> problems) {
     this.yaml = yaml;
     this.problems = problems;
-    settings.keySet().forEach(path -> paths.put(Names.variable(path), path));
+    settings.keySet().forEach(path -> paths.put(SettingNames.variable(path), path));
   }
 
   Given.Members overlay(Given.Members file, Map<String, String> env) {
@@ -46,7 +46,7 @@ final class Variables {
         String key = name.substring(PROPERTY.length()).toLowerCase(Locale.ROOT).replace('_', '.');
         merged = with(merged, List.of("kafka", "properties", key), text(name, text));
       } else {
-        unknown.put(name, Names.nearest(name, paths.keySet()));
+        unknown.put(name, SettingNames.nearest(name, paths.keySet()));
       }
     }
     unknown.forEach(
@@ -60,9 +60,9 @@ final class Variables {
 
   /** Others use the prefix too, as TALLY_URL and TALLY_TOKEN do, so only a near miss is refused. */
   private boolean looksLikeSetting(String name, String nearest) {
-    return Names.distance(name, nearest) <= 2
+    return SettingNames.distance(name, nearest) <= 2
         || Component.of(Settings.DEFAULTS).stream()
-            .anyMatch(section -> name.startsWith(Names.variable(section.name()) + "_"));
+            .anyMatch(section -> name.startsWith(SettingNames.variable(section.name()) + "_"));
   }
 
   private boolean isStructure(String path, String text) {

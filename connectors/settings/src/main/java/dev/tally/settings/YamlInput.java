@@ -121,7 +121,7 @@ final class YamlInput {
         problems.add(keyAt + ": a setting's name must be plain text");
       } else if (members.put(key.getValue(), convert(member.getValueNode(), origin, depth + 1))
           != null) {
-        problems.add(keyAt + ": " + Names.printable(key.getValue()) + " is given twice");
+        problems.add(keyAt + ": " + SettingNames.printable(key.getValue()) + " is given twice");
       }
     }
     return new Given.Members(members, at);

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Keeps {@code docs/settings.md} true to the code. */
 class SettingsPageTest {
-  private static final Path PAGE = Path.of("../docs/settings.md");
+  private static final Path PAGE = Path.of("../../docs/settings.md");
   private static final Pattern ROW = Pattern.compile("(?m)^\\| `([^`]+)` \\|([^|]*)\\|");
 
   /** The first two columns of the table under a heading. */
@@ -44,7 +44,9 @@ class SettingsPageTest {
   }
 
   private static List<String> fields(Class<?> item) {
-    return Component.of(Rules.ITEM_DEFAULTS.get(item)).stream().map(Component::name).toList();
+    return Component.of(SettingRules.ITEM_DEFAULTS.get(item)).stream()
+        .map(Component::name)
+        .toList();
   }
 
   @Test

@@ -1,20 +1,20 @@
 package dev.tally.cli;
 
 import dev.tally.cli.up.UpCommand;
-import dev.tally.commit.Recovery;
-import dev.tally.kafka.Extents;
+import dev.tally.commit.RecoveryPlan;
+import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
-import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.CqlCommitStore;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
 import dev.tally.stack.DataFolder;
 import dev.tally.stack.FlinkFolder;
-import dev.tally.store.Extent;
-import dev.tally.store.Head;
-import dev.tally.store.Ledger;
-import dev.tally.store.Partition;
-import dev.tally.store.Standing;
+import dev.tally.store.CommitStore;
+import dev.tally.store.JobProgress;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.SourcePartition;
+import dev.tally.store.StoreHead;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -95,15 +95,16 @@ final class RecoverCommand implements Callable<Integer> {
 
   private void resetStore(Settings settings, boolean knownStopped, PrintWriter out) {
     try (StoreSession store = StoreSession.connect(settings.store(), STORE_TIMEOUT);
-        Extents kafka = new Extents(settings.kafka())) {
-      Ledger ledger = new CqlLedger(store);
+        OffsetLookup kafka = new OffsetLookup(settings.kafka())) {
+      CommitStore commits = new CqlCommitStore(store);
       Duration patience = SIGN_OF_LIFE.plus(settings.rollup().checkpointInterval().multipliedBy(2));
-      if (!knownStopped && isCounting(ledger.standing().join(), patience)) {
+      if (!knownStopped && isCounting(commits.jobProgress().join(), patience)) {
         throw new IllegalStateException(
             "The rollup job is counting, so nothing was changed. If you have just stopped it, try"
                 + " again in %s s.".formatted(patience.toSeconds()));
       }
-      Recovery plan = Recovery.plan(ledger, () -> held(kafka, settings), Instant.now()).join();
+      RecoveryPlan plan =
+          RecoveryPlan.plan(commits, () -> held(kafka, settings), Instant.now()).join();
       if (!plan.doubts().isEmpty()) {
         out.println("These events may be missing from the totals. None will count twice.");
         plan.doubts().forEach(doubt -> out.println("  " + doubt));
@@ -111,15 +112,16 @@ final class RecoverCommand implements Callable<Integer> {
           throw new IllegalStateException("Nothing was changed. Pass --accept-loss to go on.");
         }
       }
-      if (!plan.apply(ledger, Instant.now()).join()) {
+      if (!plan.apply(commits, Instant.now()).join()) {
         throw new IllegalStateException(
             "A rollup job is still writing, so nothing was changed. Stop it and try again.");
       }
-      out.println(Recovery.FORGETS_IDS);
+      out.println(RecoveryPlan.FORGETS_IDS);
     }
   }
 
-  private static CompletableFuture<Map<Partition, Extent>> held(Extents kafka, Settings settings) {
+  private static CompletableFuture<Map<SourcePartition, OffsetRange>> held(
+      OffsetLookup kafka, Settings settings) {
     return kafka
         .of(Topics.counted(settings))
         .exceptionally(
@@ -129,11 +131,12 @@ final class RecoverCommand implements Callable<Integer> {
             });
   }
 
-  private static boolean isCounting(Standing standing, Duration patience) {
-    Duration silence = standing.silence(Instant.now());
-    return standing.stopReason() == null
+  private static boolean isCounting(JobProgress jobProgress, Duration patience) {
+    Duration silence = jobProgress.silence(Instant.now());
+    return jobProgress.stopReason() == null
         && silence != null
         && silence.compareTo(patience) < 0
-        && standing.cover().stream().anyMatch(progress -> !progress.run().equals(Head.NO_RUN));
+        && jobProgress.cover().stream()
+            .anyMatch(progress -> !progress.run().equals(StoreHead.NO_RUN));
   }
 }

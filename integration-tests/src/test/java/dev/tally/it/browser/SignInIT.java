@@ -4,7 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Page;
 import dev.tally.service.http.HttpService;
-import dev.tally.service.portal.Pages;
+import dev.tally.service.portal.PortalPages;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
@@ -22,7 +22,8 @@ class SignInIT {
             new Settings.Token("reader", new Secret("lésé"), Role.READ),
             new Settings.Token("owner", new Secret("owns"), Role.ADMIN));
     try (var service =
-            HttpService.start(http, new Settings.Auth(false, tokens), List.of(new Pages(http)));
+            HttpService.start(
+                http, new Settings.Auth(false, tokens), List.of(new PortalPages(http)));
         var browser = new Chromium("UTC")) {
       Page page = browser.page();
       page.navigate("http://127.0.0.1:" + service.port() + "/#/new");

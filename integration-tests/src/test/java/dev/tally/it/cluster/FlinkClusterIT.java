@@ -11,7 +11,7 @@ import dev.tally.it.security.SecuredMySql;
 import dev.tally.it.security.SecuredStore;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsWriter;
-import dev.tally.stack.Disk;
+import dev.tally.stack.FolderWrites;
 import dev.tally.stack.Home;
 import dev.tally.stack.Loopback;
 import java.io.IOException;
@@ -48,7 +48,7 @@ class FlinkClusterIT {
       kafka.setUp();
       store.setUp();
       Settings settings = settings(kafka, store, mysql);
-      Path file = Disk.write(Path.of(config), SettingsWriter.toYaml(settings));
+      Path file = FolderWrites.write(Path.of(config), SettingsWriter.toYaml(settings));
       try (var service = new Service(folder.resolve("http"), settings, file)) {
         flink.awaitTaskManagers(2);
         disturb(service, kafka.plainAddress());

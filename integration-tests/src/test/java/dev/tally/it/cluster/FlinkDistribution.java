@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.Json;
-import dev.tally.stack.Child;
 import dev.tally.stack.Loopback;
 import dev.tally.stack.Server;
+import dev.tally.stack.ServerProcess;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -28,7 +28,7 @@ final class FlinkDistribution implements AutoCloseable {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final int port = Loopback.freePort();
-  private final Map<String, Child> processes = new HashMap<>();
+  private final Map<String, ServerProcess> processes = new HashMap<>();
   private final Path folder;
 
   FlinkDistribution(Path folder) throws IOException {
@@ -112,7 +112,8 @@ final class FlinkDistribution implements AutoCloseable {
   }
 
   private void start(String name, List<String> command) throws IOException, InterruptedException {
-    processes.put(name, Child.start(new Script(name, folder, command), folder.resolve("logs")));
+    processes.put(
+        name, ServerProcess.start(new Script(name, folder, command), folder.resolve("logs")));
   }
 
   private List<String> command(String script, String... words) {

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.it.security.Altered;
 import dev.tally.json.Json;
 import dev.tally.settings.Settings;
-import dev.tally.stack.Child;
 import dev.tally.stack.Home;
 import dev.tally.stack.HttpServer;
 import dev.tally.stack.Loopback;
+import dev.tally.stack.ServerProcess;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -23,7 +23,7 @@ final class Service implements AutoCloseable {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Settings settings;
-  private final Child child;
+  private final ServerProcess child;
 
   /** Starts the service and does not wait for it. */
   Service(Path folder, Settings settings, Path file) throws IOException, InterruptedException {

@@ -1,6 +1,6 @@
 package dev.tally.it.cluster;
 
-import dev.tally.stack.Child;
+import dev.tally.stack.ServerProcess;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import org.awaitility.Awaitility;
@@ -24,7 +24,7 @@ final class Steps {
   }
 
   /** Sends SIGKILL, and returns once the process is gone. */
-  static void kill(Child child) {
+  static void kill(ServerProcess child) {
     ProcessHandle.of(child.pid()).ifPresent(ProcessHandle::destroyForcibly);
     child.close();
   }

@@ -10,12 +10,12 @@ import dev.tally.scylla.StoreSchema;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsWriter;
-import dev.tally.stack.Child;
-import dev.tally.stack.Disk;
 import dev.tally.stack.FlinkFolder;
 import dev.tally.stack.FlinkServer;
+import dev.tally.stack.FolderWrites;
 import dev.tally.stack.Home;
 import dev.tally.stack.Loopback;
+import dev.tally.stack.ServerProcess;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -41,10 +41,10 @@ class StoreClusterIT {
       StoreSchema.migrate(settings.store());
 
       Steps.say("Starting both jobs and the service");
-      Path file = Disk.write(folder.resolve("tally.yaml"), SettingsWriter.toYaml(settings));
+      Path file = FolderWrites.write(folder.resolve("tally.yaml"), SettingsWriter.toYaml(settings));
       var state = new FlinkFolder(folder.resolve("flink"));
       var jobs = new FlinkServer(Home.current(), state, Loopback.freePort(), 2, file);
-      try (Child flink = new Altered(jobs, command -> {}).start();
+      try (ServerProcess flink = new Altered(jobs, command -> {}).start();
           Service service = new Service(folder.resolve("http"), settings, file)) {
         flink.awaitReady();
         service.awaitReady();

@@ -9,9 +9,9 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import dev.tally.it.security.Altered;
 import dev.tally.settings.Settings;
-import dev.tally.stack.Child;
 import dev.tally.stack.Home;
 import dev.tally.stack.Loopback;
+import dev.tally.stack.ServerProcess;
 import dev.tally.stack.StoreServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -29,7 +29,7 @@ final class StoreRing implements AutoCloseable {
 
   private final int port = Loopback.freePort();
   private final int gossipPort = Loopback.freePort();
-  private final Map<Integer, Child> running = new HashMap<>();
+  private final Map<Integer, ServerProcess> running = new HashMap<>();
   private final Path folder;
 
   StoreRing(Path folder) {

@@ -11,15 +11,15 @@ import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.Topics;
 import dev.tally.mysql.MySqlSchema;
-import dev.tally.service.admin.PortalApi;
+import dev.tally.service.admin.AdminApi;
 import dev.tally.service.http.HttpService;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
 import dev.tally.stack.Loopback;
+import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Position;
-import dev.tally.store.Progress;
-import dev.tally.store.Standing;
+import dev.tally.store.OwnerProgress;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -63,12 +63,12 @@ final class ConfigPath {
   /** The newest config version that the rollup job admits to. */
   volatile long appliedUpTo = Long.MAX_VALUE;
 
-  volatile Map<Integer, Position.Backfill> backfills = Map.of();
+  volatile Map<Integer, InputPosition.Backfill> backfills = Map.of();
 
   private final HttpClient client =
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
   private final CatalogFollower follower;
-  private final PortalApi portal;
+  private final AdminApi portal;
   private final HttpService http;
   private JobClient job;
 
@@ -106,7 +106,7 @@ final class ConfigPath {
     Topics.migrate(settings.kafka());
     MySqlSchema.migrate(settings.mysql());
     follower = CatalogFollower.start(settings.kafka());
-    portal = new PortalApi(settings, follower, this::standing);
+    portal = new AdminApi(settings, follower, this::jobProgress);
     http = HttpService.start(settings.http(), settings.auth(), List.of(portal));
     follower.ready().get();
     startJob();
@@ -204,11 +204,11 @@ final class ConfigPath {
     }
   }
 
-  private CompletableFuture<Standing> standing() {
+  private CompletableFuture<JobProgress> jobProgress() {
     long version = Math.min(catalog().version(), appliedUpTo);
-    Position position = new Position(Map.of(), version, 0, 0, backfills);
+    InputPosition position = new InputPosition(Map.of(), version, 0, 0, backfills);
     KeyGroups all = new KeyGroups(0, KeyGroups.COUNT - 1);
-    Progress progress = new Progress(all, 1, new UUID(0, 0), Instant.EPOCH, position);
-    return CompletableFuture.completedFuture(Standing.of(List.of(progress), null));
+    OwnerProgress progress = new OwnerProgress(all, 1, new UUID(0, 0), Instant.EPOCH, position);
+    return CompletableFuture.completedFuture(JobProgress.of(List.of(progress), null));
   }
 }

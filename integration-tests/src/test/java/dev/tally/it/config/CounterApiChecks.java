@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.counter.Counter;
 import dev.tally.it.config.ConfigPath.Answer;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.time.Instant;
@@ -155,7 +155,8 @@ interface CounterApiChecks {
       Answer created = post(name, name);
       assertThat(created.status()).isEqualTo(202);
       assertThat(created.text("status")).isEqualTo("pending");
-      path().backfills = Map.of(created.body().path("id").asInt(), new Position.Backfill(3, 10));
+      path().backfills =
+          Map.of(created.body().path("id").asInt(), new InputPosition.Backfill(3, 10));
       path().appliedUpTo = Long.MAX_VALUE;
       Answer backfilling = path().awaitStatus(name, "backfilling");
       assertThat(backfilling.body().at("/backfillProgress/remaining").asInt()).isEqualTo(3);

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tally.it.Servers;
-import dev.tally.stack.Child;
 import dev.tally.stack.Server;
+import dev.tally.stack.ServerProcess;
 import java.io.IOException;
 import java.time.Duration;
 
@@ -13,7 +13,7 @@ import java.time.Duration;
 final class SqlProcess implements SqlServer {
   private final Server server;
   private final Servers.Sql address;
-  private Child child;
+  private ServerProcess child;
 
   SqlProcess(Server server, Servers.Sql address) throws IOException, InterruptedException {
     this.server = server;
@@ -22,7 +22,7 @@ final class SqlProcess implements SqlServer {
   }
 
   private void start() throws IOException, InterruptedException {
-    child = Child.start(server, server.folder().resolveSibling("logs"));
+    child = ServerProcess.start(server, server.folder().resolveSibling("logs"));
     child.awaitReady();
   }
 

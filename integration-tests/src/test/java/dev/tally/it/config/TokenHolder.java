@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
-import dev.tally.service.admin.PortalApi;
+import dev.tally.service.admin.AdminApi;
 import dev.tally.service.http.HttpService;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
 import dev.tally.stack.Loopback;
-import dev.tally.store.Head;
+import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Position;
-import dev.tally.store.Progress;
-import dev.tally.store.Standing;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.StoreHead;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -30,7 +30,7 @@ final class TokenHolder implements AutoCloseable {
   private final HttpClient client = HttpClient.newHttpClient();
   private final String token = UUID.randomUUID().toString();
   private final CatalogFollower follower;
-  private final PortalApi portal;
+  private final AdminApi portal;
   private final HttpService http;
 
   TokenHolder(ConfigPath path, String name) {
@@ -47,11 +47,11 @@ final class TokenHolder implements AutoCloseable {
             first.rollup(),
             first.query(),
             first.sources());
-    Position ahead = new Position(Map.of(), Long.MAX_VALUE, 0, 0, Map.of());
-    Progress job = new Progress(KeyGroups.ALL, 1, Head.NO_RUN, Instant.EPOCH, ahead);
+    InputPosition ahead = new InputPosition(Map.of(), Long.MAX_VALUE, 0, 0, Map.of());
+    OwnerProgress job = new OwnerProgress(KeyGroups.ALL, 1, StoreHead.NO_RUN, Instant.EPOCH, ahead);
     follower = CatalogFollower.start(settings.kafka());
     portal =
-        new PortalApi(settings, follower, () -> completedFuture(Standing.of(List.of(job), null)));
+        new AdminApi(settings, follower, () -> completedFuture(JobProgress.of(List.of(job), null)));
     http = HttpService.start(settings.http(), auth, List.of(portal));
     follower.ready().join();
   }

@@ -23,21 +23,21 @@ import dev.tally.kafka.CatalogWriter;
 import dev.tally.kafka.RejectWriter;
 import dev.tally.kafka.RejectedEvent;
 import dev.tally.kafka.Topics;
-import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.CqlCommitStore;
 import dev.tally.scylla.StoreSchema;
 import dev.tally.scylla.StoreSession;
-import dev.tally.service.admin.PortalApi;
+import dev.tally.service.admin.AdminApi;
 import dev.tally.service.http.Problem;
 import dev.tally.service.ingest.IngestApi;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
-import dev.tally.store.Day;
-import dev.tally.store.Head;
+import dev.tally.store.BucketRow;
+import dev.tally.store.CommitStore;
+import dev.tally.store.InputPosition;
+import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Ledger;
-import dev.tally.store.Position;
-import dev.tally.store.Progress;
-import dev.tally.store.Row;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.StoreHead;
 import java.math.BigDecimal;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -84,13 +84,15 @@ class QueryServiceIT {
       writer.write(new CounterRecord(1, CounterJson.read(rides), null, false, "", 1));
     }
     try (StoreSession session = StoreSession.connect(settings.store(), PATIENCE)) {
-      Ledger ledger = new CqlLedger(session);
-      Day day = new Day(new CounterShape(1, Aggregation.COUNT, 0), "rides:oslo", DAY);
+      CommitStore commits = new CqlCommitStore(session);
+      KeyDay day = new KeyDay(new CounterShape(1, Aggregation.COUNT, 0), "rides:oslo", DAY);
       Aggregate seven = Aggregate.ofStored(Aggregation.COUNT, new BigDecimal(7), 7, null);
-      ledger.index(day, 0).join();
-      ledger.write(day, List.of(new Row(new Bucket(Grain.DAY, DAY), seven, 1)), 1, 0).join();
-      Position position = new Position(Map.of(), 1, DAY, 1, Map.of());
-      ledger.record(new Progress(KeyGroups.ALL, 1, Head.NO_RUN, Instant.now(), position)).join();
+      commits.index(day, 0).join();
+      commits.write(day, List.of(new BucketRow(new Bucket(Grain.DAY, DAY), seven, 1)), 1, 0).join();
+      InputPosition position = new InputPosition(Map.of(), 1, DAY, 1, Map.of());
+      commits
+          .record(new OwnerProgress(KeyGroups.ALL, 1, StoreHead.NO_RUN, Instant.now(), position))
+          .join();
     }
     counters = CatalogFollower.start(settings.kafka());
     service = new Service(settings, counters);
@@ -190,7 +192,7 @@ class QueryServiceIT {
 
   @Test
   void theApiDescriptionMatchesWhatIsMounted() throws Exception {
-    try (PortalApi portal = new PortalApi(settings, counters, CompletableFuture::new);
+    try (AdminApi portal = new AdminApi(settings, counters, CompletableFuture::new);
         IngestApi ingest =
             new IngestApi(settings.kafka(), counters, CompletableFuture::new, Clock.systemUTC());
         Service whole = new Service(settings, counters, portal, ingest)) {

@@ -41,11 +41,11 @@ class HaltIT {
     add(10);
     assertThat(pipeline.halted(pipeline.submit(1, null)))
         .contains("without its state", "tally recover");
-    assertThat(pipeline.standing().stopReason()).contains("without its state");
+    assertThat(pipeline.jobProgress().stopReason()).contains("without its state");
     assertTotal(1);
 
     assertThat(pipeline.recover()).isEmpty();
-    assertThat(pipeline.standing().stopReason()).isNull();
+    assertThat(pipeline.jobProgress().stopReason()).isNull();
     pipeline.submit(2, null);
     pipeline.drain();
     assertTotal(11);
@@ -64,7 +64,7 @@ class HaltIT {
     pipeline.submit(1, newest);
     pipeline.drain();
     assertTotal(111);
-    assertThat(pipeline.standing().halt()).isNull();
+    assertThat(pipeline.jobProgress().halt()).isNull();
   }
 
   @Test
@@ -76,14 +76,14 @@ class HaltIT {
     await()
         .atMost(Duration.ofMinutes(2))
         .until(() -> one.status() == JobStatus.FAILED || other.status() == JobStatus.FAILED);
-    assertThat(pipeline.standing().halt().reason()).contains("second copy");
+    assertThat(pipeline.jobProgress().halt().reason()).contains("second copy");
 
     add(1_000);
     pipeline.drain();
     assertTotal(1_301);
     assertThat(List.of(one.status(), other.status()))
         .containsExactlyInAnyOrder(JobStatus.FAILED, JobStatus.RUNNING);
-    assertThat(pipeline.standing().stopReason()).isNull();
+    assertThat(pipeline.jobProgress().stopReason()).isNull();
   }
 
   @Test

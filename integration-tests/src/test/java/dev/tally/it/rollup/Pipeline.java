@@ -10,25 +10,25 @@ import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
-import dev.tally.commit.Recovery;
+import dev.tally.commit.RecoveryPlan;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterRecord;
 import dev.tally.it.Servers;
 import dev.tally.json.Json;
 import dev.tally.kafka.CatalogWriter;
-import dev.tally.kafka.Extents;
+import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.rollup.RollupJob;
-import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.CqlCommitStore;
 import dev.tally.scylla.StoreSchema;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
-import dev.tally.store.Extent;
-import dev.tally.store.Partition;
-import dev.tally.store.Position;
-import dev.tally.store.Standing;
+import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.SourcePartition;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -73,8 +73,8 @@ final class Pipeline implements AutoCloseable {
   private final String prefix = Servers.uniqueName("rollup");
   private final KafkaProducer<byte[], byte[]> producer;
   private final StoreSession store;
-  private final CqlLedger ledger;
-  private final Extents extents;
+  private final CqlCommitStore commits;
+  private final OffsetLookup offsetRanges;
   private final List<Job> jobs = new ArrayList<>();
   private Settings settings;
   private long configVersion;
@@ -137,8 +137,8 @@ final class Pipeline implements AutoCloseable {
     admin = Admin.create(client);
     producer = new KafkaProducer<>(client, new ByteArraySerializer(), new ByteArraySerializer());
     store = StoreSession.connect(settings.store(), PATIENCE);
-    ledger = new CqlLedger(store);
-    extents = new Extents(settings.kafka());
+    commits = new CqlCommitStore(store);
+    offsetRanges = new OffsetLookup(settings.kafka());
   }
 
   private void startShared() throws Exception {
@@ -248,46 +248,47 @@ final class Pipeline implements AutoCloseable {
     return job;
   }
 
-  Standing standing() {
-    return ledger.standing().join();
+  JobProgress jobProgress() {
+    return commits.jobProgress().join();
   }
 
-  Map<Partition, Extent> held() {
+  Map<SourcePartition, OffsetRange> held() {
     return await()
         .ignoreExceptions()
-        .until(() -> extents.of(Topics.counted(settings)).join(), Objects::nonNull);
+        .until(() -> offsetRanges.of(Topics.counted(settings)).join(), Objects::nonNull);
   }
 
   long rejects() {
     var topic = List.of(Topics.rejected(settings.kafka()));
-    return extents.of(topic).join().values().stream().mapToLong(Extent::end).sum();
+    return offsetRanges.of(topic).join().values().stream().mapToLong(OffsetRange::end).sum();
   }
 
   /** Waits until every counter is applied and every record is stored. */
   void drain() {
-    Map<Partition, Extent> held = held();
+    Map<SourcePartition, OffsetRange> held = held();
     await()
         .atMost(PATIENCE)
         .untilAsserted(
             () -> {
-              Position stored = standing().stored();
-              assertThat(stored).as("progress, in %s", standing()).isNotNull();
+              InputPosition stored = jobProgress().stored();
+              assertThat(stored).as("progress, in %s", jobProgress()).isNotNull();
               assertThat(stored.configVersion()).isEqualTo(configVersion);
-              assertThat(stored.lag(held)).as("lag, in %s", standing()).isZero();
+              assertThat(stored.lag(held)).as("lag, in %s", jobProgress()).isZero();
             });
   }
 
   /** Waits for the job to end for good, and returns the reason that it recorded. */
   String halted(Job job) {
     await().atMost(PATIENCE).until(job::status, JobStatus.FAILED::equals);
-    return standing().halt().reason();
+    return jobProgress().halt().reason();
   }
 
   /** Recovers, and returns the doubts. */
   List<String> recover() {
-    Recovery plan =
-        Recovery.plan(ledger, () -> extents.of(Topics.counted(settings)), Instant.now()).join();
-    assertThat(plan.apply(ledger, Instant.now()).join()).isTrue();
+    RecoveryPlan plan =
+        RecoveryPlan.plan(commits, () -> offsetRanges.of(Topics.counted(settings)), Instant.now())
+            .join();
+    assertThat(plan.apply(commits, Instant.now()).join()).isTrue();
     return plan.doubts();
   }
 
@@ -323,7 +324,7 @@ final class Pipeline implements AutoCloseable {
     for (Job job : jobs) {
       job.kill();
     }
-    extents.close();
+    offsetRanges.close();
     store.close();
     producer.close();
     admin.close();

@@ -2,8 +2,8 @@ package dev.tally.it.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.stack.Child;
 import dev.tally.stack.Server;
+import dev.tally.stack.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +24,8 @@ public record Altered(Server server, Change change) implements Server {
   }
 
   /** Returns at once. The logs go to the server's own folder. */
-  public Child start() throws IOException, InterruptedException {
-    return Child.start(this, folder().resolve("logs"));
+  public ServerProcess start() throws IOException, InterruptedException {
+    return ServerProcess.start(this, folder().resolve("logs"));
   }
 
   @Override

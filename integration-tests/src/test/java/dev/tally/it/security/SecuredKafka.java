@@ -6,10 +6,10 @@ import dev.tally.it.Servers;
 import dev.tally.kafka.Topics;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
-import dev.tally.stack.Child;
 import dev.tally.stack.Home;
 import dev.tally.stack.KafkaServer;
 import dev.tally.stack.Loopback;
+import dev.tally.stack.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public final class SecuredKafka implements AutoCloseable {
   private final int port = Loopback.freePort();
   private final KafkaServer server =
       new KafkaServer(Home.current(), Servers.scratch("secured-kafka"), Loopback.freePort());
-  private final Child child;
+  private final ServerProcess child;
 
   /** Starts the server and does not wait for it. */
   public SecuredKafka() throws IOException, InterruptedException {

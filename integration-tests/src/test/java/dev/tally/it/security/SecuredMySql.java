@@ -5,11 +5,11 @@ import dev.tally.mysql.MySqlSchema;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Tls;
-import dev.tally.stack.Child;
 import dev.tally.stack.Home;
 import dev.tally.stack.Loopback;
 import dev.tally.stack.MySqlServer;
 import dev.tally.stack.Server;
+import dev.tally.stack.ServerProcess;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -24,7 +24,7 @@ public final class SecuredMySql implements AutoCloseable {
   private static final String USER = "counting";
 
   private final Servers.Sql owner;
-  private final Child child;
+  private final ServerProcess child;
 
   /** Starts the server and does not wait for it. */
   SecuredMySql(Server server, Servers.Sql owner) throws IOException, InterruptedException {

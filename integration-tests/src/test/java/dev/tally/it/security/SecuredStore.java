@@ -12,9 +12,9 @@ import dev.tally.scylla.StoreSchema;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Tls;
-import dev.tally.stack.Child;
 import dev.tally.stack.Home;
 import dev.tally.stack.Loopback;
+import dev.tally.stack.ServerProcess;
 import dev.tally.stack.StoreServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -36,7 +36,7 @@ public final class SecuredStore implements AutoCloseable {
 
   private final StoreServer server =
       new StoreServer(Home.current(), Servers.scratch("secured-store"), Loopback.freePort());
-  private final Child child;
+  private final ServerProcess child;
 
   /** Starts the server and does not wait for it. */
   public SecuredStore() throws IOException, InterruptedException {

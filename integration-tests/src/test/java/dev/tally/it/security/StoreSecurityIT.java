@@ -5,12 +5,12 @@ import static dev.tally.it.security.NoSecretLogged.assertRefused;
 import static dev.tally.it.security.SecuredStore.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.CqlCommitStore;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Tls;
 import dev.tally.stack.Loopback;
-import dev.tally.store.Head;
+import dev.tally.store.StoreHead;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -80,9 +80,9 @@ class StoreSecurityIT {
 
   private static void use(Settings.Store settings) {
     try (StoreSession session = StoreSession.connect(settings, Duration.ofMinutes(1))) {
-      CqlLedger ledger = new CqlLedger(session);
-      Head head = ledger.head().join().orElseThrow();
-      assertThat(ledger.replaceHead(head, head).join()).isTrue();
+      CqlCommitStore commits = new CqlCommitStore(session);
+      StoreHead head = commits.head().join().orElseThrow();
+      assertThat(commits.replaceHead(head, head).join()).isTrue();
     }
   }
 }

@@ -13,10 +13,10 @@ import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.service.query.read.ReadPath;
 import dev.tally.settings.Settings;
+import dev.tally.store.BucketRow;
 import dev.tally.store.BucketSource;
-import dev.tally.store.Day;
-import dev.tally.store.Ledger;
-import dev.tally.store.Row;
+import dev.tally.store.CommitStore;
+import dev.tally.store.KeyDay;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -60,7 +60,7 @@ final class RangeOracle {
     }
   }
 
-  void store(Ledger ledger) {
+  void store(CommitStore commits) {
     Map<Long, Map<Bucket, Aggregate>> days = new HashMap<>();
     for (Increment event : events) {
       long time = event.time().getEpochSecond();
@@ -74,10 +74,10 @@ final class RangeOracle {
     List<CompletableFuture<Void>> writes = new ArrayList<>();
     days.forEach(
         (start, totals) -> {
-          Day day = new Day(counter.shape(), KEY, start);
-          List<Row> rows = new ArrayList<>();
-          totals.forEach((bucket, total) -> rows.add(new Row(bucket, total, 1)));
-          writes.add(ledger.index(day, 0).thenCompose(listed -> ledger.write(day, rows, 1, 0)));
+          KeyDay day = new KeyDay(counter.shape(), KEY, start);
+          List<BucketRow> rows = new ArrayList<>();
+          totals.forEach((bucket, total) -> rows.add(new BucketRow(bucket, total, 1)));
+          writes.add(commits.index(day, 0).thenCompose(listed -> commits.write(day, rows, 1, 0)));
         });
     writes.forEach(CompletableFuture::join);
   }

@@ -11,22 +11,22 @@ import dev.tally.bucket.Grain;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
 import dev.tally.it.Servers;
-import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.CqlCommitStore;
 import dev.tally.scylla.StoreReader;
 import dev.tally.scylla.StoreSchema;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
-import dev.tally.store.Day;
-import dev.tally.store.Halt;
-import dev.tally.store.Head;
+import dev.tally.store.BucketRow;
+import dev.tally.store.CommitStore;
+import dev.tally.store.HaltRecord;
+import dev.tally.store.InputPosition;
+import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Ledger;
-import dev.tally.store.Partition;
-import dev.tally.store.Position;
-import dev.tally.store.Progress;
-import dev.tally.store.Row;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreFailure;
+import dev.tally.store.StoreHead;
 import java.math.BigDecimal;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -60,9 +60,9 @@ abstract class StoreSuite {
   private Settings.Store settings;
   private CqlSession cql;
   private StoreSession session;
-  private Ledger ledger;
+  private CommitStore commits;
   private StoreReader reader;
-  private Optional<Head> headAfterMigration;
+  private Optional<StoreHead> headAfterMigration;
 
   abstract Servers.Cql server();
 
@@ -73,8 +73,8 @@ abstract class StoreSuite {
     StoreSchema.migrate(settings);
     reader = StoreReader.start(settings, TIMEOUT);
     session = StoreSession.connect(settings, TIMEOUT);
-    ledger = new CqlLedger(session);
-    headAfterMigration = ledger.head().join();
+    commits = new CqlCommitStore(session);
+    headAfterMigration = commits.head().join();
     cql =
         CqlSession.builder()
             .addContactPoint(new InetSocketAddress(server.host(), server.port()))
@@ -95,10 +95,10 @@ abstract class StoreSuite {
   class Schema {
     @Test
     void aNewKeyspaceHasTheFirstHeadAndMigratingAgainLeavesTheHeadAlone() {
-      assertThat(headAfterMigration).hasValue(Head.FIRST);
-      Head raised = raiseHead();
+      assertThat(headAfterMigration).hasValue(StoreHead.FIRST);
+      StoreHead raised = raiseHead();
       StoreSchema.migrate(settings);
-      assertThat(ledger.head().join()).hasValue(raised);
+      assertThat(commits.head().join()).hasValue(raised);
     }
 
     @Test
@@ -128,21 +128,21 @@ abstract class StoreSuite {
   class Coordination {
     @Test
     void theHeadMovesOnlyFromTheValueThatWasSeen() {
-      Head stale = ledger.head().join().orElseThrow();
-      Head raised = raiseHead();
-      assertThat(ledger.replaceHead(stale, after(stale)).join()).isFalse();
-      assertThat(ledger.createHead(Head.FIRST).join()).isFalse();
-      assertThat(ledger.head().join()).hasValue(raised);
+      StoreHead stale = commits.head().join().orElseThrow();
+      StoreHead raised = raiseHead();
+      assertThat(commits.replaceHead(stale, after(stale)).join()).isFalse();
+      assertThat(commits.createHead(StoreHead.FIRST).join()).isFalse();
+      assertThat(commits.head().join()).hasValue(raised);
     }
 
     @Test
     void oneOfSeveralRivalsRaisesTheHead() {
-      Head seen = ledger.head().join().orElseThrow();
-      List<Head> rivals = Stream.generate(() -> after(seen)).limit(4).toList();
-      var attempts = rivals.stream().map(rival -> ledger.replaceHead(seen, rival)).toList();
+      StoreHead seen = commits.head().join().orElseThrow();
+      List<StoreHead> rivals = Stream.generate(() -> after(seen)).limit(4).toList();
+      var attempts = rivals.stream().map(rival -> commits.replaceHead(seen, rival)).toList();
       // Contention may end an attempt with no verdict. It must never give a wrong one.
       var verdicts = attempts.stream().map(one -> one.exceptionally(e -> null).join()).toList();
-      int winner = rivals.indexOf(ledger.head().join().orElseThrow());
+      int winner = rivals.indexOf(commits.head().join().orElseThrow());
       assertThat(winner).isNotNegative();
       for (int i = 0; i < rivals.size(); i++) {
         assertThat(verdicts.get(i)).isNotEqualTo(i != winner);
@@ -151,24 +151,25 @@ abstract class StoreSuite {
 
     @Test
     void delayedProgressDoesNotReplaceNewer() {
-      Progress newer = new Progress(KeyGroups.ALL, 20, RUN, Instant.ofEpochMilli(1), position(9));
-      ledger.record(newer).join();
-      ledger
-          .record(new Progress(KeyGroups.ALL, 10, RUN, Instant.ofEpochMilli(2), position(5)))
+      OwnerProgress newer =
+          new OwnerProgress(KeyGroups.ALL, 20, RUN, Instant.ofEpochMilli(1), position(9));
+      commits.record(newer).join();
+      commits
+          .record(new OwnerProgress(KeyGroups.ALL, 10, RUN, Instant.ofEpochMilli(2), position(5)))
           .join();
-      assertThat(reader.standing().join().cover()).containsExactly(newer);
+      assertThat(reader.jobProgress().join().cover()).containsExactly(newer);
     }
 
     @Test
     void clearingAHaltSparesALaterOne() {
-      Halt first = new Halt(RUN, Instant.ofEpochMilli(1_000), "It's the first.");
-      Halt second = new Halt(RUN, Instant.ofEpochMilli(2_000), "The second.");
-      ledger.halt(first).join();
-      ledger.halt(second).join();
-      ledger.clear(first).join();
-      assertThat(reader.standing().join().halt()).isEqualTo(second);
-      ledger.clear(second).join();
-      assertThat(reader.standing().join().halt()).isNull();
+      HaltRecord first = new HaltRecord(RUN, Instant.ofEpochMilli(1_000), "It's the first.");
+      HaltRecord second = new HaltRecord(RUN, Instant.ofEpochMilli(2_000), "The second.");
+      commits.halt(first).join();
+      commits.halt(second).join();
+      commits.clear(first).join();
+      assertThat(reader.jobProgress().join().halt()).isEqualTo(second);
+      commits.clear(second).join();
+      assertThat(reader.jobProgress().join().halt()).isNull();
     }
   }
 
@@ -176,34 +177,34 @@ abstract class StoreSuite {
   class Buckets {
     @Test
     void theEpochAndNotTheOrderOfArrivalDecides() {
-      Day day = new Day(shape(Aggregation.SUM), "k", NEW_YEAR);
+      KeyDay day = new KeyDay(shape(Aggregation.SUM), "k", NEW_YEAR);
       write(day, "7", 20, 0);
       write(day, "3", 10, 0);
-      assertThat(ledger.read(day).join())
+      assertThat(commits.read(day).join())
           .hasSize(3)
           .allSatisfy(row -> assertThat(row.total().value()).isEqualTo("7"))
           .allSatisfy(row -> assertThat(row.epoch()).isEqualTo(20));
       assertThat(firstRow(day, "WRITETIME(value)").getLong(0)).isEqualTo(20);
-      assertThat(ledger.read(new Day(day.counter(), "k", NEW_YEAR + DAY)).join()).isEmpty();
+      assertThat(commits.read(new KeyDay(day.counter(), "k", NEW_YEAR + DAY)).join()).isEmpty();
     }
 
     @Test
     void aTimeToLiveCoversEveryCellAndZeroMeansNone() {
-      Day kept = new Day(shape(Aggregation.LATEST), "k", NEW_YEAR);
+      KeyDay kept = new KeyDay(shape(Aggregation.LATEST), "k", NEW_YEAR);
       write(kept, "1", 1, 0);
       assertThat(firstRow(kept, "TTL(value)").isNull(0)).isTrue();
 
-      Day brief = new Day(kept.counter(), "brief", NEW_YEAR);
+      KeyDay brief = new KeyDay(kept.counter(), "brief", NEW_YEAR);
       write(brief, "1", 1, 0);
       write(brief, "2", 2, 1);
-      await().atMost(TIMEOUT).until(() -> ledger.read(brief).join().isEmpty());
+      await().atMost(TIMEOUT).until(() -> commits.read(brief).join().isEmpty());
     }
 
     @Test
     void theLongestRetentionIsAccepted() {
       long now = Instant.now().getEpochSecond();
       CounterShape decade = new CounterShape(counterIds.incrementAndGet(), Aggregation.SUM, 3_650);
-      Day tomorrow = new Day(decade, "k", Grain.DAY.floor(now) + DAY);
+      KeyDay tomorrow = new KeyDay(decade, "k", Grain.DAY.floor(now) + DAY);
       write(tomorrow, "1", 1, decade.timeToLive(tomorrow.start(), now));
       assertThat(firstRow(tomorrow, "TTL(value)").getInt(0)).isGreaterThan(3_650 * 86_400);
     }
@@ -211,29 +212,30 @@ abstract class StoreSuite {
     @Test
     void theIndexTakesABurstOfTheLongestKeys() {
       CounterShape counter = shape(Aggregation.SUM);
-      List<Day> days =
+      List<KeyDay> days =
           IntStream.range(0, 12_000)
-              .mapToObj(i -> new Day(counter, "k".repeat(1_000) + i, NEW_YEAR))
+              .mapToObj(i -> new KeyDay(counter, "k".repeat(1_000) + i, NEW_YEAR))
               .toList();
-      long rank = ledger.indexRank(days.get(0));
-      List<Day> neighbours = days.stream().filter(day -> ledger.indexRank(day) == rank).toList();
+      long rank = commits.indexRank(days.get(0));
+      List<KeyDay> neighbours =
+          days.stream().filter(day -> commits.indexRank(day) == rank).toList();
       assertThat(neighbours).hasSizeBetween(70, 130);
       neighbours.stream()
-          .map(day -> ledger.index(day, 0))
+          .map(day -> commits.index(day, 0))
           .toList()
           .forEach(CompletableFuture::join);
       String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
       assertThat(cql.execute(listed, counter.id()))
           .map(row -> row.getString(0))
-          .containsExactlyInAnyOrderElementsOf(neighbours.stream().map(Day::key).toList());
+          .containsExactlyInAnyOrderElementsOf(neighbours.stream().map(KeyDay::key).toList());
     }
 
     @Test
     void theIndexKeepsTheLatestDaysLifeInAnyOrder() {
       CounterShape counter = shape(Aggregation.SUM);
-      ledger.index(new Day(counter, "k", NEW_YEAR + DAY), 900_000).join();
-      ledger.index(new Day(counter, "k", NEW_YEAR), 1).join();
-      ledger.index(new Day(counter, "other", NEW_YEAR - DAY), 1).join();
+      commits.index(new KeyDay(counter, "k", NEW_YEAR + DAY), 900_000).join();
+      commits.index(new KeyDay(counter, "k", NEW_YEAR), 1).join();
+      commits.index(new KeyDay(counter, "other", NEW_YEAR - DAY), 1).join();
       String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
       await().atMost(TIMEOUT).until(() -> cql.execute(listed, counter.id()).all().size() < 2);
       assertThat(cql.execute(listed, counter.id()))
@@ -250,7 +252,7 @@ abstract class StoreSuite {
           List.of("k", "K", "k ", "k\0", "k'; --", "$ks", "?", "k%3A", "東京😀", "é".repeat(512));
       String digits = "9".repeat(40) + "." + "1".repeat(37);
       for (int i = 0; i < keys.size(); i++) {
-        write(new Day(counter, keys.get(i), NEW_YEAR), "-" + digits + (i % 9 + 1), i + 1, 0);
+        write(new KeyDay(counter, keys.get(i), NEW_YEAR), "-" + digits + (i % 9 + 1), i + 1, 0);
       }
       for (int i = 0; i < keys.size(); i++) {
         BucketRead read =
@@ -265,7 +267,7 @@ abstract class StoreSuite {
     @EnumSource
     void rangesMatchTheRawEvents(Aggregation aggregation) {
       RangeOracle oracle = new RangeOracle(counterIds.incrementAndGet(), aggregation, NEW_YEAR);
-      oracle.store(ledger);
+      oracle.store(commits);
       oracle.check(reader);
     }
   }
@@ -281,17 +283,17 @@ abstract class StoreSuite {
   }
 
   /** The day's first bucket of each grain. */
-  private void write(Day day, String value, long epoch, int timeToLive) {
+  private void write(KeyDay day, String value, long epoch, int timeToLive) {
     Aggregate total =
         Aggregate.ofStored(day.counter().aggregation(), new BigDecimal(value), 1, null);
-    List<Row> rows =
+    List<BucketRow> rows =
         Arrays.stream(Grain.values())
-            .map(grain -> new Row(new Bucket(grain, day.start()), total, epoch))
+            .map(grain -> new BucketRow(new Bucket(grain, day.start()), total, epoch))
             .toList();
-    ledger.write(day, rows, epoch, timeToLive).join();
+    commits.write(day, rows, epoch, timeToLive).join();
   }
 
-  private com.datastax.oss.driver.api.core.cql.Row firstRow(Day day, String selection) {
+  private com.datastax.oss.driver.api.core.cql.Row firstRow(KeyDay day, String selection) {
     return cql.execute(
             "SELECT " + selection + " FROM buckets WHERE counter_id = ? AND key = ? AND period = ?",
             day.counter().id(),
@@ -300,19 +302,19 @@ abstract class StoreSuite {
         .one();
   }
 
-  private Head raiseHead() {
-    Head seen = ledger.head().join().orElseThrow();
-    Head raised = after(seen);
-    assertThat(ledger.replaceHead(seen, raised).join()).isTrue();
+  private StoreHead raiseHead() {
+    StoreHead seen = commits.head().join().orElseThrow();
+    StoreHead raised = after(seen);
+    assertThat(commits.replaceHead(seen, raised).join()).isTrue();
     return raised;
   }
 
-  private static Head after(Head head) {
-    return new Head(
+  private static StoreHead after(StoreHead head) {
+    return new StoreHead(
         head.epoch() + 1, UUID.randomUUID(), position(head.epoch()), head.revision() + 1);
   }
 
-  private static Position position(long offset) {
-    return new Position(Map.of(new Partition("t", "id", 0), offset), 3, 60, 2, Map.of());
+  private static InputPosition position(long offset) {
+    return new InputPosition(Map.of(new SourcePartition("t", "id", 0), offset), 3, 60, 2, Map.of());
   }
 }

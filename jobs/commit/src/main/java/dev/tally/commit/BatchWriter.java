@@ -1,6 +1,6 @@
 package dev.tally.commit;
 
-import dev.tally.store.Day;
+import dev.tally.store.KeyDay;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,22 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one batch's days, a bounded number at a time. Confined to the scheduler's thread. */
 final class BatchWriter {
-  private final Deque<Map.Entry<Day, List<Partial>>> unwritten;
+  private final Deque<Map.Entry<KeyDay, List<Partial>>> unwritten;
   private final long epoch;
   private final DayWriter days;
-  private final Scheduler scheduler;
+  private final CommitScheduler scheduler;
   private final int concurrency;
   private CompletableFuture<Void> round = new CompletableFuture<>();
   private @Nullable Throwable failure;
   private int inFlight;
 
-  BatchWriter(Batch batch, DayWriter days, Scheduler scheduler, int concurrency) {
-    Map<Day, List<Partial>> byDay = new LinkedHashMap<>();
+  BatchWriter(SealedBatch batch, DayWriter days, CommitScheduler scheduler, int concurrency) {
+    Map<KeyDay, List<Partial>> byDay = new LinkedHashMap<>();
     for (Partial partial : batch.partials()) {
-      byDay.computeIfAbsent(partial.cell().day(), unused -> new ArrayList<>(1)).add(partial);
+      byDay.computeIfAbsent(partial.window().day(), unused -> new ArrayList<>(1)).add(partial);
     }
-    Map<Long, List<Map.Entry<Day, List<Partial>>>> byRank = new LinkedHashMap<>();
-    for (Map.Entry<Day, List<Partial>> day : byDay.entrySet()) {
+    Map<Long, List<Map.Entry<KeyDay, List<Partial>>>> byRank = new LinkedHashMap<>();
+    for (Map.Entry<KeyDay, List<Partial>> day : byDay.entrySet()) {
       byRank.computeIfAbsent(days.rank(day.getKey()), unused -> new ArrayList<>()).add(day);
     }
     this.unwritten = new ArrayDeque<>(byDay.size());
@@ -48,7 +48,7 @@ final class BatchWriter {
 
   private void fill() {
     while (failure == null && inFlight < concurrency && !unwritten.isEmpty()) {
-      Map.Entry<Day, List<Partial>> day = unwritten.removeFirst();
+      Map.Entry<KeyDay, List<Partial>> day = unwritten.removeFirst();
       inFlight++;
       var unused =
           CompletableFuture.completedFuture(day)
@@ -62,11 +62,11 @@ final class BatchWriter {
     }
   }
 
-  private void finished(Map.Entry<Day, List<Partial>> day, @Nullable Throwable failed) {
+  private void finished(Map.Entry<KeyDay, List<Partial>> day, @Nullable Throwable failed) {
     inFlight--;
     if (failed != null) {
       unwritten.addLast(day);
-      failure = failure == null || Retries.isFinal(failed) ? failed : failure;
+      failure = failure == null || StoreRetries.isFinal(failed) ? failed : failure;
     }
     fill();
   }

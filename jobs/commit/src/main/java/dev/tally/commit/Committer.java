@@ -2,13 +2,13 @@ package dev.tally.commit;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.tally.store.CommitStore;
 import dev.tally.store.ExactnessLost;
-import dev.tally.store.Halt;
-import dev.tally.store.Head;
+import dev.tally.store.HaltRecord;
+import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Ledger;
-import dev.tally.store.Position;
-import dev.tally.store.Progress;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.StoreHead;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All of one task attempt's work on the store, one call at a time. It outwaits any outage: a future
- * fails only with {@link ExactnessLost}, whose reason is then in the store, or {@link Superseded}.
+ * fails only with {@link ExactnessLost}, whose reason is then in the store, or {@link
+ * AttemptSuperseded}.
  */
 public final class Committer {
   /**
@@ -27,12 +28,12 @@ public final class Committer {
    */
   private static final int RAISES_AFTER_ROWS = 2;
 
-  private final Ledger ledger;
-  private final Scheduler scheduler;
+  private final CommitStore store;
+  private final CommitScheduler scheduler;
   private final CommitListener listener;
   private final UUID run;
   private final int concurrency;
-  private final Retries retries;
+  private final StoreRetries retries;
   private final DayWriter days;
 
   /** Used on the scheduler's thread. The attempt before this one may have ended owing some. */
@@ -40,19 +41,19 @@ public final class Committer {
 
   /** {@code run} is random for each submission of the job. */
   public Committer(
-      Ledger ledger,
-      Scheduler scheduler,
+      CommitStore store,
+      CommitScheduler scheduler,
       CommitListener listener,
       UUID run,
       int concurrency,
       long cacheBytes) {
-    this.ledger = ledger;
+    this.store = store;
     this.scheduler = scheduler;
     this.listener = listener;
     this.run = run;
     this.concurrency = concurrency;
-    this.retries = new Retries(scheduler, listener);
-    this.days = new DayWriter(ledger, scheduler, listener, cacheBytes);
+    this.retries = new StoreRetries(scheduler, listener);
+    this.days = new DayWriter(store, scheduler, listener, cacheBytes);
   }
 
   UUID run() {
@@ -60,36 +61,36 @@ public final class Committer {
   }
 
   /** The head that a job without state starts from. */
-  CompletableFuture<Head> freshStart() {
+  CompletableFuture<StoreHead> freshStart() {
     return recordingHalt(
         retries.run(
             () ->
-                ledger
-                    .standing()
+                store
+                    .jobProgress()
                     .thenCompose(
-                        standing ->
-                            ledger
+                        jobProgress ->
+                            store
                                 .head()
-                                .thenApply(head -> head.filter(standing::agreesWith))
-                                .thenApply(Head::requireFreshStart))));
+                                .thenApply(head -> head.filter(jobProgress::agreesWith))
+                                .thenApply(StoreHead::requireFreshStart))));
   }
 
   /** Checks a history against the head, and if it holds withdraws an earlier run's halt. */
-  CompletableFuture<HeadGuard> open(History history, Position restored) {
-    HeadGuard guard = new HeadGuard(ledger, run, history, restored);
+  CompletableFuture<HeadGuard> open(RunHistory history, InputPosition restored) {
+    HeadGuard guard = new HeadGuard(store, run, history, restored);
     return recordingHalt(
         retries.run(
             () ->
-                ledger
+                store
                     .head()
                     .thenApply(guard::check)
-                    .thenCompose(head -> ledger.standing())
-                    .thenCompose(standing -> withdraw(standing.halt()))
+                    .thenCompose(head -> store.jobProgress())
+                    .thenCompose(jobProgress -> withdraw(jobProgress.halt()))
                     .thenApply(unused -> guard)));
   }
 
   /** Stores a batch, and then records progress for {@code groups} unless that is null. */
-  CompletableFuture<Void> commit(HeadGuard guard, Batch batch, @Nullable KeyGroups groups) {
+  CompletableFuture<Void> commit(HeadGuard guard, SealedBatch batch, @Nullable KeyGroups groups) {
     return recordingHalt(
         CompletableFuture.supplyAsync(
                 () -> new BatchWriter(batch, days, scheduler, concurrency), scheduler)
@@ -97,8 +98,8 @@ public final class Committer {
   }
 
   private CompletableFuture<Void> commit(
-      HeadGuard guard, Batch batch, @Nullable KeyGroups groups, BatchWriter writer) {
-    Seal seal = batch.seal();
+      HeadGuard guard, SealedBatch batch, @Nullable KeyGroups groups, BatchWriter writer) {
+    BatchSeal seal = batch.seal();
     Instant began = scheduler.now();
     long neededEpoch = raisesHead(batch) ? seal.epoch() : 0;
     // A retry starts from the head again, since the store may have been replaced in the outage.
@@ -112,33 +113,36 @@ public final class Committer {
         .thenRun(() -> listener.batchCommitted(Duration.between(began, scheduler.now())));
   }
 
-  private boolean raisesHead(Batch batch) {
+  private boolean raisesHead(SealedBatch batch) {
     if (!batch.partials().isEmpty()) {
       raisesOwed = RAISES_AFTER_ROWS;
       return true;
     }
     // Until the decoders have begun, the source may still need a fresh head to start from.
-    if (raisesOwed == 0 || batch.seal().position().configVersion() == Position.UNKNOWN_VERSION) {
+    if (raisesOwed == 0
+        || batch.seal().position().configVersion() == InputPosition.UNKNOWN_VERSION) {
       return false;
     }
     raisesOwed--;
     return true;
   }
 
-  private CompletableFuture<Void> record(KeyGroups groups, Seal seal) {
-    return ledger.record(new Progress(groups, seal.epoch(), run, scheduler.now(), seal.position()));
+  private CompletableFuture<Void> record(KeyGroups groups, BatchSeal seal) {
+    return store.record(
+        new OwnerProgress(groups, seal.epoch(), run, scheduler.now(), seal.position()));
   }
 
-  private CompletableFuture<Void> withdraw(@Nullable Halt halt) {
-    return halt == null || halt.run().equals(run) ? done() : ledger.clear(halt);
+  private CompletableFuture<Void> withdraw(@Nullable HaltRecord halt) {
+    return halt == null || halt.run().equals(run) ? done() : store.clear(halt);
   }
 
   private <T> CompletableFuture<T> recordingHalt(CompletableFuture<T> work) {
     return work.exceptionallyCompose(
         failure -> {
           CompletableFuture<Void> recorded =
-              Retries.cause(failure) instanceof ExactnessLost lost
-                  ? retries.run(() -> ledger.halt(new Halt(run, scheduler.now(), lost.reason())))
+              StoreRetries.cause(failure) instanceof ExactnessLost lost
+                  ? retries.run(
+                      () -> store.halt(new HaltRecord(run, scheduler.now(), lost.reason())))
                   : done();
           return recorded.thenCompose(unused -> CompletableFuture.failedFuture(failure));
         });

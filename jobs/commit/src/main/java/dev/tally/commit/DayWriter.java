@@ -2,9 +2,9 @@ package dev.tally.commit;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.tally.store.Day;
-import dev.tally.store.Ledger;
-import dev.tally.store.Row;
+import dev.tally.store.BucketRow;
+import dev.tally.store.CommitStore;
+import dev.tally.store.KeyDay;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
  * Makes each of a day's rows stored + partial. Repeating it with the same epoch changes nothing.
  */
 final class DayWriter {
-  private final Ledger ledger;
-  private final Scheduler scheduler;
+  private final CommitStore store;
+  private final CommitScheduler scheduler;
   private final CommitListener listener;
   private final RowCache cache;
 
@@ -23,22 +23,23 @@ final class DayWriter {
    * What a day's unacknowledged write was built on. A second read could differ, if a recovery gave
    * up a write that reached one replica, and two writes under one epoch would mix their cells.
    */
-  private final Map<Day, DayRows> bases = new HashMap<>();
+  private final Map<KeyDay, DayRows> bases = new HashMap<>();
 
-  DayWriter(Ledger ledger, Scheduler scheduler, CommitListener listener, long cacheBytes) {
-    this.ledger = ledger;
+  DayWriter(
+      CommitStore store, CommitScheduler scheduler, CommitListener listener, long cacheBytes) {
+    this.store = store;
     this.scheduler = scheduler;
     this.listener = listener;
     this.cache = new RowCache(cacheBytes);
   }
 
   /** Days of equal rank are best written one after another. */
-  long rank(Day day) {
-    return ledger.indexRank(day);
+  long rank(KeyDay day) {
+    return store.indexRank(day);
   }
 
   /** Called on the scheduler's thread, and completes on it. */
-  CompletableFuture<Void> write(Day day, List<Partial> partials, long epoch) {
+  CompletableFuture<Void> write(KeyDay day, List<Partial> partials, long epoch) {
     long earliest = earliestQuarter(partials);
     DayRows cached = bases.containsKey(day) ? bases.remove(day) : cache.take(day);
     CompletableFuture<DayRows> stored;
@@ -46,7 +47,7 @@ final class DayWriter {
       stored = completedFuture(cached);
     } else {
       listener.dayRead();
-      stored = ledger.read(day).thenApplyAsync(rows -> new DayRows(day.start(), rows), scheduler);
+      stored = store.read(day).thenApplyAsync(rows -> new DayRows(day.start(), rows), scheduler);
     }
     return stored.thenCompose(
         before -> {
@@ -55,13 +56,13 @@ final class DayWriter {
           if (day.start() < day.counter().retainedFrom(now)) {
             return completedFuture(null);
           }
-          List<Row> rows = before.fold(partials, epoch);
+          List<BucketRow> rows = before.fold(partials, epoch);
           bases.put(day, before);
           int timeToLive = day.counter().timeToLive(day.start(), now);
           CompletableFuture<Void> listed =
-              before.rows().isEmpty() ? ledger.index(day, timeToLive) : completedFuture(null);
+              before.rows().isEmpty() ? store.index(day, timeToLive) : completedFuture(null);
           return listed
-              .thenCompose(unused -> ledger.write(day, rows, epoch, timeToLive))
+              .thenCompose(unused -> store.write(day, rows, epoch, timeToLive))
               .thenRunAsync(
                   () -> {
                     bases.remove(day);
@@ -75,7 +76,7 @@ final class DayWriter {
   private static long earliestQuarter(List<Partial> partials) {
     long earliest = Long.MAX_VALUE;
     for (Partial partial : partials) {
-      earliest = Math.min(earliest, partial.cell().quarter());
+      earliest = Math.min(earliest, partial.window().quarterStart());
     }
     return earliest;
   }

@@ -2,10 +2,10 @@ package dev.tally.commit;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.tally.store.CommitStore;
 import dev.tally.store.ExactnessLost;
-import dev.tally.store.Head;
-import dev.tally.store.Ledger;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
+import dev.tally.store.StoreHead;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -16,33 +16,33 @@ import java.util.concurrent.CompletableFuture;
  * whose state and store have parted. Thread-safe.
  */
 final class HeadGuard {
-  private final Ledger ledger;
+  private final CommitStore store;
   private final UUID run;
-  private final Position restored;
-  private volatile History history;
+  private final InputPosition restored;
+  private volatile RunHistory history;
 
-  HeadGuard(Ledger ledger, UUID run, History history, Position restored) {
+  HeadGuard(CommitStore store, UUID run, RunHistory history, InputPosition restored) {
     this.restored = restored;
-    this.ledger = ledger;
+    this.store = store;
     this.run = run;
     this.history = history;
   }
 
-  History history() {
+  RunHistory history() {
     return history;
   }
 
   /** Numbers a barrier. The clock only spaces epochs out; they rise whatever it says. */
   long nextEpoch(long checkpointMillis) {
     long epoch = Math.max(history().lastEpoch() + 1, checkpointMillis * 1_000);
-    learn(new History(Map.of(run, epoch), 0));
+    learn(new RunHistory(Map.of(run, epoch), 0));
     return epoch;
   }
 
   /** Throws {@link ExactnessLost} unless the head comes from the state's own history. */
-  Head check(Optional<Head> found) {
-    Head head = found.orElseThrow(ExactnessLost::noHead);
-    History known = history();
+  StoreHead check(Optional<StoreHead> found) {
+    StoreHead head = found.orElseThrow(ExactnessLost::noHead);
+    RunHistory known = history();
     if (head.epoch() < known.written()) {
       throw ExactnessLost.storeBehind(head, known.written());
     }
@@ -59,18 +59,18 @@ final class HeadGuard {
    * Completes once the head is ours, covers the seal's position, and is at {@code neededEpoch} or
    * later. It is raised to the seal if need be.
    */
-  CompletableFuture<Void> claim(Seal seal, long neededEpoch) {
-    return ledger
+  CompletableFuture<Void> claim(BatchSeal seal, long neededEpoch) {
+    return store
         .head()
         .thenCompose(
             found -> {
               found.ifPresent(this::checkNotSuperseded);
-              Head head = check(found);
+              StoreHead head = check(found);
               if (head.epoch() >= neededEpoch && head.position().covers(seal.position())) {
                 return completedFuture(null);
               }
-              Head raised = raise(head, seal);
-              return ledger
+              StoreHead raised = raise(head, seal);
+              return store
                   .replaceHead(head, raised)
                   .thenCompose(
                       applied -> {
@@ -83,24 +83,26 @@ final class HeadGuard {
             });
   }
 
-  private void checkNotSuperseded(Head head) {
+  private void checkNotSuperseded(StoreHead head) {
     if (head.run().equals(run) && head.epoch() > history().lastEpoch()) {
-      throw new Superseded("The head", head.epoch(), history().lastEpoch());
+      throw new AttemptSuperseded("The head", head.epoch(), history().lastEpoch());
     }
   }
 
-  private void reached(Head head) {
-    learn(new History(Map.of(), head.epoch()));
+  private void reached(StoreHead head) {
+    learn(new RunHistory(Map.of(), head.epoch()));
   }
 
-  private synchronized void learn(History more) {
+  private synchronized void learn(RunHistory more) {
     history = history.union(more);
   }
 
-  private static Head raise(Head head, Seal seal) {
+  private static StoreHead raise(StoreHead head, BatchSeal seal) {
     long revision = head.revision() + 1;
     return seal.epoch() > head.epoch()
-        ? new Head(seal.epoch(), seal.run(), seal.position().covering(head.position()), revision)
-        : new Head(head.epoch(), head.run(), head.position().covering(seal.position()), revision);
+        ? new StoreHead(
+            seal.epoch(), seal.run(), seal.position().covering(head.position()), revision)
+        : new StoreHead(
+            head.epoch(), head.run(), head.position().covering(seal.position()), revision);
   }
 }

@@ -1,6 +1,6 @@
 package dev.tally.commit;
 
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
 import java.util.Collection;
 import java.util.List;
 
@@ -9,4 +9,7 @@ import java.util.List;
  * follow their keys through a rescale. No key is in more than one batch.
  */
 public record OwnerState(
-    History history, Position position, List<Batch> sealed, Collection<Partial> open) {}
+    RunHistory history,
+    InputPosition position,
+    List<SealedBatch> sealed,
+    Collection<Partial> open) {}

@@ -4,10 +4,10 @@ import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Increment;
 
 /** Events of one cell that the store does not have yet. */
-public record Partial(Cell cell, Aggregate aggregate) {
+public record Partial(WindowKey window, Aggregate aggregate) {
   public static Partial of(Increment increment) {
     Aggregate aggregate = new Aggregate(increment.counter().shape().aggregation());
     aggregate.add(increment);
-    return new Partial(Cell.of(increment), aggregate);
+    return new Partial(WindowKey.of(increment), aggregate);
   }
 }

@@ -1,6 +1,6 @@
 package dev.tally.commit;
 
-import dev.tally.store.Day;
+import dev.tally.store.KeyDay;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class RowCache {
   private static final int ENTRY_BYTES = 180;
 
-  private final Map<Day, DayRows> days = new LinkedHashMap<>();
+  private final Map<KeyDay, DayRows> days = new LinkedHashMap<>();
   private final long capacity;
   private long weight;
 
@@ -22,24 +22,24 @@ final class RowCache {
   }
 
   /** Removes and returns the day, so that only an acknowledged write puts it back. */
-  @Nullable DayRows take(Day day) {
+  @Nullable DayRows take(KeyDay day) {
     DayRows rows = days.remove(day);
     weight -= rows == null ? 0 : weigh(day, rows);
     return rows;
   }
 
-  void put(Day day, DayRows rows) {
+  void put(KeyDay day, DayRows rows) {
     days.put(day, rows);
     weight += weigh(day, rows);
-    Iterator<Map.Entry<Day, DayRows>> oldestFirst = days.entrySet().iterator();
+    Iterator<Map.Entry<KeyDay, DayRows>> oldestFirst = days.entrySet().iterator();
     while (weight > capacity) {
-      Map.Entry<Day, DayRows> oldest = oldestFirst.next();
+      Map.Entry<KeyDay, DayRows> oldest = oldestFirst.next();
       weight -= weigh(oldest.getKey(), oldest.getValue());
       oldestFirst.remove();
     }
   }
 
-  private static int weigh(Day day, DayRows rows) {
+  private static int weigh(KeyDay day, DayRows rows) {
     return ENTRY_BYTES + day.key().length() + rows.weight();
   }
 }

@@ -3,10 +3,10 @@ package dev.tally.commit;
 import dev.tally.bucket.Bucket;
 import dev.tally.commit.ModelLog.Event;
 import dev.tally.counter.Aggregation;
-import dev.tally.store.Day;
-import dev.tally.store.Position;
-import dev.tally.store.Progress;
-import dev.tally.store.Row;
+import dev.tally.store.BucketRow;
+import dev.tally.store.InputPosition;
+import dev.tally.store.KeyDay;
+import dev.tally.store.OwnerProgress;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Comparator;
@@ -25,14 +25,14 @@ final class Audit {
   private static final Pattern STRETCH =
       Pattern.compile("Offsets (\\d+) to (\\d+) of events-(\\d)");
 
-  private record Place(Day day, Bucket bucket) {}
+  private record Place(KeyDay day, Bucket bucket) {}
 
   private final Timeline time;
   private final ModelLog log;
   private final ModelStore store;
   private final Set<Event> inDoubt = new HashSet<>();
-  private final Map<Place, Row> seen = new HashMap<>();
-  private Position checkpointed = Position.START;
+  private final Map<Place, BucketRow> seen = new HashMap<>();
+  private InputPosition checkpointed = InputPosition.START;
 
   Audit(Timeline time, ModelLog log, ModelStore store) {
     this.time = time;
@@ -47,7 +47,7 @@ final class Audit {
     }
   }
 
-  void checkpointed(Position position) {
+  void checkpointed(InputPosition position) {
     checkpointed = checkpointed.covering(position);
   }
 
@@ -56,7 +56,7 @@ final class Audit {
   }
 
   /** Excuses the events that a recovery names, and no others. */
-  void accept(Recovery plan) {
+  void accept(RecoveryPlan plan) {
     for (String doubt : plan.doubts()) {
       Matcher stretch = STRETCH.matcher(doubt);
       if (stretch.find()) {
@@ -74,15 +74,15 @@ final class Audit {
   }
 
   /** What a user does: asks how far counting has come, and then reads a day. */
-  void read(Day day) {
-    Position stored = store.standingNow().stored();
-    Map<Bucket, Row> rows = byBucket(store.readNow(day));
-    check(day, rows, stored == null ? Position.START : stored);
+  void read(KeyDay day) {
+    InputPosition stored = store.progressNow().stored();
+    Map<Bucket, BucketRow> rows = byBucket(store.readNow(day));
+    check(day, rows, stored == null ? InputPosition.START : stored);
     log.buckets(day)
         .forEach(
             (bucket, events) -> {
-              Row now = rows.get(bucket);
-              Row before =
+              BucketRow now = rows.get(bucket);
+              BucketRow before =
                   now == null
                       ? seen.get(new Place(day, bucket))
                       : seen.put(new Place(day, bucket), now);
@@ -93,23 +93,23 @@ final class Audit {
   }
 
   /** Every quorum has every event up to the position. */
-  void checkAll(Position stored) {
-    for (Day day : log.days()) {
+  void checkAll(InputPosition stored) {
+    for (KeyDay day : log.days()) {
       for (int absent = 0; absent < ModelTable.REPLICAS; absent++) {
         check(day, byBucket(store.peek(absent, day)), stored);
       }
     }
   }
 
-  private void claimed(Progress claim) {
-    for (Day day : log.days()) {
+  private void claimed(OwnerProgress claim) {
+    for (KeyDay day : log.days()) {
       if (claim.groups().contains(ModelLog.groupOf(day.key())) && time.chance(30)) {
         check(day, byBucket(store.peek(store.anyReplica(), day)), claim.position());
       }
     }
   }
 
-  private void checkNoFall(Day day, Row before, Row now, List<Event> events) {
+  private void checkNoFall(KeyDay day, BucketRow before, BucketRow now, List<Event> events) {
     boolean fell =
         isSum(day)
             ? events.stream().anyMatch(e -> has(before, e) && !has(now, e) && !inDoubt.contains(e))
@@ -119,14 +119,14 @@ final class Audit {
     }
   }
 
-  private void check(Day day, Map<Bucket, Row> rows, Position claimed) {
+  private void check(KeyDay day, Map<Bucket, BucketRow> rows, InputPosition claimed) {
     require(rows.isEmpty() || store.lists(day), "A key has rows and is not in the index");
     Map<Bucket, List<Event>> buckets = log.buckets(day);
     require(buckets.keySet().containsAll(rows.keySet()), "G1: a bucket without events has a row");
     Predicate<Event> due = event -> event.isBefore(claimed) && !inDoubt.contains(event);
     buckets.forEach(
         (bucket, events) -> {
-          Row row = rows.get(bucket);
+          BucketRow row = rows.get(bucket);
           String fault = isSum(day) ? sumFault(row, events, due) : fault(day, row, events, due);
           if (fault != null) {
             throw fault(fault, day, bucket);
@@ -134,7 +134,7 @@ final class Audit {
         });
   }
 
-  private String sumFault(Row row, List<Event> events, Predicate<Event> due) {
+  private String sumFault(BucketRow row, List<Event> events, Predicate<Event> due) {
     int counted = 0;
     for (Event event : events) {
       if (has(row, event)) {
@@ -153,7 +153,7 @@ final class Audit {
         : "G1: the value and the number of events disagree";
   }
 
-  private String fault(Day day, Row row, List<Event> events, Predicate<Event> due) {
+  private String fault(KeyDay day, BucketRow row, List<Event> events, Predicate<Event> due) {
     List<Event> possible = events.stream().filter(e -> e.isBefore(checkpointed)).toList();
     if (count(row) > possible.size()) {
       return "G1 or G2: more events count than are checkpointed";
@@ -183,26 +183,26 @@ final class Audit {
     };
   }
 
-  private static Map<Bucket, Row> byBucket(List<Row> rows) {
-    Map<Bucket, Row> byBucket = new HashMap<>();
+  private static Map<Bucket, BucketRow> byBucket(List<BucketRow> rows) {
+    Map<Bucket, BucketRow> byBucket = new HashMap<>();
     rows.forEach(row -> byBucket.put(row.bucket(), row));
     return byBucket;
   }
 
-  private static AssertionError fault(String fault, Day day, Bucket bucket) {
+  private static AssertionError fault(String fault, KeyDay day, Bucket bucket) {
     return new AssertionError(
         "%s (%s of key %s, %s)".formatted(fault, day.counter().aggregation(), day.key(), bucket));
   }
 
-  private static boolean isSum(Day day) {
+  private static boolean isSum(KeyDay day) {
     return day.counter().aggregation() == Aggregation.SUM;
   }
 
-  private static boolean has(Row row, Event event) {
+  private static boolean has(BucketRow row, Event event) {
     return row != null && digits(row).testBit(bit(event));
   }
 
-  private static BigInteger digits(Row row) {
+  private static BigInteger digits(BucketRow row) {
     return row.total().value().unscaledValue();
   }
 
@@ -210,7 +210,7 @@ final class Audit {
     return event.value().unscaledValue().getLowestSetBit();
   }
 
-  private static long count(Row row) {
+  private static long count(BucketRow row) {
     return row == null ? 0 : row.total().events();
   }
 }

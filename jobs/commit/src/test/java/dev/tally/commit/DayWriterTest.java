@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tally.bucket.Grain;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
-import dev.tally.store.Day;
-import dev.tally.store.Row;
+import dev.tally.store.BucketRow;
+import dev.tally.store.KeyDay;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +31,7 @@ class DayWriterTest {
     time.stormy(false);
     time.every(100, () -> {});
     ModelTask task = new ModelTask(time, 0, 1);
-    Day day = new Day(WEEK, "k", Grain.DAY.floor(task.now().getEpochSecond()));
+    KeyDay day = new KeyDay(WEEK, "k", Grain.DAY.floor(task.now().getEpochSecond()));
     List<Partial> one =
         List.of(new ModelLog.Event(null, 0, day, day.start(), BigDecimal.ONE).partial());
     DayWriter writer = new DayWriter(store, task, task, 0);
@@ -50,10 +50,10 @@ class DayWriterTest {
         .allMatch(row -> row.epoch() == 2 && row.total().events() == 1);
   }
 
-  private List<Row> write(int daysAgo) {
+  private List<BucketRow> write(int daysAgo) {
     ModelTask task = new ModelTask(time, 0, 1);
     long start = Grain.DAY.floor(task.now().getEpochSecond()) - daysAgo * 86_400L;
-    Day day = new Day(WEEK, "k", start);
+    KeyDay day = new KeyDay(WEEK, "k", start);
     Partial partial = new ModelLog.Event(null, 0, day, start, BigDecimal.ONE).partial();
     CompletableFuture<Void> written =
         new DayWriter(store, task, task, 0).write(day, List.of(partial), 1);

@@ -2,8 +2,8 @@ package dev.tally.commit;
 
 import dev.tally.commit.ModelLog.Event;
 import dev.tally.store.ExactnessLost;
-import dev.tally.store.Partition;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
+import dev.tally.store.SourcePartition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ final class ModelJob {
   private final Audit audit;
   private final UUID run;
   private final List<ModelCheckpoint> completed = new ArrayList<>();
-  private final Map<Partition, Long> offsets = new HashMap<>();
+  private final Map<SourcePartition, Long> offsets = new HashMap<>();
   private final List<ModelTask> everyTask = new ArrayList<>();
   private List<ModelTask> tasks = List.of();
   private long nextCheckpoint;
@@ -107,7 +107,7 @@ final class ModelJob {
     if (!isReady()) {
       return;
     }
-    for (Partition partition : ModelLog.PARTITIONS) {
+    for (SourcePartition partition : ModelLog.PARTITIONS) {
       List<Event> records = log.records(partition);
       int next = offsets.getOrDefault(partition, 0L).intValue();
       for (; next < records.size() && time.chance(80); next++) {
@@ -135,7 +135,7 @@ final class ModelJob {
       }
     }
     if (!aborted && !states.contains(null)) {
-      Position source = new Position(Map.copyOf(offsets), 1, 0, 0, Map.of());
+      InputPosition source = new InputPosition(Map.copyOf(offsets), 1, 0, 0, Map.of());
       ModelCheckpoint checkpoint = new ModelCheckpoint(id, time.now(), source, states);
       ModelTask first = tasks.get(0);
       time.after(time.between(1, time.fault(10) ? 1_000 : 50), () -> complete(first, checkpoint));
@@ -156,11 +156,11 @@ final class ModelJob {
     }
   }
 
-  private Position share(int decoder) {
-    Map<Partition, Long> own = new HashMap<>(offsets);
+  private InputPosition share(int decoder) {
+    Map<SourcePartition, Long> own = new HashMap<>(offsets);
     own.keySet().removeIf(partition -> partition.index() % tasks.size() != decoder);
     // The barrier's true time in milliseconds, so that progress shows which barrier it is from.
-    return new Position(own, 1, time.now(), 2, Map.of());
+    return new InputPosition(own, 1, time.now(), 2, Map.of());
   }
 
   private boolean isReady() {
@@ -168,7 +168,7 @@ final class ModelJob {
   }
 
   private void failed(ModelTask task, Throwable failure) {
-    if (!(failure instanceof ExactnessLost || failure instanceof Superseded)) {
+    if (!(failure instanceof ExactnessLost || failure instanceof AttemptSuperseded)) {
       throw new AssertionError("The commit code threw " + failure, failure);
     }
     if (!tasks.contains(task)) {

@@ -6,11 +6,11 @@ import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
-import dev.tally.store.Day;
-import dev.tally.store.Extent;
+import dev.tally.store.InputPosition;
+import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Partition;
-import dev.tally.store.Position;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.SourcePartition;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -22,22 +22,22 @@ import java.util.stream.IntStream;
 
 /** The events topic. Each event counts for one key of a sum or of one other aggregation. */
 final class ModelLog {
-  static final List<Partition> PARTITIONS =
-      IntStream.range(0, 3).mapToObj(i -> new Partition("events", "id", i)).toList();
+  static final List<SourcePartition> PARTITIONS =
+      IntStream.range(0, 3).mapToObj(i -> new SourcePartition("events", "id", i)).toList();
 
   private static final long MIDNIGHT = Instant.parse("2025-01-01T00:00:00Z").getEpochSecond();
   private static final List<Integer> MINUTES = List.of(-5, 0, 1, 20, 70, 200, 215);
 
   /** A sum's values are powers of 4, so its total shows which events it has, and how often. */
-  record Event(Partition partition, long offset, Day day, long time, BigDecimal value) {
-    boolean isBefore(Position position) {
+  record Event(SourcePartition partition, long offset, KeyDay day, long time, BigDecimal value) {
+    boolean isBefore(InputPosition position) {
       return offset < position.offsets().getOrDefault(partition, 0L);
     }
 
     Partial partial() {
       Aggregate one = new Aggregate(day.counter().aggregation());
       one.add(new Increment(null, day.key(), Instant.ofEpochSecond(time), value, value.toString()));
-      return new Partial(new Cell(day.counter(), day.key(), Grain.QUARTER.floor(time)), one);
+      return new Partial(new WindowKey(day.counter(), day.key(), Grain.QUARTER.floor(time)), one);
     }
 
     @Override
@@ -50,8 +50,8 @@ final class ModelLog {
   private final CounterShape sum = new CounterShape(1, Aggregation.SUM, CounterShape.FOR_EVER);
   private final CounterShape other;
   private final List<String> keys = new ArrayList<>();
-  private final Map<Partition, List<Event>> records = new LinkedHashMap<>();
-  private final Map<Day, Map<Bucket, List<Event>>> byDay = new LinkedHashMap<>();
+  private final Map<SourcePartition, List<Event>> records = new LinkedHashMap<>();
+  private final Map<KeyDay, Map<Bucket, List<Event>>> byDay = new LinkedHashMap<>();
 
   ModelLog(Timeline time) {
     this.time = time;
@@ -69,14 +69,14 @@ final class ModelLog {
   void publish() {
     CounterShape counter = time.chance(65) ? sum : other;
     long at = MIDNIGHT + 60L * time.oneOf(MINUTES);
-    Day day = new Day(counter, time.oneOf(keys), Grain.DAY.floor(at));
+    KeyDay day = new KeyDay(counter, time.oneOf(keys), Grain.DAY.floor(at));
     Map<Bucket, List<Event>> buckets = byDay.computeIfAbsent(day, unused -> new LinkedHashMap<>());
     List<Event> sameDay = buckets.getOrDefault(Bucket.containing(Grain.DAY, at), List.of());
     BigDecimal value =
         counter.aggregation() == Aggregation.SUM
             ? new BigDecimal(BigInteger.ONE.shiftLeft(2 * sameDay.size()))
             : BigDecimal.valueOf(time.between(-20, 20), 1);
-    Partition partition = time.oneOf(PARTITIONS);
+    SourcePartition partition = time.oneOf(PARTITIONS);
     Event event = new Event(partition, records.get(partition).size(), day, at, value);
     records.get(partition).add(event);
     for (Grain grain : Grain.values()) {
@@ -84,21 +84,22 @@ final class ModelLog {
     }
   }
 
-  List<Event> records(Partition partition) {
+  List<Event> records(SourcePartition partition) {
     return records.get(partition);
   }
 
-  List<Day> days() {
+  List<KeyDay> days() {
     return List.copyOf(byDay.keySet());
   }
 
-  Map<Bucket, List<Event>> buckets(Day day) {
+  Map<Bucket, List<Event>> buckets(KeyDay day) {
     return byDay.get(day);
   }
 
-  Map<Partition, Extent> extents() {
-    Map<Partition, Extent> extents = new LinkedHashMap<>();
-    records.forEach((partition, held) -> extents.put(partition, new Extent(0, held.size())));
-    return extents;
+  Map<SourcePartition, OffsetRange> offsetRanges() {
+    Map<SourcePartition, OffsetRange> offsetRanges = new LinkedHashMap<>();
+    records.forEach(
+        (partition, held) -> offsetRanges.put(partition, new OffsetRange(0, held.size())));
+    return offsetRanges;
   }
 }

@@ -3,7 +3,7 @@ package dev.tally.commit;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
 import dev.tally.counter.Aggregation;
-import dev.tally.store.Row;
+import dev.tally.store.BucketRow;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -29,7 +29,7 @@ record ModelRow(Column value, Column events, Column state, Column epoch) {
     }
   }
 
-  static ModelRow of(Row row, long timestamp) {
+  static ModelRow of(BucketRow row, long timestamp) {
     BigDecimal value = row.total().value();
     byte[] digits = value.unscaledValue().toByteArray();
     byte[] state = row.total().state();
@@ -50,9 +50,9 @@ record ModelRow(Column value, Column events, Column state, Column epoch) {
         epoch.or(other.epoch));
   }
 
-  Row toRow(Bucket bucket, Aggregation aggregation) {
+  BucketRow toRow(Bucket bucket, Aggregation aggregation) {
     BigInteger digits = new BigInteger(value.bytes, 4, value.bytes.length - 4);
-    return new Row(
+    return new BucketRow(
         bucket,
         Aggregate.ofStored(
             aggregation,

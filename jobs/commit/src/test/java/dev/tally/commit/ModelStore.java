@@ -1,14 +1,14 @@
 package dev.tally.commit;
 
 import dev.tally.bucket.Bucket;
-import dev.tally.store.Day;
-import dev.tally.store.Halt;
-import dev.tally.store.Head;
+import dev.tally.store.BucketRow;
+import dev.tally.store.CommitStore;
+import dev.tally.store.HaltRecord;
+import dev.tally.store.JobProgress;
+import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Ledger;
-import dev.tally.store.Progress;
-import dev.tally.store.Row;
-import dev.tally.store.Standing;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.StoreHead;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,11 +23,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A three-replica store behind a network that delays, drops and times out. */
-final class ModelStore implements Ledger {
+final class ModelStore implements CommitStore {
   private static final String JOB = "rollup";
   private static final int LONG_DELAY = 6_000;
-  private static final Comparator<Progress> LATER_PROGRESS =
-      Comparator.comparingLong(Progress::epoch).thenComparing(Progress::at);
+  private static final Comparator<OwnerProgress> LATER_PROGRESS =
+      Comparator.comparingLong(OwnerProgress::epoch).thenComparing(OwnerProgress::at);
 
   /** The one failure that the store has. */
   static final class Timeout extends RuntimeException {
@@ -37,10 +37,10 @@ final class ModelStore implements Ledger {
   }
 
   record Backup(
-      ModelTable<Day, Bucket, ModelRow> buckets,
-      ModelTable<String, KeyGroups, Progress> progress,
-      Set<Day> listed,
-      Head head) {}
+      ModelTable<KeyDay, Bucket, ModelRow> buckets,
+      ModelTable<String, KeyGroups, OwnerProgress> progress,
+      Set<KeyDay> listed,
+      StoreHead head) {}
 
   private final Timeline time;
   private final int faultPercent;
@@ -48,21 +48,21 @@ final class ModelStore implements Ledger {
   /** Read repair can be turned off for a table, so what is acknowledged must not depend on it. */
   private final boolean repairsForWriters;
 
-  private ModelTable<Day, Bucket, ModelRow> buckets = new ModelTable<>(ModelRow::reconcile);
-  private ModelTable<String, KeyGroups, Progress> progress =
+  private ModelTable<KeyDay, Bucket, ModelRow> buckets = new ModelTable<>(ModelRow::reconcile);
+  private ModelTable<String, KeyGroups, OwnerProgress> progress =
       new ModelTable<>(BinaryOperator.maxBy(LATER_PROGRESS));
-  private Set<Day> listed = new HashSet<>();
-  private Head head = Head.FIRST;
+  private Set<KeyDay> listed = new HashSet<>();
+  private StoreHead head = StoreHead.FIRST;
 
   /** A compare-and-set that a minority accepted. The next one may complete it first. */
-  private Head proposed;
+  private StoreHead proposed;
 
-  private Halt halt;
+  private HaltRecord halt;
   private long clearedThrough;
   private long downUntil;
   private int restores;
   private int rowWrites;
-  private Consumer<Progress> onRecord = claim -> {};
+  private Consumer<OwnerProgress> onRecord = claim -> {};
 
   ModelStore(Timeline time, int faultPercent) {
     this.time = time;
@@ -71,17 +71,17 @@ final class ModelStore implements Ledger {
   }
 
   @Override
-  public CompletableFuture<Optional<Head>> head() {
+  public CompletableFuture<Optional<StoreHead>> head() {
     return call(() -> Optional.ofNullable(head));
   }
 
   @Override
-  public CompletableFuture<Boolean> createHead(Head first) {
+  public CompletableFuture<Boolean> createHead(StoreHead first) {
     return replaceHead(null, first);
   }
 
   @Override
-  public CompletableFuture<Boolean> replaceHead(Head expected, Head replacement) {
+  public CompletableFuture<Boolean> replaceHead(StoreHead expected, StoreHead replacement) {
     return call(
         () -> {
           head = proposed != null && time.chance(50) ? proposed : head;
@@ -98,7 +98,7 @@ final class ModelStore implements Ledger {
         });
   }
 
-  private boolean isHead(Head expected) {
+  private boolean isHead(StoreHead expected) {
     if (head == null || expected == null) {
       return head == null && expected == null;
     }
@@ -108,17 +108,18 @@ final class ModelStore implements Ledger {
   }
 
   @Override
-  public CompletableFuture<List<Row>> read(Day day) {
+  public CompletableFuture<List<BucketRow>> read(KeyDay day) {
     return call(() -> repairsForWriters ? readNow(day) : peek(anyReplica(), day));
   }
 
   @Override
-  public CompletableFuture<Void> index(Day day, int timeToLive) {
+  public CompletableFuture<Void> index(KeyDay day, int timeToLive) {
     return send(() -> listed.add(day));
   }
 
   @Override
-  public CompletableFuture<Void> write(Day day, List<Row> rows, long epoch, int timeToLive) {
+  public CompletableFuture<Void> write(
+      KeyDay day, List<BucketRow> rows, long epoch, int timeToLive) {
     Map<Bucket, ModelRow> mutation = new LinkedHashMap<>();
     rows.forEach(row -> mutation.put(row.bucket(), ModelRow.of(row, epoch)));
     return send(
@@ -129,7 +130,7 @@ final class ModelStore implements Ledger {
   }
 
   @Override
-  public CompletableFuture<Void> record(Progress claim) {
+  public CompletableFuture<Void> record(OwnerProgress claim) {
     return send(
         () -> {
           onRecord.accept(claim);
@@ -138,39 +139,39 @@ final class ModelStore implements Ledger {
   }
 
   @Override
-  public CompletableFuture<Standing> standing() {
-    return call(this::standingNow);
+  public CompletableFuture<JobProgress> jobProgress() {
+    return call(this::progressNow);
   }
 
   @Override
-  public CompletableFuture<Void> halt(Halt next) {
+  public CompletableFuture<Void> halt(HaltRecord next) {
     return send(() -> halt = halt == null || next.at().isAfter(halt.at()) ? next : halt);
   }
 
   @Override
-  public CompletableFuture<Void> clear(Halt old) {
+  public CompletableFuture<Void> clear(HaltRecord old) {
     return send(() -> clearedThrough = Math.max(clearedThrough, old.at().toEpochMilli()));
   }
 
-  List<Row> readNow(Day day) {
+  List<BucketRow> readNow(KeyDay day) {
     return rows(day, buckets.read(anyReplica(), day));
   }
 
-  List<Row> peek(int absentReplica, Day day) {
+  List<BucketRow> peek(int absentReplica, KeyDay day) {
     return rows(day, buckets.peek(absentReplica, day));
   }
 
-  Standing standingNow() {
-    return Standing.of(
+  JobProgress progressNow() {
+    return JobProgress.of(
         List.copyOf(progress.read(anyReplica(), JOB).values()),
         halt == null || halt.at().toEpochMilli() <= clearedThrough ? null : halt);
   }
 
-  Head headNow() {
+  StoreHead headNow() {
     return head;
   }
 
-  boolean lists(Day day) {
+  boolean lists(KeyDay day) {
     return listed.contains(day);
   }
 
@@ -182,7 +183,7 @@ final class ModelStore implements Ledger {
     return time.between(0, ModelTable.REPLICAS - 1);
   }
 
-  void onRecord(Consumer<Progress> check) {
+  void onRecord(Consumer<OwnerProgress> check) {
     onRecord = check;
   }
 
@@ -210,8 +211,8 @@ final class ModelStore implements Ledger {
     proposed = null;
   }
 
-  private static List<Row> rows(Day day, Map<Bucket, ModelRow> stored) {
-    List<Row> rows = new ArrayList<>();
+  private static List<BucketRow> rows(KeyDay day, Map<Bucket, ModelRow> stored) {
+    List<BucketRow> rows = new ArrayList<>();
     stored.forEach((bucket, row) -> rows.add(row.toRow(bucket, day.counter().aggregation())));
     return rows;
   }

@@ -1,9 +1,9 @@
 package dev.tally.commit;
 
 import dev.tally.commit.ModelLog.Event;
+import dev.tally.store.CommitStore;
+import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Ledger;
-import dev.tally.store.Position;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,12 +12,12 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /** One attempt of one owner: the real commit code on a thread that can be killed. */
-final class ModelTask implements Scheduler, CommitListener {
+final class ModelTask implements CommitScheduler, CommitListener {
   private final Timeline time;
   private final KeyGroups groups;
   private final int skew;
   private final List<Event> inFlight = new ArrayList<>();
-  private Owner owner;
+  private KeyGroupOwner owner;
   private long diesAt = Long.MAX_VALUE;
 
   ModelTask(Timeline time, int index, int parallelism) {
@@ -30,17 +30,22 @@ final class ModelTask implements Scheduler, CommitListener {
   }
 
   void start(
-      Ledger store, UUID run, int decoders, ModelCheckpoint from, Consumer<Throwable> onFailure) {
+      CommitStore store,
+      UUID run,
+      int decoders,
+      ModelCheckpoint from,
+      Consumer<Throwable> onFailure) {
     long cacheBytes = time.oneOf(List.of(0L, 1_500L, 1L << 20, 1L << 20));
     Committer committer = new Committer(store, this, this, run, time.between(1, 4), cacheBytes);
     var unused =
-        Owner.start(committer, groups, decoders, from == null ? null : from.restore(groups))
+        KeyGroupOwner.start(committer, groups, decoders, from == null ? null : from.restore(groups))
             .thenCompose(
                 started -> {
                   owner = started;
                   return started.failure();
                 })
-            .whenComplete((never, e) -> time.after(0, () -> onFailure.accept(Retries.cause(e))));
+            .whenComplete(
+                (never, e) -> time.after(0, () -> onFailure.accept(StoreRetries.cause(e))));
   }
 
   boolean isReady() {
@@ -56,7 +61,7 @@ final class ModelTask implements Scheduler, CommitListener {
     }
   }
 
-  void report(int decoder, Position share) {
+  void report(int decoder, InputPosition share) {
     owner.report(decoder, share);
   }
 

@@ -2,8 +2,8 @@ package dev.tally.commit;
 
 import static dev.tally.commit.Audit.require;
 
-import dev.tally.store.Position;
-import dev.tally.store.Standing;
+import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -147,35 +147,35 @@ final class Simulation {
     publishing = false;
     log.publish();
     long deadline = time.now() + PATIENCE;
-    Standing standing;
+    JobProgress jobProgress;
     do {
       require(time.now() < deadline, "Liveness: lag stays, or the status says stopped for ever");
       awaitCommit();
-      standing = store.standingNow();
-    } while (!isCaughtUp(standing));
-    audit.checkAll(standing.stored());
+      jobProgress = store.progressNow();
+    } while (!isCaughtUp(jobProgress));
+    audit.checkAll(jobProgress.stored());
     running().get(0).allowStop(false);
   }
 
-  private boolean isCaughtUp(Standing standing) {
+  private boolean isCaughtUp(JobProgress jobProgress) {
     List<ModelJob> running = running();
     return !recovering
         && running.size() == 1
         && store.headNow() != null
         && store.headNow().run().equals(running.get(0).run())
-        && standing.stopReason() == null
-        && standing.stored() != null
-        && standing.stored().lag(log.extents()) == 0;
+        && jobProgress.stopReason() == null
+        && jobProgress.stored() != null
+        && jobProgress.stored().lag(log.offsetRanges()) == 0;
   }
 
   /** Waits until every key group has committed a batch sealed after this moment. */
   private void awaitCommit() {
     long since = time.now();
-    Position stored;
+    InputPosition stored;
     do {
       require(time.now() < since + PATIENCE, "Liveness: nothing commits, though the faults ended");
       time.run(100);
-      stored = store.standingNow().stored();
+      stored = store.progressNow().stored();
     } while (stored == null || stored.completeThrough() <= since);
   }
 
@@ -191,7 +191,7 @@ final class Simulation {
     int skew = store.headNow() == null ? 2 * Timeline.MAX_SKEW : time.skew();
     Instant now = Instant.ofEpochMilli(time.now() + skew);
     var unused =
-        Recovery.plan(store, () -> CompletableFuture.completedFuture(log.extents()), now)
+        RecoveryPlan.plan(store, () -> CompletableFuture.completedFuture(log.offsetRanges()), now)
             .thenCompose(
                 plan -> {
                   audit.accept(plan);
@@ -202,7 +202,7 @@ final class Simulation {
   }
 
   private void recovered(Boolean applied, Throwable failure) {
-    if (failure != null && !(Retries.cause(failure) instanceof ModelStore.Timeout)) {
+    if (failure != null && !(StoreRetries.cause(failure) instanceof ModelStore.Timeout)) {
       throw new AssertionError("The recovery threw " + failure, failure);
     }
     if (failure != null || !applied) {

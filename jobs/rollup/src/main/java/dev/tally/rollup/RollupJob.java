@@ -1,17 +1,17 @@
 package dev.tally.rollup;
 
 import dev.tally.bucket.Increment;
+import dev.tally.commit.OpenWindows;
 import dev.tally.commit.Partial;
-import dev.tally.commit.Windows;
 import dev.tally.rollup.commit.CommitOperator;
-import dev.tally.rollup.commit.PreAggregate;
+import dev.tally.rollup.commit.PreAggregateOperator;
 import dev.tally.rollup.decode.DecodeOperator;
-import dev.tally.rollup.decode.Identified;
+import dev.tally.rollup.decode.IdentifiedEvent;
 import dev.tally.rollup.decode.RejectSink;
-import dev.tally.rollup.dedupe.Dedupe;
+import dev.tally.rollup.dedupe.DedupeFunction;
 import dev.tally.rollup.serde.CodecType;
-import dev.tally.rollup.source.Chunk;
 import dev.tally.rollup.source.EventSource;
+import dev.tally.rollup.source.PolledRecords;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
 import java.util.UUID;
@@ -36,14 +36,14 @@ public final class RollupJob {
   /** Adds one run of the job to the environment. */
   public static void define(StreamExecutionEnvironment env, Settings settings) {
     env.configure(FlinkOptions.over(env.getConfiguration(), settings.rollup()));
-    Run run = new Run(UUID.randomUUID(), settings);
+    JobRun run = new JobRun(UUID.randomUUID(), settings);
 
     SingleOutputStreamOperator<Increment> decoded =
         env.fromSource(
                 new EventSource(run),
                 WatermarkStrategy.noWatermarks(),
                 "Kafka events",
-                CodecType.chained(Chunk.class))
+                CodecType.chained(PolledRecords.class))
             .uid("events")
             .transform(
                 "Decode and match",
@@ -60,20 +60,22 @@ public final class RollupJob {
     DataStream<Partial> deduped =
         decoded
             .getSideOutput(DecodeOperator.WITH_ID)
-            .keyBy(Identified::identity, Types.STRING)
-            .flatMap(new Dedupe(settings.rollup().dedupeWindow()), CodecType.PARTIAL)
+            .keyBy(IdentifiedEvent::identity, Types.STRING)
+            .flatMap(new DedupeFunction(settings.rollup().dedupeWindow()), CodecType.PARTIAL)
             .name("Dedupe by id")
             .uid("dedupe");
 
     CommitOperator.consume(
         run,
-        preAggregate(decoded, Windows::add, "fold")
-            .union(preAggregate(deduped, Windows::add, "fold-deduped")),
+        preAggregate(decoded, OpenWindows::add, "fold")
+            .union(preAggregate(deduped, OpenWindows::add, "fold-deduped")),
         decoded.getSideOutput(DecodeOperator.PROGRESS));
   }
 
   private static <T> DataStream<Partial> preAggregate(
-      DataStream<T> input, PreAggregate.Fold<T> fold, String uid) {
-    return input.transform("Pre-aggregate", CodecType.PARTIAL, new PreAggregate<>(fold)).uid(uid);
+      DataStream<T> input, PreAggregateOperator.Fold<T> fold, String uid) {
+    return input
+        .transform("Pre-aggregate", CodecType.PARTIAL, new PreAggregateOperator<>(fold))
+        .uid(uid);
   }
 }

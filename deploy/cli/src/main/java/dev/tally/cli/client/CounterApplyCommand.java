@@ -1,7 +1,7 @@
 package dev.tally.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.cli.client.CounterPlan.Write;
+import dev.tally.cli.client.CounterPlan.PlannedWrite;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.InvalidInput;
 import java.io.IOException;
@@ -46,7 +46,7 @@ final class CounterApplyCommand implements Callable<Integer> {
       throw failure("Nothing was changed, because of:", plan.problems());
     }
     service.print(plan.toJson(), plan::lines);
-    List<Write> writes = dryRun ? List.of() : plan.writes();
+    List<PlannedWrite> writes = dryRun ? List.of() : plan.writes();
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     try {
       for (int i = 0; i < writes.size(); i += AT_ONCE) {
@@ -74,7 +74,7 @@ final class CounterApplyCommand implements Callable<Integer> {
     }
   }
 
-  private void send(List<Write> writes, ServiceClient client, ExecutorService threads)
+  private void send(List<PlannedWrite> writes, ServiceClient client, ExecutorService threads)
       throws IOException, InterruptedException {
     List<Future<JsonNode>> answers =
         writes.stream().map(write -> threads.submit(() -> send(write, client))).toList();
@@ -92,7 +92,7 @@ final class CounterApplyCommand implements Callable<Integer> {
     }
   }
 
-  private static JsonNode send(Write write, ServiceClient client)
+  private static JsonNode send(PlannedWrite write, ServiceClient client)
       throws IOException, InterruptedException {
     JsonNode fields = CounterJson.write(write.counter());
     return write.edit() == null

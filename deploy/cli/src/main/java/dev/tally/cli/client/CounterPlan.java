@@ -26,12 +26,12 @@ final class CounterPlan {
   /**
    * @param edit null for a new counter, and empty if only an invalid row is to be overwritten
    */
-  record Write(CounterDefinition counter, @Nullable FieldChanges edit) {}
+  record PlannedWrite(CounterDefinition counter, @Nullable FieldChanges edit) {}
 
   private final Map<String, JsonNode> shown = new HashMap<>();
   private final Map<String, CounterDefinition> inForce = new LinkedHashMap<>();
   private final Set<String> named = new HashSet<>();
-  private final List<Write> writes = new ArrayList<>();
+  private final List<PlannedWrite> writes = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
 
   /**
@@ -53,7 +53,7 @@ final class CounterPlan {
     }
   }
 
-  List<Write> writes() {
+  List<PlannedWrite> writes() {
     return writes;
   }
 
@@ -63,7 +63,7 @@ final class CounterPlan {
 
   List<String> lines() {
     List<String> lines = new ArrayList<>();
-    for (Write write : writes) {
+    for (PlannedWrite write : writes) {
       CounterDefinition counter = write.counter;
       if (write.edit == null) {
         lines.add("+ " + counter.name() + "  " + Terminal.safe(counter.template().toString()));
@@ -82,7 +82,7 @@ final class CounterPlan {
   ObjectNode toJson() {
     ObjectNode json = Json.MAPPER.createObjectNode();
     ArrayNode changes = json.putArray("changes");
-    for (Write write : writes) {
+    for (PlannedWrite write : writes) {
       ObjectNode change = changes.addObject().put("counter", write.counter.name());
       change.set("from", write.edit == null ? null : write.edit.from());
       change.set("to", write.edit == null ? CounterJson.write(write.counter) : write.edit.to());
@@ -121,10 +121,11 @@ final class CounterPlan {
     }
     JsonNode now = shown.get(counter.name());
     if (now == null) {
-      writes.add(new Write(counter, null));
+      writes.add(new PlannedWrite(counter, null));
     } else if (!counter.equals(before) || isInvalid(now)) {
       JsonNode fields = before == null ? now : CounterJson.write(before);
-      writes.add(new Write(counter, FieldChanges.between(fields, CounterJson.write(counter))));
+      writes.add(
+          new PlannedWrite(counter, FieldChanges.between(fields, CounterJson.write(counter))));
     }
     return null;
   }

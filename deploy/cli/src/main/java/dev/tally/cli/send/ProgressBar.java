@@ -1,6 +1,6 @@
 package dev.tally.cli.send;
 
-import dev.tally.files.Input;
+import dev.tally.files.RereadableInput;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ final class ProgressBar implements AutoCloseable {
     }
   }
 
-  void advance(String doing, Input input) {
+  void advance(String doing, RereadableInput input) {
     int now = (int) (input.progress() * 100);
     if (now != percent) {
       percent = now;

@@ -11,8 +11,8 @@ import dev.tally.files.DateOrder;
 import dev.tally.files.DecimalMark;
 import dev.tally.files.EventFile;
 import dev.tally.files.FieldKind;
-import dev.tally.files.Input;
 import dev.tally.files.ReadOptions;
+import dev.tally.files.RereadableInput;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -110,11 +110,13 @@ public final class SendCommand implements Callable<Integer> {
     ZoneId zoneId = zoneId();
     Charset charset = charset();
     ServiceClient client = service.client();
-    List<Input> inputs = new ArrayList<>();
+    List<RereadableInput> inputs = new ArrayList<>();
     try (ProgressBar bar = ProgressBar.onTerminal(spec.commandLine().getErr())) {
       for (String file : files) {
         inputs.add(
-            file.equals("-") ? Input.of("standard input", System.in) : Input.of(Path.of(file)));
+            file.equals("-")
+                ? RereadableInput.of("standard input", System.in)
+                : RereadableInput.of(Path.of(file)));
       }
       ReadOptions options =
           new ReadOptions(
@@ -129,17 +131,17 @@ public final class SendCommand implements Callable<Integer> {
               skipBroken);
       send(inputs, check(inputs, options, bar), client, bar);
     } finally {
-      for (Input input : inputs) {
+      for (RereadableInput input : inputs) {
         input.close();
       }
     }
     return 0;
   }
 
-  private List<EventFile> check(List<Input> inputs, ReadOptions options, ProgressBar bar)
+  private List<EventFile> check(List<RereadableInput> inputs, ReadOptions options, ProgressBar bar)
       throws IOException, InterruptedException {
     List<EventFile> checked = new ArrayList<>();
-    for (Input input : inputs) {
+    for (RereadableInput input : inputs) {
       try {
         checked.add(
             EventFile.check(input, options, Instant.now(), () -> bar.advance("Checking", input)));
@@ -153,12 +155,12 @@ public final class SendCommand implements Callable<Integer> {
   }
 
   private void send(
-      List<Input> inputs, List<EventFile> checked, ServiceClient client, ProgressBar bar)
+      List<RereadableInput> inputs, List<EventFile> checked, ServiceClient client, ProgressBar bar)
       throws IOException, InterruptedException {
     Summary summary = new Summary(counter, checked.stream().mapToLong(EventFile::brokenRows).sum());
     try (Uploader uploader = new Uploader(client, counter, summary)) {
       for (int i = 0; i < inputs.size(); i++) {
-        Input input = inputs.get(i);
+        RereadableInput input = inputs.get(i);
         checked
             .get(i)
             .forEach(

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.Json;
 import dev.tally.kafka.EventWriter;
 import dev.tally.settings.Settings;
-import dev.tally.stack.Disk;
+import dev.tally.stack.FolderWrites;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -86,7 +86,7 @@ final class Demo {
     }
     var events = DemoWeather.between(from, now);
     writer.publish(events);
-    Disk.write(publishedThrough, Math.max(from, now) + "\n");
+    FolderWrites.write(publishedThrough, Math.max(from, now) + "\n");
     return events.size();
   }
 

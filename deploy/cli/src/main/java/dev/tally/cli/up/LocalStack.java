@@ -7,8 +7,8 @@ import dev.tally.scylla.StoreSchema;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsWriter;
 import dev.tally.stack.DataFolder;
-import dev.tally.stack.Disk;
 import dev.tally.stack.FlinkServer;
+import dev.tally.stack.FolderWrites;
 import dev.tally.stack.Home;
 import dev.tally.stack.HttpServer;
 import dev.tally.stack.KafkaServer;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of {@code tally up}: the order in which the parts start and stop. */
 final class LocalStack implements AutoCloseable {
-  private interface Step {
+  private interface StartStep {
     void run() throws InterruptedException, ExecutionException;
   }
 
@@ -64,7 +64,7 @@ final class LocalStack implements AutoCloseable {
     var mysql = new MySqlServer(home, folder.path().resolve("mysql"), ports.mysql());
     LocalSettings local = new LocalSettings(given, ports, mysql.password());
     Settings settings = local.effective();
-    Disk.write(folder.settings(), SettingsWriter.toYaml(settings));
+    FolderWrites.write(folder.settings(), SettingsWriter.toYaml(settings));
     if (!local.replaced().isEmpty()) {
       console.step("The local stack has its own " + String.join(", ", local.replaced()));
     }
@@ -95,7 +95,7 @@ final class LocalStack implements AutoCloseable {
     watchJob(service);
   }
 
-  private void start(Server server, String title, Step migration)
+  private void start(Server server, String title, StartStep migration)
       throws InterruptedException, ExecutionException {
     servers.start(server).get();
     migration.run();
@@ -103,9 +103,9 @@ final class LocalStack implements AutoCloseable {
   }
 
   /** Fails as soon as any step does. */
-  private void together(Step... steps) throws InterruptedException, ExecutionException {
-    CompletionService<Step> done = new ExecutorCompletionService<>(threads);
-    for (Step step : steps) {
+  private void together(StartStep... steps) throws InterruptedException, ExecutionException {
+    CompletionService<StartStep> done = new ExecutorCompletionService<>(threads);
+    for (StartStep step : steps) {
       var unused =
           done.submit(
               () -> {
@@ -163,7 +163,7 @@ final class LocalStack implements AutoCloseable {
       endpoints = ready;
       var pids = servers.pids();
       pids.putAll(services.pids());
-      Disk.write(folder.endpoints(), ready.toJson(pids));
+      FolderWrites.write(folder.endpoints(), ready.toJson(pids));
     }
   }
 

@@ -106,7 +106,7 @@ public record DataFolder(Path path) {
   private void stampOrCheckFormat() throws IOException {
     Path stamp = path.resolve(FORMAT_FILE);
     if (!Files.exists(stamp)) {
-      Disk.write(stamp, FORMAT + "\n");
+      FolderWrites.write(stamp, FORMAT + "\n");
     }
     String found = Files.readString(stamp).strip();
     if (!found.equals(FORMAT)) {

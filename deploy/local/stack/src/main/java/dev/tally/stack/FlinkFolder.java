@@ -33,7 +33,7 @@ public record FlinkFolder(Path path) {
    * when it runs. The request is a file, so it outlasts this process and that one.
    */
   public void startWithoutState(Duration limit) throws IOException, InterruptedException {
-    Path request = Disk.write(path.resolve("start-without-state"), "");
+    Path request = FolderWrites.write(path.resolve("start-without-state"), "");
     long start = System.nanoTime();
     while (Files.exists(request) || !isRunning()) {
       Optional<String> failure = Files.exists(request) ? Optional.empty() : failure();

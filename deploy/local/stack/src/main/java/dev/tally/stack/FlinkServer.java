@@ -42,7 +42,7 @@ public final class FlinkServer implements Server {
             // SIGTERM ends the process at once. Flink's shutdown hooks would delete working files
             // under a checkpoint in flight, and a restart needs nothing but the last complete one.
             "-Xrs");
-    return Jvm.command(
+    return JvmCommand.command(
         folder.path(),
         log,
         options,

@@ -37,7 +37,7 @@ public final class HttpServer implements Server {
   public List<String> prepare(Path log) throws IOException {
     List<String> options = List.of("-Xms128m", "-Xmx384m", "-XX:+UseSerialGC");
     Path jar = home.lib("cli/tally-cli.jar");
-    return Jvm.command(folder, log, options, jar, "serve", "--config", settings.toString());
+    return JvmCommand.command(folder, log, options, jar, "serve", "--config", settings.toString());
   }
 
   @Override

@@ -34,12 +34,12 @@ public final class KafkaServer implements Server {
 
   @Override
   public List<String> prepare(Path log) throws IOException {
-    Disk.writeTemplate(
+    FolderWrites.writeTemplate(
         folder.resolve("server.properties"),
         Map.of("port", port, "controllerPort", controllerPort));
     List<String> options = List.of("-Xms128m", "-Xmx384m", "-XX:+UseSerialGC");
     Path jar = home.lib("kafka/tally-kafka-server.jar");
-    return Jvm.command(folder, log, options, jar, "server.properties", "data");
+    return JvmCommand.command(folder, log, options, jar, "server.properties", "data");
   }
 
   /** The broker opens its port only when it has caught up with the controller. */

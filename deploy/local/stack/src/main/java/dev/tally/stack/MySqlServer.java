@@ -57,17 +57,17 @@ public final class MySqlServer implements Server {
   @Override
   public List<String> prepare(Path log) throws IOException, InterruptedException {
     requireRunnable();
-    Disk.emptyFolder(folder.resolve("tmp"));
+    FolderWrites.emptyFolder(folder.resolve("tmp"));
     Path data = folder.resolve("data");
     if (!Files.exists(data)) {
       // Built beside its place, so that an interrupted first start leaves nothing half made.
-      Path draft = Disk.emptyFolder(folder.resolve("data.new"));
+      Path draft = FolderWrites.emptyFolder(folder.resolve("data.new"));
       createSystemTables(draft);
       Files.move(draft, data, StandardCopyOption.ATOMIC_MOVE);
     }
     String account = "'" + USER + "'@'" + Loopback.HOST + "'";
     Path init =
-        Disk.write(
+        FolderWrites.write(
             folder.resolve("init.sql"),
             String.join(
                 "\n",
@@ -142,7 +142,7 @@ public final class MySqlServer implements Server {
 
   private void createSystemTables(Path data) throws IOException, InterruptedException {
     Path script =
-        Disk.write(
+        FolderWrites.write(
             folder.resolve("tmp/bootstrap.sql"),
             "CREATE DATABASE IF NOT EXISTS mysql;\nUSE mysql;\n"
                 + Files.readString(home.lib("mysql/share/mariadb_system_tables.sql"))
@@ -169,7 +169,7 @@ public final class MySqlServer implements Server {
       if (!Files.exists(file)) {
         byte[] random = new byte[16];
         new SecureRandom().nextBytes(random);
-        Disk.write(file, HexFormat.of().formatHex(random));
+        FolderWrites.write(file, HexFormat.of().formatHex(random));
       }
       String password = Files.readString(file).strip();
       if (!password.matches("\\w+")) {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** How to run one server of the local stack. {@link Child} does the running. */
+/** How to run one server of the local stack. {@link ServerProcess} does the running. */
 public interface Server {
   /** Its name in {@code endpoints.json}, and that of its log. */
   String name();

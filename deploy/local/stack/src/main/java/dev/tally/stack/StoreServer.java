@@ -38,7 +38,7 @@ public final class StoreServer implements Server {
   @Override
   public List<String> prepare(Path log) throws IOException {
     Path config =
-        Disk.writeTemplate(
+        FolderWrites.writeTemplate(
             folder.resolve("cassandra.yaml"), Map.of("port", port, "gossipPort", gossipPort));
     Files.createDirectories(folder.resolve("triggers"));
     List<String> options =
@@ -56,7 +56,7 @@ public final class StoreServer implements Server {
             "-Dcassandra.ring_delay_ms=0",
             "-Dcassandra.shutdown_announce_in_ms=0",
             "-Dcassandra.superuser_setup_delay_ms=0");
-    return Jvm.command(folder, log, options, home.lib("store/tally-store-server.jar"));
+    return JvmCommand.command(folder, log, options, home.lib("store/tally-store-server.jar"));
   }
 
   @Override

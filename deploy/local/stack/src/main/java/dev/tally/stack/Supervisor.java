@@ -20,7 +20,7 @@ public final class Supervisor implements AutoCloseable {
   private final Runnable onRestart;
 
   // Guarded by this.
-  private final Map<String, Child> children = new LinkedHashMap<>();
+  private final Map<String, ServerProcess> children = new LinkedHashMap<>();
   private final List<Thread> keepers = new ArrayList<>();
   private boolean closed;
 
@@ -73,7 +73,7 @@ public final class Supervisor implements AutoCloseable {
   private void keep(Server server, CompletableFuture<Void> ready) {
     try {
       String ending;
-      try (Child child = launch(server)) {
+      try (ServerProcess child = launch(server)) {
         child.awaitReady();
         ready.complete(null);
         ending = ending(child);
@@ -94,7 +94,7 @@ public final class Supervisor implements AutoCloseable {
       say.accept(server.name() + " " + ending + "; starting it again.");
       Thread.sleep(delay.toMillis());
       delay = Duration.ofMillis(Math.min(2 * delay.toMillis(), LONGEST_DELAY.toMillis()));
-      try (Child child = launch(server)) {
+      try (ServerProcess child = launch(server)) {
         onRestart.run();
         if (child.becomesReady()) {
           say.accept(server.name() + " is back.");
@@ -107,15 +107,15 @@ public final class Supervisor implements AutoCloseable {
     }
   }
 
-  private Child launch(Server server) throws IOException, InterruptedException {
-    Child child = Child.start(server, logs);
+  private ServerProcess launch(Server server) throws IOException, InterruptedException {
+    ServerProcess child = ServerProcess.start(server, logs);
     synchronized (this) {
       children.put(server.name(), child);
     }
     return child;
   }
 
-  private static String ending(Child child) throws InterruptedException {
+  private static String ending(ServerProcess child) throws InterruptedException {
     return "ended with status " + child.awaitExit();
   }
 

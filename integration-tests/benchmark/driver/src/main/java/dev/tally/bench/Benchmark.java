@@ -40,7 +40,7 @@ public final class Benchmark implements Callable<Integer> {
           "redis-server is not on the PATH, and the baseline of cached and quarter needs it. Install it (apt install redis-server), or use --only or --tally-only.");
       return CommandLine.ExitCode.SOFTWARE;
     }
-    try (Rig rig = new Rig(options)) {
+    try (BenchServers rig = new BenchServers(options)) {
       rig.start();
       return run(rig) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
     } catch (Exception e) {
@@ -50,7 +50,7 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   /** False if a scenario failed. The others still run. */
-  private boolean run(Rig rig) throws IOException {
+  private boolean run(BenchServers rig) throws IOException {
     Report report = new Report(rig.describe());
     WriteScenarios writes = new WriteScenarios(rig, report);
     Readers readers = new Readers(rig);

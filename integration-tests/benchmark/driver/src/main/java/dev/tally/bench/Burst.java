@@ -24,29 +24,30 @@ final class Burst {
   /** An answer that takes longer is of no use to its caller. */
   private static final double USEFUL_MILLIS = 1_000;
 
-  private final Rig rig;
+  private final BenchServers rig;
   private final Readers readers;
 
-  Burst(Rig rig, Readers readers) {
+  Burst(BenchServers rig, Readers readers) {
     this.rig = rig;
     this.readers = readers;
   }
 
   void run(Report report) throws Exception {
-    List<Call> calls = Call.cold(readers.cold(), Call.BATCH);
-    Serving tally = readers.start(Reader.TALLY, calls, true);
+    List<CheckedCall> calls = CheckedCall.cold(readers.cold(), CheckedCall.BATCH);
+    RunningReader tally = readers.start(ReaderKind.TALLY, calls, true);
     double capacity = tally.capacity(calls, 3);
     lowerTheStoresPriority();
     double seconds = rig.options.seconds(5);
     double end = BEFORE_SECONDS + seconds;
     Outcomes all;
-    try (Load load = tally.load()) {
-      List<Load.Shot> shots =
+    try (HttpLoad load = tally.load()) {
+      List<HttpLoad.Shot> shots =
           new ArrayList<>(load.steady(calls, NORMAL * capacity, 0, BEFORE_SECONDS));
-      for (Load.Shot shot : load.steady(calls, FIRST_ATTEMPTS * capacity, BEFORE_SECONDS, end)) {
-        Call call =
+      for (HttpLoad.Shot shot :
+          load.steady(calls, FIRST_ATTEMPTS * capacity, BEFORE_SECONDS, end)) {
+        CheckedCall call =
             shots.size() % DUPLICATE_ONE_IN == 0 ? shots.get(shots.size() - 1).call() : shot.call();
-        shots.add(new Load.Shot(call, shot.due(), true));
+        shots.add(new HttpLoad.Shot(call, shot.due(), true));
       }
       shots.addAll(load.steady(calls, NORMAL * capacity, end, end + AFTER_SECONDS));
       Meter meter = new Meter(rig, tally.jvm, "burst");
@@ -60,9 +61,9 @@ final class Burst {
                   all.that(Fate.FAILED).size()));
     }
     Outcomes burst = all.dueBetween(BEFORE_SECONDS, end);
-    double offered = Call.BATCH * burst.size() / seconds / capacity;
+    double offered = CheckedCall.BATCH * burst.size() / seconds / capacity;
     double goodput =
-        Call.BATCH
+        CheckedCall.BATCH
             * burst
                 .that(Fate.ANSWERED)
                 .where(one -> one.millis() <= USEFUL_MILLIS && one.done() / 1e9 <= end)

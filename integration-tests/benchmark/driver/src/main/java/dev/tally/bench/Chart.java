@@ -17,15 +17,15 @@ final class Chart {
   }
 
   /** A bar is a median, and the line through it is the range. The first bar stands out. */
-  void add(String title, Map<?, Sample> bars) {
+  void add(String title, Map<?, Repeats> bars) {
     double unit =
-        LONGEST / Math.max(1, bars.values().stream().mapToDouble(Sample::max).max().orElse(0));
+        LONGEST / Math.max(1, bars.values().stream().mapToDouble(Repeats::max).max().orElse(0));
     bottom += LINE + 10;
     shapes.append(
         "<text x='12' y='%d' font-weight='bold'>%s</text>\n".formatted(bottom, escaped(title)));
     String colour = "#0b6bcb";
-    for (Map.Entry<?, Sample> bar : bars.entrySet()) {
-      Sample sample = bar.getValue();
+    for (Map.Entry<?, Repeats> bar : bars.entrySet()) {
+      Repeats sample = bar.getValue();
       bottom += LINE;
       shapes.append(
           "<text x='%d' y='%d' text-anchor='end'>%s</text>\n"

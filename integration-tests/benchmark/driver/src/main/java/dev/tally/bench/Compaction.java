@@ -17,17 +17,17 @@ final class Compaction {
   private static final List<String> STRATEGIES = List.of("Leveled", "SizeTiered");
   private static final int FLUSHES = 6;
 
-  private final Rig rig;
+  private final BenchServers rig;
   private final Readers readers;
 
-  Compaction(Rig rig, Readers readers) {
+  Compaction(BenchServers rig, Readers readers) {
     this.rig = rig;
     this.readers = readers;
   }
 
   void run(Report report) throws Exception {
-    History history = History.cold(Math.max(500, rig.options.scaled(3_000)));
-    List<Call> calls = Call.cold(history, Call.BATCH);
+    ReadHistory history = ReadHistory.cold(Math.max(500, rig.options.scaled(3_000)));
+    List<CheckedCall> calls = CheckedCall.cold(history, CheckedCall.BATCH);
     Map<String, Tables> tables = new HashMap<>();
     Map<String, String> loads = new HashMap<>();
     for (String strategy : STRATEGIES) {
@@ -39,20 +39,21 @@ final class Compaction {
       tables.put(strategy, own);
       loads.put(strategy, load(history, own));
     }
-    Map<String, Sample> rates =
-        Sample.interleaved(
+    Map<String, Repeats> rates =
+        Repeats.interleaved(
             STRATEGIES,
             rig.options.repeats,
             strategy -> {
-              Serving tally =
-                  readers.start(Reader.TALLY, requireNonNull(tables.get(strategy)), calls, true);
+              RunningReader tally =
+                  readers.start(
+                      ReaderKind.TALLY, requireNonNull(tables.get(strategy)), calls, true);
               Meter meter = new Meter(rig, tally.jvm, "compaction-" + strategy);
               double rate = tally.capacity(calls, 2);
               meter.end("%,.0f lookups/s, %s".formatted(rate, strategy));
               return rate;
             });
-    Sample leveled = requireNonNull(rates.get("Leveled"));
-    Sample tiered = requireNonNull(rates.get("SizeTiered"));
+    Repeats leveled = requireNonNull(rates.get("Leveled"));
+    Repeats tiered = requireNonNull(rates.get("SizeTiered"));
     report.note(
         "Leveled compaction, saturated",
         leveled.text() + " lookups/s",
@@ -65,10 +66,10 @@ final class Compaction {
         "-");
   }
 
-  private String load(History history, Tables tables) throws Exception {
+  private String load(ReadHistory history, Tables tables) throws Exception {
     HistoryLoader loader = new HistoryLoader(rig, tables);
-    long first = Grain.DAY.floor(History.NOW - History.MONTH);
-    long width = History.MONTH / FLUSHES;
+    long first = Grain.DAY.floor(ReadHistory.NOW - ReadHistory.MONTH);
+    long width = ReadHistory.MONTH / FLUSHES;
     long began = System.nanoTime();
     Optional<Integer> files = Optional.empty();
     for (int i = 0; i < FLUSHES; i++) {

@@ -41,7 +41,7 @@ final class Contender implements AutoCloseable {
   private final BufferedWriter commands;
   private final BufferedReader answers;
 
-  Contender(Rig rig, String label, String module, String main) throws IOException {
+  Contender(BenchServers rig, String label, String module, String main) throws IOException {
     this.label = label;
     log = rig.logs.resolve(fileName() + ".log");
     Path built =

@@ -81,7 +81,7 @@ final class Feed implements AutoCloseable {
 
   private KafkaProducer<byte[], byte[]> producer(Map<String, Object> tuning) {
     Map<String, Object> config = new HashMap<>(tuning);
-    config.putAll(Rig.kafkaProperties(settings));
+    config.putAll(BenchServers.kafkaProperties(settings));
     return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
   }
 

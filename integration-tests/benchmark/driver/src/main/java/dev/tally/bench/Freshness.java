@@ -23,11 +23,11 @@ final class Freshness implements WriteRuns.Measurement<Histogram> {
   private static final long SETTLE_NANOS = 2 * SECOND;
   private static final long PATIENCE_NANOS = 120 * SECOND;
 
-  private final Rig rig;
+  private final BenchServers rig;
   private final double rate;
   private final long lasting;
 
-  Freshness(Rig rig, double rate) {
+  Freshness(BenchServers rig, double rate) {
     this.rig = rig;
     this.rate = rate;
     lasting = SETTLE_NANOS + (long) (rig.options.seconds(12) * SECOND);

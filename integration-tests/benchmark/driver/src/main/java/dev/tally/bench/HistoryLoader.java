@@ -26,19 +26,19 @@ final class HistoryLoader {
   private final Semaphore room = new Semaphore(BATCHES_UNDER_WAY);
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
 
-  HistoryLoader(Rig rig, Tables tables) {
+  HistoryLoader(BenchServers rig, Tables tables) {
     this.cql = rig.cql();
     this.tables = tables;
   }
 
   /** Loads the days from {@code from} up to {@code to}, which must be UTC midnights. */
-  void loadTally(History history, long from, long to) {
+  void loadTally(ReadHistory history, long from, long to) {
     PreparedStatement insert =
         tables.prepare(
             "INSERT INTO $ks.buckets (counter_id, key, period, grain, start, value, events, epoch) VALUES (?, ?, ?, ?, ?, ?, ?, 1)");
     for (int index = 0; index < history.keys(); index++) {
       String key = history.key(index);
-      List<History.Event> events =
+      List<ReadHistory.PastEvent> events =
           history.events(index).stream()
               .filter(event -> from <= event.time() && event.time() < to)
               .toList();
@@ -51,7 +51,7 @@ final class HistoryLoader {
                         insert.bind(
                             history.counterId,
                             key,
-                            History.PERIOD,
+                            ReadHistory.PERIOD,
                             grain.label(),
                             start,
                             BigDecimal.valueOf(sum.getSum()),
@@ -62,7 +62,7 @@ final class HistoryLoader {
     finish();
   }
 
-  void loadStock(History history) {
+  void loadStock(ReadHistory history) {
     Tables.STOCK.forEach(
         (table, seconds) -> {
           PreparedStatement insert =
@@ -79,12 +79,12 @@ final class HistoryLoader {
   }
 
   private static Map<Instant, LongSummaryStatistics> buckets(
-      List<History.Event> events, int seconds) {
+      List<ReadHistory.PastEvent> events, int seconds) {
     return events.stream()
         .collect(
             Collectors.groupingBy(
                 event -> Instant.ofEpochSecond(event.time() - event.time() % seconds),
-                Collectors.summarizingLong(History.Event::value)));
+                Collectors.summarizingLong(ReadHistory.PastEvent::value)));
   }
 
   private void send(List<BatchableStatement<?>> partition) {

@@ -22,7 +22,7 @@ final class Meter {
   private final long began;
 
   /** Begins. The name is that of the profile, which a later repeat replaces. */
-  Meter(Rig rig, Contender contender, String name) throws IOException {
+  Meter(BenchServers rig, Contender contender, String name) throws IOException {
     this.contender = contender;
     profile =
         rig.options.profile

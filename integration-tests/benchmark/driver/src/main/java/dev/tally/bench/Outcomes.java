@@ -5,7 +5,7 @@ import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
 
 /** What became of the requests of one spell of load. Times are nanoseconds from its start. */
-record Outcomes(List<Outcome> all) {
+record Outcomes(List<CallOutcome> all) {
   enum Fate {
     ANSWERED,
     REFUSED,
@@ -13,13 +13,13 @@ record Outcomes(List<Outcome> all) {
   }
 
   /** Its latency counts from when it was due, however late it was sent. */
-  record Outcome(long due, long done, Fate fate) {
+  record CallOutcome(long due, long done, Fate fate) {
     double millis() {
       return (done - due) / 1e6;
     }
   }
 
-  Outcomes where(Predicate<Outcome> test) {
+  Outcomes where(Predicate<CallOutcome> test) {
     return new Outcomes(all.stream().filter(test).toList());
   }
 
@@ -48,8 +48,8 @@ record Outcomes(List<Outcome> all) {
 
   double lookupsPerSecond() {
     return 1e9
-        * Call.BATCH
+        * CheckedCall.BATCH
         * that(Fate.ANSWERED).size()
-        / all.stream().mapToLong(Outcome::done).max().orElse(1);
+        / all.stream().mapToLong(CallOutcome::done).max().orElse(1);
   }
 }

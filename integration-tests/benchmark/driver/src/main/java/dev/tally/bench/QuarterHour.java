@@ -22,26 +22,26 @@ final class QuarterHour {
     }
   }
 
-  private final Rig rig;
+  private final BenchServers rig;
   private final Readers readers;
 
-  QuarterHour(Rig rig, Readers readers) {
+  QuarterHour(BenchServers rig, Readers readers) {
     this.rig = rig;
     this.readers = readers;
   }
 
   void run(Report report) throws Exception {
-    List<Call> calls = Call.hot(readers.hot());
-    Crossing tally = cross(Reader.TALLY, calls);
-    Map<String, Sample> bars = new LinkedHashMap<>();
-    bars.put("Tally, after", Sample.of(tally.peak));
-    bars.put("Tally, before", Sample.of(tally.steady));
+    List<CheckedCall> calls = CheckedCall.hot(readers.hot());
+    Crossing tally = cross(ReaderKind.TALLY, calls);
+    Map<String, Repeats> bars = new LinkedHashMap<>();
+    bars.put("Tally, after", Repeats.of(tally.peak));
+    bars.put("Tally, before", Repeats.of(tally.steady));
     String against = "-";
     if (!rig.options.tallyOnly) {
-      Crossing redis = cross(Reader.STOCK_WITH_REDIS, calls);
+      Crossing redis = cross(ReaderKind.STOCK_WITH_REDIS, calls);
       against = "With Redis: " + redis.text();
-      bars.put("With Redis, after", Sample.of(redis.peak));
-      bars.put("With Redis, before", Sample.of(redis.steady));
+      bars.put("With Redis, after", Repeats.of(redis.peak));
+      bars.put("With Redis, before", Repeats.of(redis.steady));
     }
     double ratio = tally.peak / tally.steady;
     report.judge(
@@ -54,12 +54,12 @@ final class QuarterHour {
     report.draw("Crossing a quarter hour, store reads/s", bars);
   }
 
-  private Crossing cross(Reader reader, List<Call> calls) throws Exception {
-    Serving serving = readers.start(reader, calls, false);
+  private Crossing cross(ReaderKind reader, List<CheckedCall> calls) throws Exception {
+    RunningReader serving = readers.start(reader, calls, false);
     int turn = SETTLE_SECONDS + STEADY_SECONDS;
     long[] reads = new long[turn + SECONDS_AFTER + 1];
-    try (Load load = serving.load()) {
-      List<Load.Shot> shots = load.steady(calls, LOOKUPS_PER_SECOND, 0, reads.length - 1);
+    try (HttpLoad load = serving.load()) {
+      List<HttpLoad.Shot> shots = load.steady(calls, LOOKUPS_PER_SECOND, 0, reads.length - 1);
       Meter meter = new Meter(rig, serving.jvm, "quarter");
       FutureTask<Outcomes> sending = new FutureTask<>(() -> load.open(shots));
       long began = System.nanoTime();
@@ -67,7 +67,9 @@ final class QuarterHour {
       for (int second = 0; second < reads.length; second++) {
         TimeUnit.NANOSECONDS.sleep(began + TimeUnit.SECONDS.toNanos(second) - System.nanoTime());
         reads[second] =
-            serving.setClock(second < turn ? History.NOW : History.NOW + 1).number("storeReads");
+            serving
+                .setClock(second < turn ? ReadHistory.NOW : ReadHistory.NOW + 1)
+                .number("storeReads");
       }
       Outcomes outcomes = sending.get();
       long[] each =

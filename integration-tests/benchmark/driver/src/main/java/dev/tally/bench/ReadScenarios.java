@@ -14,21 +14,21 @@ final class ReadScenarios {
   private static final String RATE = "lookups/s";
   private static final int SINGLE_LOOKUPS = 300;
 
-  private final Rig rig;
+  private final BenchServers rig;
   private final Readers readers;
   private final Report report;
 
-  ReadScenarios(Rig rig, Readers readers, Report report) {
+  ReadScenarios(BenchServers rig, Readers readers, Report report) {
     this.rig = rig;
     this.readers = readers;
     this.report = report;
   }
 
   void cold() throws Exception {
-    List<Call> calls = Call.cold(readers.cold(), Call.BATCH);
-    Map<Reader, Serving> serving = start(readers.tallyAnd(Reader.STOCK), calls, true);
-    Map<Reader, Sample> rates =
-        Sample.interleaved(
+    List<CheckedCall> calls = CheckedCall.cold(readers.cold(), CheckedCall.BATCH);
+    Map<ReaderKind, RunningReader> serving = start(readers.tallyAnd(ReaderKind.STOCK), calls, true);
+    Map<ReaderKind, Repeats> rates =
+        Repeats.interleaved(
             List.copyOf(serving.keySet()),
             rig.options.repeats,
             reader ->
@@ -36,8 +36,8 @@ final class ReadScenarios {
                     .topRate("cold", calls, true)
                     .lookupsPerSecond());
     compare("Cold reads", rates, 2);
-    long most = mostReads(requireNonNull(serving.get(Reader.TALLY)));
-    Serving stock = serving.get(Reader.STOCK);
+    long most = mostReads(requireNonNull(serving.get(ReaderKind.TALLY)));
+    RunningReader stock = serving.get(ReaderKind.STOCK);
     report.judge(
         "Store reads of one cold lookup",
         "at most " + most,
@@ -48,33 +48,33 @@ final class ReadScenarios {
   }
 
   void cached() throws Exception {
-    List<Call> calls = Call.hot(readers.hot());
-    Map<Reader, Serving> serving =
-        start(readers.tallyAnd(Reader.STOCK, Reader.STOCK_WITH_REDIS), calls, false);
+    List<CheckedCall> calls = CheckedCall.hot(readers.hot());
+    Map<ReaderKind, RunningReader> serving =
+        start(readers.tallyAnd(ReaderKind.STOCK, ReaderKind.STOCK_WITH_REDIS), calls, false);
     List<Double> percents = new ArrayList<>();
-    Map<Reader, Sample> rates =
-        Sample.interleaved(
+    Map<ReaderKind, Repeats> rates =
+        Repeats.interleaved(
             List.copyOf(serving.keySet()),
             rig.options.repeats,
             reader -> {
-              Serving.Held held =
+              RunningReader.Held held =
                   requireNonNull(serving.get(reader)).topRate("cached", calls, false);
-              if (reader == Reader.TALLY) {
+              if (reader == ReaderKind.TALLY) {
                 percents.add(100 * held.readsPerLookup());
               }
               return held.lookupsPerSecond();
             });
     compare("Hot reads, cached for 1 s", rates, 10);
-    Sample redis = rates.get(Reader.STOCK_WITH_REDIS);
+    Repeats redis = rates.get(ReaderKind.STOCK_WITH_REDIS);
     if (redis != null) {
-      Sample tally = requireNonNull(rates.get(Reader.TALLY));
+      Repeats tally = requireNonNull(rates.get(ReaderKind.TALLY));
       report.note(
           "The same, against Redis",
           tally.text() + " " + RATE,
           "With Redis: " + redis.text(),
           "%.2f×".formatted(tally.median() / redis.median()));
     }
-    Sample share = new Sample(percents);
+    Repeats share = new Repeats(percents);
     report.judge(
         "Store reads of those lookups",
         "%.2f%% to %.2f%%".formatted(share.min(), share.max()),
@@ -86,17 +86,21 @@ final class ReadScenarios {
 
   /** Ranges of 3 and of 30 days, over keys with a row in every bucket. */
   void growth() throws Exception {
-    Map<Integer, List<Call>> calls =
-        Map.of(3, Call.uncached(readers.hot(), 3 * 24), 30, Call.uncached(readers.hot(), 30 * 24));
-    Serving tally = readers.start(Reader.TALLY, requireNonNull(calls.get(30)), true);
+    Map<Integer, List<CheckedCall>> calls =
+        Map.of(
+            3,
+            CheckedCall.uncached(readers.hot(), 3 * 24),
+            30,
+            CheckedCall.uncached(readers.hot(), 30 * 24));
+    RunningReader tally = readers.start(ReaderKind.TALLY, requireNonNull(calls.get(30)), true);
     Map<Integer, Long> heaps = new HashMap<>();
-    Map<Integer, Sample> micros =
-        Sample.interleaved(
+    Map<Integer, Repeats> micros =
+        Repeats.interleaved(
             List.of(3, 30),
             rig.options.repeats,
             days -> {
               Meter meter = new Meter(rig, tally.jvm, "range-" + days);
-              try (Load load = tally.load()) {
+              try (HttpLoad load = tally.load()) {
                 // One request at a time, so that no two lookups share a store read.
                 double each =
                     1e6
@@ -123,25 +127,25 @@ final class ReadScenarios {
         ratio <= 10);
   }
 
-  private void compare(String title, Map<Reader, Sample> rates, double least) {
+  private void compare(String title, Map<ReaderKind, Repeats> rates, double least) {
     String workload = title + ", p99 ≤ " + rig.options.p99Millis + " ms";
     report.ratio(
         workload,
         RATE,
-        requireNonNull(rates.get(Reader.TALLY)),
+        requireNonNull(rates.get(ReaderKind.TALLY)),
         "Stock",
-        rates.get(Reader.STOCK),
+        rates.get(ReaderKind.STOCK),
         least);
     report.draw(workload + ", " + RATE, rates);
   }
 
   /** An average could hide a costly lookup, so these go one by one. */
-  private long mostReads(Serving reader) throws Exception {
+  private long mostReads(RunningReader reader) throws Exception {
     long most = 0;
-    try (Load load = reader.load()) {
+    try (HttpLoad load = reader.load()) {
       long before = reader.storeReads();
-      for (Call single : Call.cold(readers.cold(), 1).subList(0, SINGLE_LOOKUPS)) {
-        load.open(List.of(new Load.Shot(single, 0, false)));
+      for (CheckedCall single : CheckedCall.cold(readers.cold(), 1).subList(0, SINGLE_LOOKUPS)) {
+        load.open(List.of(new HttpLoad.Shot(single, 0, false)));
         long after = reader.storeReads();
         most = Math.max(most, after - before);
         before = after;
@@ -150,10 +154,10 @@ final class ReadScenarios {
     return most;
   }
 
-  private Map<Reader, Serving> start(List<Reader> contenders, List<Call> calls, boolean isCold)
-      throws Exception {
-    Map<Reader, Serving> serving = new LinkedHashMap<>();
-    for (Reader reader : contenders) {
+  private Map<ReaderKind, RunningReader> start(
+      List<ReaderKind> contenders, List<CheckedCall> calls, boolean isCold) throws Exception {
+    Map<ReaderKind, RunningReader> serving = new LinkedHashMap<>();
+    for (ReaderKind reader : contenders) {
       serving.put(reader, readers.start(reader, calls, isCold));
     }
     return serving;

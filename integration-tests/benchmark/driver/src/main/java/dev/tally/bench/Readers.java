@@ -10,55 +10,57 @@ import org.jspecify.annotations.Nullable;
 final class Readers {
   private static final int HOT_KEYS = 40;
 
-  private final Rig rig;
+  private final BenchServers rig;
 
   private @Nullable Tables tables;
-  private @Nullable History cold;
-  private @Nullable History hot;
+  private @Nullable ReadHistory cold;
+  private @Nullable ReadHistory hot;
 
-  Readers(Rig rig) {
+  Readers(BenchServers rig) {
     this.rig = rig;
   }
 
   /** Tally's reader, and the baselines unless they are left out. */
-  List<Reader> tallyAnd(Reader... baselines) {
+  List<ReaderKind> tallyAnd(ReaderKind... baselines) {
     return Stream.concat(
-            Stream.of(Reader.TALLY), rig.options.tallyOnly ? Stream.empty() : Stream.of(baselines))
+            Stream.of(ReaderKind.TALLY),
+            rig.options.tallyOnly ? Stream.empty() : Stream.of(baselines))
         .toList();
   }
 
-  History cold() throws Exception {
+  ReadHistory cold() throws Exception {
     if (cold == null) {
-      cold = loaded(History.cold(Math.max(500, rig.options.scaled(10_000))), Scenario.COLD);
+      cold = loaded(ReadHistory.cold(Math.max(500, rig.options.scaled(10_000))), Scenario.COLD);
     }
     return cold;
   }
 
-  History hot() throws Exception {
+  ReadHistory hot() throws Exception {
     if (hot == null) {
-      hot = loaded(History.hot(HOT_KEYS), Scenario.CACHED, Scenario.QUARTER);
+      hot = loaded(ReadHistory.hot(HOT_KEYS), Scenario.CACHED, Scenario.QUARTER);
     }
     return hot;
   }
 
   /** A warm reader over the shared histories. A cold one passes over Scylla's cache. */
-  Serving start(Reader reader, List<Call> calls, boolean isCold) throws Exception {
+  RunningReader start(ReaderKind reader, List<CheckedCall> calls, boolean isCold) throws Exception {
     return start(reader, tables(), calls, isCold);
   }
 
   /** It replaces whatever that contender was serving. One with Redis gets an empty Redis. */
-  Serving start(Reader reader, Tables over, List<Call> calls, boolean isCold) throws Exception {
+  RunningReader start(ReaderKind reader, Tables over, List<CheckedCall> calls, boolean isCold)
+      throws Exception {
     Message start =
         Message.named("start")
-            .with("settings", rig.file(rig.topics(over.keyspace, History.COUNTERS)))
-            .with("stock", reader != Reader.TALLY)
+            .with("settings", rig.file(rig.topics(over.keyspace, ReadHistory.COUNTERS)))
+            .with("stock", reader != ReaderKind.TALLY)
             .with("bypassCache", isCold && rig.isScylla());
-    if (reader == Reader.STOCK_WITH_REDIS) {
+    if (reader == ReaderKind.STOCK_WITH_REDIS) {
       RedisServer redis = new RedisServer(rig.work.resolve("redis"), Loopback.freePort());
       rig.launch(redis).awaitReady();
       start = start.with("redis", redis.port());
     }
-    Serving serving = new Serving(rig, reader.jvm(rig), start);
+    RunningReader serving = new RunningReader(rig, reader.jvm(rig), start);
     if (serving.jvm.isNewTo(isCold ? "cold" : "hot")) {
       serving.warmUp(calls);
     }
@@ -66,7 +68,7 @@ final class Readers {
     return serving;
   }
 
-  private History loaded(History history, Scenario... withStock) throws Exception {
+  private ReadHistory loaded(ReadHistory history, Scenario... withStock) throws Exception {
     HistoryLoader loader = new HistoryLoader(rig, tables());
     loader.loadTally(history, 0, Long.MAX_VALUE);
     if (!rig.options.tallyOnly && Stream.of(withStock).anyMatch(rig.options.only::contains)) {

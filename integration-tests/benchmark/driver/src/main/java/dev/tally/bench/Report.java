@@ -46,9 +46,9 @@ final class Report {
   void ratio(
       String workload,
       String unit,
-      Sample tally,
+      Repeats tally,
       String baseline,
-      @Nullable Sample other,
+      @Nullable Repeats other,
       double least) {
     String own = tally.text() + " " + unit;
     if (other == null) {
@@ -68,7 +68,7 @@ final class Report {
   }
 
   /** The first bar is Tally's. */
-  void draw(String title, Map<?, Sample> bars) {
+  void draw(String title, Map<?, Repeats> bars) {
     chart.add(title, bars);
   }
 

@@ -23,7 +23,7 @@ final class StoreFiles {
    * nothing for a user's own store, which is left to flush when it will.
    */
   @SuppressWarnings("BanJNDI") // The other end is the store that this run started.
-  static Optional<Integer> settle(Rig rig, String keyspace)
+  static Optional<Integer> settle(BenchServers rig, String keyspace)
       throws IOException, InterruptedException, JMException, AttachNotSupportedException {
     ProcessHandle store = rig.servers().get("store");
     if (store == null) {

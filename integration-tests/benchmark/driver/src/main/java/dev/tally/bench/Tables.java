@@ -21,7 +21,7 @@ final class Tables {
   final String keyspace;
   private final CqlSession cql;
 
-  Tables(Rig rig, boolean withStock) {
+  Tables(BenchServers rig, boolean withStock) {
     cql = rig.cql();
     keyspace = rig.keyspace();
     if (withStock) {

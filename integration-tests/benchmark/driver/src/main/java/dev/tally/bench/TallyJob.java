@@ -2,13 +2,13 @@ package dev.tally.bench;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import dev.tally.bench.contender.Message;
-import dev.tally.kafka.Extents;
+import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
-import dev.tally.scylla.CqlLedger;
+import dev.tally.scylla.CqlCommitStore;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
-import dev.tally.store.Head;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
+import dev.tally.store.StoreHead;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,22 +22,22 @@ final class TallyJob implements WriteJob {
   private final Tables tables;
   private final Settings settings;
   private final StoreSession store;
-  private final CqlLedger ledger;
-  private final Extents extents;
+  private final CqlCommitStore commits;
+  private final OffsetLookup offsetRanges;
 
   TallyJob(Contender jvm, Tables tables, Settings settings) {
     this.jvm = jvm;
     this.tables = tables;
     this.settings = settings;
     store = StoreSession.connect(settings.store(), Duration.ofMinutes(1));
-    ledger = new CqlLedger(store);
-    extents = new Extents(settings.kafka());
+    commits = new CqlCommitStore(store);
+    offsetRanges = new OffsetLookup(settings.kafka());
   }
 
   @Override
   public void start(Message command) throws IOException {
     tables.empty(List.of("buckets", "counter_keys", "progress"));
-    if (!ledger.replaceHead(ledger.head().join().orElseThrow(), Head.FIRST).join()) {
+    if (!commits.replaceHead(commits.head().join().orElseThrow(), StoreHead.FIRST).join()) {
       throw new IllegalStateException(
           "An earlier job is still writing to " + tables.keyspace + ".");
     }
@@ -49,13 +49,13 @@ final class TallyJob implements WriteJob {
     if (status.number("events") < events) {
       return Optional.empty();
     }
-    Position stored = ledger.standing().join().stored();
+    InputPosition stored = commits.jobProgress().join().stored();
     long now = System.nanoTime();
     // Kafka is asked last, because the polling shares its cores with the contender.
     boolean isStored =
         stored != null
             && stored.offsets().values().stream().mapToLong(Long::longValue).sum() >= events
-            && stored.lag(extents.of(Topics.counted(settings)).join()) == 0;
+            && stored.lag(offsetRanges.of(Topics.counted(settings)).join()) == 0;
     return isStored ? Optional.of(now) : Optional.empty();
   }
 
@@ -76,7 +76,7 @@ final class TallyJob implements WriteJob {
 
   @Override
   public void close() {
-    extents.close();
+    offsetRanges.close();
     store.close();
   }
 }

@@ -2,7 +2,7 @@ package dev.tally.bench;
 
 import dev.tally.bench.contender.Message;
 import dev.tally.settings.Settings;
-import dev.tally.stack.Disk;
+import dev.tally.stack.FolderWrites;
 import dev.tally.stack.Loopback;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,16 +55,16 @@ final class WriteRuns {
     }
   }
 
-  private final Rig rig;
+  private final BenchServers rig;
 
   private @Nullable Tables tables;
 
-  WriteRuns(Rig rig) {
+  WriteRuns(BenchServers rig) {
     this.rig = rig;
   }
 
   /** Times a backlog, from the moment that it becomes visible until its totals are in the store. */
-  Drain drain(Writer writer, Workload workload) throws Exception {
+  Drain drain(WriterKind writer, Workload workload) throws Exception {
     int count = events(writer, workload);
     return run(
         writer,
@@ -76,7 +76,7 @@ final class WriteRuns {
               new Meter(
                   rig,
                   warm.jvm,
-                  writer == Writer.TALLY_WITH_MANY_COUNTERS ? "counters" : workload.name());
+                  writer == WriterKind.TALLY_WITH_MANY_COUNTERS ? "counters" : workload.name());
           long began = System.nanoTime();
           warm.feed.release();
           double seconds = (warm.awaitStored() - began) / 1e9;
@@ -100,7 +100,7 @@ final class WriteRuns {
         });
   }
 
-  <T> T run(Writer writer, Workload workload, Measurement<T> measurement) throws Exception {
+  <T> T run(WriterKind writer, Workload workload, Measurement<T> measurement) throws Exception {
     Contender jvm = writer.jvm(rig);
     if (tables == null) {
       tables = new Tables(rig, !rig.options.tallyOnly);
@@ -132,12 +132,12 @@ final class WriteRuns {
       job.check(events, status);
     }
     rig.deleteTopics(settings);
-    Disk.delete(checkpoints);
+    FolderWrites.delete(checkpoints);
     return result;
   }
 
-  private int events(Writer writer, Workload workload) {
-    boolean isCut = writer == Writer.STOCK && !rig.options.equalEvents;
+  private int events(WriterKind writer, Workload workload) {
+    boolean isCut = writer == WriterKind.STOCK && !rig.options.equalEvents;
     return Math.max(
         LEAST_EVENTS, rig.options.scaled(isCut ? workload.stockEvents() : workload.events()));
   }

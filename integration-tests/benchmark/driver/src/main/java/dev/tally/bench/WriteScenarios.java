@@ -14,13 +14,13 @@ final class WriteScenarios {
   /** Stands in for half the stock writer's rate when that is neither measured nor given. */
   private static final int FRESH_RATE_ALONE = 10_000;
 
-  private final Rig rig;
+  private final BenchServers rig;
   private final Options options;
   private final Report report;
   private final WriteRuns runs;
-  private @Nullable Map<Writer, Sample> hotRates;
+  private @Nullable Map<WriterKind, Repeats> hotRates;
 
-  WriteScenarios(Rig rig, Report report) {
+  WriteScenarios(BenchServers rig, Report report) {
     this.rig = rig;
     this.options = rig.options;
     this.report = report;
@@ -28,27 +28,27 @@ final class WriteScenarios {
   }
 
   void hot() throws Exception {
-    Map<Writer, Sample> rates = hotRates();
+    Map<WriterKind, Repeats> rates = hotRates();
     String workload = "Hot writes: 10,000 keys (Zipf)";
-    report.ratio(workload, RATE, tally(rates), "Stock", rates.get(Writer.STOCK), 3);
+    report.ratio(workload, RATE, tally(rates), "Stock", rates.get(WriterKind.STOCK), 3);
     if (!options.tallyOnly) {
       report.ratio(
           "The same, against the ceiling",
           RATE,
           tally(rates),
           "Ceiling",
-          rates.get(Writer.CEILING),
+          rates.get(WriterKind.CEILING),
           0.5);
     }
     report.draw(workload + ", " + RATE, rates);
   }
 
   void counters() throws Exception {
-    Map<Writer, Sample> rates = hotRates();
+    Map<WriterKind, Repeats> rates = hotRates();
     report.ratio(
         "1,000 counters, the same 3 matching",
         RATE,
-        requireNonNull(rates.get(Writer.TALLY_WITH_MANY_COUNTERS)),
+        requireNonNull(rates.get(WriterKind.TALLY_WITH_MANY_COUNTERS)),
         "3 counters",
         tally(rates),
         0.9);
@@ -63,7 +63,7 @@ final class WriteScenarios {
   }
 
   void forty() throws Exception {
-    WriteRuns.Drain run = runs.drain(Writer.TALLY, Workload.FORTY);
+    WriteRuns.Drain run = runs.drain(WriterKind.TALLY, Workload.FORTY);
     double percent = 100.0 * run.storeWrites() / run.increments();
     report.judge(
         "40 hot keys",
@@ -76,15 +76,15 @@ final class WriteScenarios {
 
   void fresh() throws Exception {
     double rate = freshRate();
-    Map<Writer, Sample> p99 =
-        Sample.interleaved(
+    Map<WriterKind, Repeats> p99 =
+        Repeats.interleaved(
             contenders(),
             1,
             writer ->
                 runs.run(writer, Workload.HOT, new Freshness(rig, rate)).getValueAtPercentile(99));
     String workload = "Freshness at %,.0f events/s".formatted(rate);
     String own = "p99 " + tally(p99).text() + " ms";
-    Sample stock = p99.get(Writer.STOCK);
+    Repeats stock = p99.get(WriterKind.STOCK);
     if (stock == null) {
       report.note(workload, own, "-", "-");
     } else {
@@ -101,9 +101,9 @@ final class WriteScenarios {
   }
 
   void growth() throws Exception {
-    WriteRuns.Drain all = runs.drain(Writer.TALLY, Workload.HOT);
-    WriteRuns.Drain fewerEvents = runs.drain(Writer.TALLY, Workload.TENTH_OF_EVENTS);
-    WriteRuns.Drain fewerKeys = runs.drain(Writer.TALLY, Workload.TENTH_OF_KEYS);
+    WriteRuns.Drain all = runs.drain(WriterKind.TALLY, Workload.HOT);
+    WriteRuns.Drain fewerEvents = runs.drain(WriterKind.TALLY, Workload.TENTH_OF_EVENTS);
+    WriteRuns.Drain fewerKeys = runs.drain(WriterKind.TALLY, Workload.TENTH_OF_KEYS);
     tenfold("events", all, fewerEvents);
     tenfold("keys", fewerEvents, fewerKeys);
   }
@@ -128,19 +128,19 @@ final class WriteScenarios {
     if (options.tallyOnly) {
       return FRESH_RATE_ALONE;
     }
-    Sample stock = hotRates == null ? null : hotRates.get(Writer.STOCK);
-    return (stock == null ? runs.drain(Writer.STOCK, Workload.HOT).rate() : stock.median()) / 2;
+    Repeats stock = hotRates == null ? null : hotRates.get(WriterKind.STOCK);
+    return (stock == null ? runs.drain(WriterKind.STOCK, Workload.HOT).rate() : stock.median()) / 2;
   }
 
   /** Two rows share Tally's runs of the hot workload, so their contenders take turns together. */
-  private Map<Writer, Sample> hotRates() throws Exception {
+  private Map<WriterKind, Repeats> hotRates() throws Exception {
     if (hotRates == null) {
-      List<Writer> writers = new ArrayList<>(List.of(Writer.TALLY));
+      List<WriterKind> writers = new ArrayList<>(List.of(WriterKind.TALLY));
       if (options.only.contains(Scenario.COUNTERS)) {
-        writers.add(Writer.TALLY_WITH_MANY_COUNTERS);
+        writers.add(WriterKind.TALLY_WITH_MANY_COUNTERS);
       }
       if (options.only.contains(Scenario.HOT) && !options.tallyOnly) {
-        writers.addAll(List.of(Writer.STOCK, Writer.CEILING));
+        writers.addAll(List.of(WriterKind.STOCK, WriterKind.CEILING));
       }
       hotRates = rates(writers, Workload.HOT);
     }
@@ -148,21 +148,24 @@ final class WriteScenarios {
   }
 
   private void againstStock(String title, Workload workload, double least) throws Exception {
-    Map<Writer, Sample> rates = rates(contenders(), workload);
-    report.ratio(title, RATE, tally(rates), "Stock", rates.get(Writer.STOCK), least);
+    Map<WriterKind, Repeats> rates = rates(contenders(), workload);
+    report.ratio(title, RATE, tally(rates), "Stock", rates.get(WriterKind.STOCK), least);
     report.draw(title + ", " + RATE, rates);
   }
 
-  private Map<Writer, Sample> rates(List<Writer> writers, Workload workload) throws Exception {
-    return Sample.interleaved(
+  private Map<WriterKind, Repeats> rates(List<WriterKind> writers, Workload workload)
+      throws Exception {
+    return Repeats.interleaved(
         writers, options.repeats, writer -> runs.drain(writer, workload).rate());
   }
 
-  private List<Writer> contenders() {
-    return options.tallyOnly ? List.of(Writer.TALLY) : List.of(Writer.TALLY, Writer.STOCK);
+  private List<WriterKind> contenders() {
+    return options.tallyOnly
+        ? List.of(WriterKind.TALLY)
+        : List.of(WriterKind.TALLY, WriterKind.STOCK);
   }
 
-  private static Sample tally(Map<Writer, Sample> samples) {
-    return requireNonNull(samples.get(Writer.TALLY));
+  private static Repeats tally(Map<WriterKind, Repeats> samples) {
+    return requireNonNull(samples.get(WriterKind.TALLY));
   }
 }

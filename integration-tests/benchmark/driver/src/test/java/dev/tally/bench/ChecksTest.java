@@ -41,7 +41,7 @@ class ChecksTest {
 
   @Test
   void aWrongOrMissingValueFailsTheRunAndAnErrorOnlyTheRequest() {
-    Call call = new Call(new byte[0], List.of(new long[] {7, 0}));
+    CheckedCall call = new CheckedCall(new byte[0], List.of(new long[] {7, 0}));
 
     assertThat(call.isAnsweredBy("[{\"value\":7},{\"value\":0}]")).isTrue();
     assertThat(call.isAnsweredBy("[{\"value\":7},{\"error\":{}}]")).isFalse();
@@ -54,8 +54,8 @@ class ChecksTest {
   @Test
   void eachRoundStartsWithAnotherContender() throws Exception {
     List<String> turns = new ArrayList<>();
-    Map<String, Sample> samples =
-        Sample.interleaved(
+    Map<String, Repeats> samples =
+        Repeats.interleaved(
             List.of("a", "b"),
             3,
             contender -> {

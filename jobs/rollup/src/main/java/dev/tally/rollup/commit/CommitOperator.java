@@ -1,12 +1,12 @@
 package dev.tally.rollup.commit;
 
 import dev.tally.commit.Committer;
-import dev.tally.commit.Owner;
+import dev.tally.commit.KeyGroupOwner;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
-import dev.tally.rollup.Run;
-import dev.tally.rollup.decode.Share;
-import dev.tally.scylla.CqlLedger;
+import dev.tally.rollup.JobRun;
+import dev.tally.rollup.decode.DecoderProgress;
+import dev.tally.scylla.CqlCommitStore;
 import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.store.ExactnessLost;
@@ -37,28 +37,29 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an {@link Owner} in Flink. Its windows live on the heap and go into checkpoints as raw keyed
- * state, so a partial costs one hash lookup and never a trip to RocksDB.
+ * Runs an {@link KeyGroupOwner} in Flink. Its windows live on the heap and go into checkpoints as
+ * raw keyed state, so a partial costs one hash lookup and never a trip to RocksDB.
  */
 public final class CommitOperator extends AbstractStreamOperator<Void>
-    implements TwoInputStreamOperator<Partial, Share, Void> {
-  private final Run run;
+    implements TwoInputStreamOperator<Partial, DecoderProgress, Void> {
+  private final JobRun run;
   private transient @Nullable StoreSession store;
   private transient @Nullable CommitThread thread;
   private transient ListState<byte[]> jobWide;
   private transient OwnerFormat.Writer keyGroups;
-  private transient Owner owner;
+  private transient KeyGroupOwner owner;
   private transient long maxOpenBytes;
   private transient boolean decodersAreBehind;
 
-  private CommitOperator(Run run) {
+  private CommitOperator(JobRun run) {
     this.run = run;
   }
 
   /** Ends a job with this operator. The DataStream API cannot key just one of two inputs. */
-  public static void consume(Run run, DataStream<Partial> partials, DataStream<Share> progress) {
-    KeyedStream<Partial, String> keyed = partials.keyBy(p -> p.cell().key(), Types.STRING);
-    TwoInputTransformation<Partial, Share, Void> commit =
+  public static void consume(
+      JobRun run, DataStream<Partial> partials, DataStream<DecoderProgress> progress) {
+    KeyedStream<Partial, String> keyed = partials.keyBy(p -> p.window().key(), Types.STRING);
+    TwoInputTransformation<Partial, DecoderProgress, Void> commit =
         new TwoInputTransformation<>(
             keyed.getTransformation(),
             progress.broadcast().getTransformation(),
@@ -96,7 +97,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
     thread = new CommitThread();
     Committer committer =
         new Committer(
-            new CqlLedger(store),
+            new CqlCommitStore(store),
             thread,
             new CommitMetrics(getMetricGroup()),
             run.id(),
@@ -109,7 +110,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
             KeyGroups.COUNT, owners, task.getIndexOfThisSubtask());
     owner =
         await(
-            Owner.start(
+            KeyGroupOwner.start(
                 committer,
                 new KeyGroups(range.getStartKeyGroup(), range.getEndKeyGroup()),
                 owners,
@@ -148,7 +149,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   }
 
   @Override
-  public void processElement2(StreamRecord<Share> element) {
+  public void processElement2(StreamRecord<DecoderProgress> element) {
     owner.report(element.getValue().decoder(), element.getValue().position());
     decodersAreBehind |= element.getValue().behind();
   }
@@ -201,7 +202,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
       return work.get();
     } catch (ExecutionException e) {
       throw e.getCause() instanceof ExactnessLost lost
-          ? Run.stop(lost)
+          ? JobRun.stop(lost)
           : new IllegalStateException("The commit failed", e.getCause());
     }
   }

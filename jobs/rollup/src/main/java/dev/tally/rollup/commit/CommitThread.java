@@ -1,6 +1,6 @@
 package dev.tally.rollup.commit;
 
-import dev.tally.commit.Scheduler;
+import dev.tally.commit.CommitScheduler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * Runs one attempt's commits off the task thread. Once closed it drops them, so no write starts.
  */
-final class CommitThread implements Scheduler, AutoCloseable {
+final class CommitThread implements CommitScheduler, AutoCloseable {
   private final ThreadPoolExecutor thread =
       new ThreadPoolExecutor(
           1,

@@ -1,15 +1,15 @@
 package dev.tally.rollup.commit;
 
-import dev.tally.commit.Batch;
-import dev.tally.commit.History;
+import dev.tally.commit.BatchSeal;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
-import dev.tally.commit.Seal;
+import dev.tally.commit.RunHistory;
+import dev.tally.commit.SealedBatch;
 import dev.tally.json.StoredFormat;
 import dev.tally.rollup.serde.Codec;
 import dev.tally.rollup.serde.PartialCodec;
+import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Position;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
@@ -53,7 +53,7 @@ public final class OwnerFormat {
     }
     Codec.writeText(state.position().toJson(), out);
     out.writeInt(state.sealed().size());
-    for (Batch batch : state.sealed()) {
+    for (SealedBatch batch : state.sealed()) {
       out.writeLong(batch.seal().epoch());
       writeRun(batch.seal().run(), out);
       Codec.writeText(batch.seal().position().toJson(), out);
@@ -63,16 +63,16 @@ public final class OwnerFormat {
 
   /** Encodes the key groups of one checkpoint after another. A sealed batch is encoded once. */
   static final class Writer {
-    private List<Seal> seals = List.of();
+    private List<BatchSeal> seals = List.of();
     private Map<Integer, DataOutputSerializer> sealed = Map.of();
     private Map<Integer, DataOutputSerializer> open = Map.of();
 
     void take(OwnerState state) throws IOException {
-      List<Seal> current = state.sealed().stream().map(Batch::seal).toList();
+      List<BatchSeal> current = state.sealed().stream().map(SealedBatch::seal).toList();
       if (!current.equals(seals)) {
         seals = current;
         sealed = new HashMap<>();
-        for (Batch batch : state.sealed()) {
+        for (SealedBatch batch : state.sealed()) {
           encode(batch.partials(), batch.seal().epoch(), sealed);
         }
       }
@@ -93,7 +93,8 @@ public final class OwnerFormat {
         Collection<Partial> partials, long epoch, Map<Integer, DataOutputSerializer> groups)
         throws IOException {
       for (Partial partial : partials) {
-        int group = KeyGroupRangeAssignment.assignToKeyGroup(partial.cell().key(), KeyGroups.COUNT);
+        int group =
+            KeyGroupRangeAssignment.assignToKeyGroup(partial.window().key(), KeyGroups.COUNT);
         DataOutput out = groups.computeIfAbsent(group, unused -> new DataOutputSerializer(256));
         out.writeLong(epoch);
         PartialCodec.INSTANCE.write(partial, out);
@@ -110,10 +111,10 @@ public final class OwnerFormat {
 
   /** Puts a new owner's state together from the parts of any number of old ones. */
   static final class Reader {
-    private final Map<Long, Seal> seals = new HashMap<>();
+    private final Map<Long, BatchSeal> seals = new HashMap<>();
     private final Map<Long, List<Partial>> partials = new HashMap<>();
-    private History history = new History(Map.of(), 0);
-    private @Nullable Position position;
+    private RunHistory history = new RunHistory(Map.of(), 0);
+    private @Nullable InputPosition position;
 
     void readJobWide(byte[] bytes) throws IOException {
       DataInput in = new DataInputDeserializer(bytes);
@@ -123,16 +124,17 @@ public final class OwnerFormat {
       for (int left = in.readInt(); left > 0; left--) {
         runs.put(readRun(in), in.readLong());
       }
-      history = history.union(new History(runs, written));
-      Position read = Position.fromJson(Codec.readText(in));
+      history = history.union(new RunHistory(runs, written));
+      InputPosition read = InputPosition.fromJson(Codec.readText(in));
       position = position == null ? read : position.covering(read);
       for (int left = in.readInt(); left > 0; left--) {
-        Seal seal = new Seal(in.readLong(), readRun(in), Position.fromJson(Codec.readText(in)));
+        BatchSeal seal =
+            new BatchSeal(in.readLong(), readRun(in), InputPosition.fromJson(Codec.readText(in)));
         // Owners that missed different barriers can give one epoch to two positions.
         seals.merge(
             seal.epoch(),
             seal,
-            (a, b) -> new Seal(a.epoch(), a.run(), a.position().covering(b.position())));
+            (a, b) -> new BatchSeal(a.epoch(), a.run(), a.position().covering(b.position())));
       }
     }
 
@@ -148,11 +150,11 @@ public final class OwnerFormat {
 
     /** Null if there was no state. */
     @Nullable OwnerState state() throws IOException {
-      List<Batch> sealed = new ArrayList<>();
+      List<SealedBatch> sealed = new ArrayList<>();
       for (Map.Entry<Long, List<Partial>> batch : partials.entrySet()) {
-        Seal seal = seals.get(batch.getKey());
+        BatchSeal seal = seals.get(batch.getKey());
         if (seal != null) {
-          sealed.add(new Batch(seal, batch.getValue()));
+          sealed.add(new SealedBatch(seal, batch.getValue()));
         } else if (batch.getKey() != OPEN) {
           throw new IOException("The state has a batch without a seal, at epoch " + batch.getKey());
         }

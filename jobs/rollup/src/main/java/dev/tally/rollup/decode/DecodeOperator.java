@@ -4,15 +4,15 @@ import dev.tally.bucket.Increment;
 import dev.tally.commit.Partial;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
-import dev.tally.event.Decoded;
+import dev.tally.event.DecodedEvent;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.Reject;
 import dev.tally.kafka.EventRecord;
 import dev.tally.kafka.RejectedEvent;
-import dev.tally.rollup.source.Chunk;
-import dev.tally.rollup.source.Chunk.Slice;
+import dev.tally.rollup.source.PolledRecords;
+import dev.tally.rollup.source.PolledRecords.Slice;
 import dev.tally.settings.Settings;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,11 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes and matches. Increments of events without an id are its main output. */
 public final class DecodeOperator extends AbstractStreamOperator<Increment>
-    implements OneInputStreamOperator<Chunk, Increment> {
-  public static final OutputTag<Identified> WITH_ID = new OutputTag<>("with-id", Identified.TYPE);
+    implements OneInputStreamOperator<PolledRecords, Increment> {
+  public static final OutputTag<IdentifiedEvent> WITH_ID =
+      new OutputTag<>("with-id", IdentifiedEvent.TYPE);
   public static final OutputTag<RejectedEvent> REJECTS =
       new OutputTag<>("rejects", RejectSink.INPUT);
-  public static final OutputTag<Share> PROGRESS = new OutputTag<>("progress", Share.TYPE);
+  public static final OutputTag<DecoderProgress> PROGRESS =
+      new OutputTag<>("progress", DecoderProgress.TYPE);
 
   /** Fewer unread records than this are no backlog, however idle the decoder was. */
   private static final long LEAST_BACKLOG = 10_000;
@@ -40,7 +42,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   private final Settings settings;
   private transient DecodeMetrics counted;
   private transient Map<Purpose, EventDecoder> decoders;
-  private transient Position position;
+  private transient InputPosition position;
   private transient long unread;
   private transient long readSinceBarrier;
 
@@ -52,20 +54,20 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   public void open() {
     counted = new DecodeMetrics(getMetricGroup());
     decoders = new HashMap<>();
-    position = Position.START;
+    position = InputPosition.START;
   }
 
   @Override
-  public void processElement(StreamRecord<Chunk> element) {
-    Chunk chunk = element.getValue();
-    if (chunk.position().configVersion() != position.configVersion()) {
+  public void processElement(StreamRecord<PolledRecords> element) {
+    PolledRecords polled = element.getValue();
+    if (polled.position().configVersion() != position.configVersion()) {
       decoders.clear();
     }
     long now = Instant.now().getEpochSecond();
-    for (Slice slice : chunk.slices()) {
-      EventDecoder decoder = decoder(slice, chunk.catalog());
+    for (Slice slice : polled.slices()) {
+      EventDecoder decoder = decoder(slice, polled.catalog());
       for (EventRecord record : slice.records()) {
-        Decoded decoded =
+        DecodedEvent decoded =
             decoder.decode(record.value(), record.timestampMillis(), record.onlyCounter(), now);
         emit(decoded);
         account(decoded, slice, record);
@@ -73,8 +75,8 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
       counted.events.inc(slice.records().size());
       readSinceBarrier += slice.records().size();
     }
-    unread = chunk.unread();
-    position = chunk.position();
+    unread = polled.unread();
+    position = polled.position();
   }
 
   @Override
@@ -82,10 +84,10 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     int decoder = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
     boolean behind = unread > Math.max(LEAST_BACKLOG, readSinceBarrier);
     readSinceBarrier = 0;
-    output.collect(PROGRESS, new StreamRecord<>(new Share(decoder, position, behind)));
+    output.collect(PROGRESS, new StreamRecord<>(new DecoderProgress(decoder, position, behind)));
   }
 
-  private void emit(Decoded decoded) {
+  private void emit(DecodedEvent decoded) {
     counted.increments.inc(decoded.increments().size());
     if (decoded.identity() == null) {
       for (Increment increment : decoded.increments()) {
@@ -94,14 +96,15 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     } else {
       List<Partial> partials = new ArrayList<>(decoded.increments().size());
       decoded.increments().forEach(increment -> partials.add(Partial.of(increment)));
-      output.collect(WITH_ID, new StreamRecord<>(new Identified(decoded.identity(), partials)));
+      output.collect(
+          WITH_ID, new StreamRecord<>(new IdentifiedEvent(decoded.identity(), partials)));
     }
   }
 
   /**
    * A backfill reports only its own counter's rejects. The rest were reported on the first read.
    */
-  private void account(Decoded decoded, Slice slice, EventRecord record) {
+  private void account(DecodedEvent decoded, Slice slice, EventRecord record) {
     boolean live = slice.backfilling() == null;
     for (Reject reject : decoded.rejects()) {
       if (live || reject.counter() != null) {

@@ -1,8 +1,8 @@
 package dev.tally.rollup.serde;
 
 import dev.tally.bucket.Aggregate;
-import dev.tally.commit.Cell;
 import dev.tally.commit.Partial;
+import dev.tally.commit.WindowKey;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
 import dev.tally.rollup.commit.OwnerFormat;
@@ -24,12 +24,12 @@ public enum PartialCodec implements Codec<Partial> {
 
   @Override
   public void write(Partial partial, DataOutput out) throws IOException {
-    Cell cell = partial.cell();
-    out.writeInt(cell.counter().id());
-    out.writeByte(cell.counter().aggregation().code());
-    out.writeShort(cell.counter().retentionDays());
-    Codec.writeText(cell.key(), out);
-    out.writeLong(cell.quarter());
+    WindowKey window = partial.window();
+    out.writeInt(window.counter().id());
+    out.writeByte(window.counter().aggregation().code());
+    out.writeShort(window.counter().retentionDays());
+    Codec.writeText(window.key(), out);
+    out.writeLong(window.quarterStart());
 
     BigDecimal value = partial.aggregate().value();
     byte[] state = partial.aggregate().state();
@@ -51,7 +51,7 @@ public enum PartialCodec implements Codec<Partial> {
   public Partial read(DataInput in) throws IOException {
     CounterShape counter =
         new CounterShape(in.readInt(), Aggregation.ofCode(in.readByte()), in.readShort());
-    Cell cell = new Cell(counter, Codec.readText(in), in.readLong());
+    WindowKey window = new WindowKey(counter, Codec.readText(in), in.readLong());
     int flags = in.readByte();
     int scale = in.readByte();
     BigDecimal value =
@@ -60,6 +60,6 @@ public enum PartialCodec implements Codec<Partial> {
             : new BigDecimal(new BigInteger(Codec.readBytes(in)), scale);
     long events = in.readLong();
     byte[] state = (flags & HAS_STATE) == 0 ? null : Codec.readBytes(in);
-    return new Partial(cell, Aggregate.ofStored(counter.aggregation(), value, events, state));
+    return new Partial(window, Aggregate.ofStored(counter.aggregation(), value, events, state));
   }
 }

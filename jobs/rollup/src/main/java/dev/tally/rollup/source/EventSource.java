@@ -1,6 +1,6 @@
 package dev.tally.rollup.source;
 
-import dev.tally.rollup.Run;
+import dev.tally.rollup.JobRun;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -10,36 +10,38 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** The counted topics. {@code docs/design.md} says why this is not Flink's {@code KafkaSource}. */
-public record EventSource(Run run) implements Source<Chunk, Cursor, Discovered> {
+public record EventSource(JobRun run)
+    implements Source<PolledRecords, PartitionSplit, EnumeratorState> {
   @Override
   public Boundedness getBoundedness() {
     return Boundedness.CONTINUOUS_UNBOUNDED;
   }
 
   @Override
-  public SourceReader<Chunk, Cursor> createReader(SourceReaderContext context) {
-    return new EventReader(run, context.metricGroup().getIOMetricGroup().getNumRecordsInCounter());
+  public SourceReader<PolledRecords, PartitionSplit> createReader(SourceReaderContext context) {
+    return new EventSourceReader(
+        run, context.metricGroup().getIOMetricGroup().getNumRecordsInCounter());
   }
 
   @Override
-  public SplitEnumerator<Cursor, Discovered> createEnumerator(
-      SplitEnumeratorContext<Cursor> context) {
-    return restoreEnumerator(context, Discovered.NOTHING);
+  public SplitEnumerator<PartitionSplit, EnumeratorState> createEnumerator(
+      SplitEnumeratorContext<PartitionSplit> context) {
+    return restoreEnumerator(context, EnumeratorState.NOTHING);
   }
 
   @Override
-  public SplitEnumerator<Cursor, Discovered> restoreEnumerator(
-      SplitEnumeratorContext<Cursor> context, Discovered state) {
-    return new PartitionFinder(run, context, state);
+  public SplitEnumerator<PartitionSplit, EnumeratorState> restoreEnumerator(
+      SplitEnumeratorContext<PartitionSplit> context, EnumeratorState state) {
+    return new EventSourceEnumerator(run, context, state);
   }
 
   @Override
-  public SimpleVersionedSerializer<Cursor> getSplitSerializer() {
+  public SimpleVersionedSerializer<PartitionSplit> getSplitSerializer() {
     return SourceFormat.CURSOR;
   }
 
   @Override
-  public SimpleVersionedSerializer<Discovered> getEnumeratorCheckpointSerializer() {
+  public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
     return SourceFormat.DISCOVERED;
   }
 }

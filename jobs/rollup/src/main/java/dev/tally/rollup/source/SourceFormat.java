@@ -2,8 +2,8 @@ package dev.tally.rollup.source;
 
 import dev.tally.json.StoredFormat;
 import dev.tally.rollup.serde.Codec;
-import dev.tally.rollup.source.Cursor.Replay;
-import dev.tally.store.Partition;
+import dev.tally.rollup.source.PartitionSplit.Replay;
+import dev.tally.store.SourcePartition;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -18,8 +18,9 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 final class SourceFormat {
   private static final int VERSION = 1;
 
-  static final SimpleVersionedSerializer<Cursor> CURSOR = new Versioned<>(new CursorCodec());
-  static final SimpleVersionedSerializer<Discovered> DISCOVERED =
+  static final SimpleVersionedSerializer<PartitionSplit> CURSOR =
+      new Versioned<>(new CursorCodec());
+  static final SimpleVersionedSerializer<EnumeratorState> DISCOVERED =
       new Versioned<>(new DiscoveredCodec());
 
   private SourceFormat() {}
@@ -44,23 +45,23 @@ final class SourceFormat {
     }
   }
 
-  private record PartitionCodec() implements Codec<Partition> {
+  private record PartitionCodec() implements Codec<SourcePartition> {
     @Override
-    public void write(Partition partition, DataOutput out) throws IOException {
+    public void write(SourcePartition partition, DataOutput out) throws IOException {
       out.writeUTF(partition.topic());
       out.writeUTF(partition.topicId());
       out.writeInt(partition.index());
     }
 
     @Override
-    public Partition read(DataInput in) throws IOException {
-      return new Partition(in.readUTF(), in.readUTF(), in.readInt());
+    public SourcePartition read(DataInput in) throws IOException {
+      return new SourcePartition(in.readUTF(), in.readUTF(), in.readInt());
     }
   }
 
-  private record CursorCodec() implements Codec<Cursor> {
+  private record CursorCodec() implements Codec<PartitionSplit> {
     @Override
-    public void write(Cursor cursor, DataOutput out) throws IOException {
+    public void write(PartitionSplit cursor, DataOutput out) throws IOException {
       new PartitionCodec().write(cursor.partition(), out);
       out.writeLong(cursor.next());
       out.writeInt(cursor.recoveredThroughId());
@@ -79,8 +80,8 @@ final class SourceFormat {
     }
 
     @Override
-    public Cursor read(DataInput in) throws IOException {
-      Partition partition = new PartitionCodec().read(in);
+    public PartitionSplit read(DataInput in) throws IOException {
+      SourcePartition partition = new PartitionCodec().read(in);
       long next = in.readLong();
       int recoveredThroughId = in.readInt();
       Map<Integer, Long> liveFrom = new HashMap<>();
@@ -91,21 +92,21 @@ final class SourceFormat {
       for (int left = in.readInt(); left > 0; left--) {
         replays.put(in.readInt(), new Replay(in.readLong(), in.readLong(), in.readLong()));
       }
-      return new Cursor(partition, next, recoveredThroughId, liveFrom, replays);
+      return new PartitionSplit(partition, next, recoveredThroughId, liveFrom, replays);
     }
   }
 
-  private record DiscoveredCodec() implements Codec<Discovered> {
+  private record DiscoveredCodec() implements Codec<EnumeratorState> {
     @Override
-    public void write(Discovered state, DataOutput out) throws IOException {
+    public void write(EnumeratorState state, DataOutput out) throws IOException {
       out.writeBoolean(state.started());
       new PartitionCodec().writeAll(state.known(), out);
       new CursorCodec().writeAll(state.unassigned(), out);
     }
 
     @Override
-    public Discovered read(DataInput in) throws IOException {
-      return new Discovered(
+    public EnumeratorState read(DataInput in) throws IOException {
+      return new EnumeratorState(
           in.readBoolean(),
           Set.copyOf(new PartitionCodec().readAll(in)),
           new CursorCodec().readAll(in));

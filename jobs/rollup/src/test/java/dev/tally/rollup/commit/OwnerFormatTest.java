@@ -3,17 +3,17 @@ package dev.tally.rollup.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.bucket.Aggregate;
-import dev.tally.commit.Batch;
-import dev.tally.commit.Cell;
-import dev.tally.commit.History;
+import dev.tally.commit.BatchSeal;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
-import dev.tally.commit.Seal;
+import dev.tally.commit.RunHistory;
+import dev.tally.commit.SealedBatch;
+import dev.tally.commit.WindowKey;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
+import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Partition;
-import dev.tally.store.Position;
+import dev.tally.store.SourcePartition;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
@@ -28,13 +28,16 @@ class OwnerFormatTest {
 
   @Test
   void twoOwnersBecomeOneAndEveryBatchKeepsItsEpoch() throws Exception {
-    Batch early = new Batch(new Seal(5, RUN, at(50)), List.of(partial("a", "-0.10")));
-    Batch late = new Batch(new Seal(6, RUN, at(60)), List.of(partial("東京", WIDEST)));
+    SealedBatch early =
+        new SealedBatch(new BatchSeal(5, RUN, at(50)), List.of(partial("a", "-0.10")));
+    SealedBatch late =
+        new SealedBatch(new BatchSeal(6, RUN, at(60)), List.of(partial("東京", WIDEST)));
     List<Partial> open =
         List.of(partial("a", "9223372036854775807"), partial("b", "999999999999999999"));
-    OwnerState slow = new OwnerState(new History(Map.of(RUN, 6L), 4), at(60), List.of(early), open);
+    OwnerState slow =
+        new OwnerState(new RunHistory(Map.of(RUN, 6L), 4), at(60), List.of(early), open);
     OwnerState fast =
-        new OwnerState(new History(Map.of(RUN, 6L), 5), at(60), List.of(late), List.of());
+        new OwnerState(new RunHistory(Map.of(RUN, 6L), 5), at(60), List.of(late), List.of());
 
     OwnerFormat.Reader reader = new OwnerFormat.Reader();
     for (OwnerState state : List.of(slow, fast)) {
@@ -53,13 +56,13 @@ class OwnerFormatTest {
         .isEqualTo(new OwnerState(fast.history(), at(60), List.of(early, late), open));
   }
 
-  private static Position at(long offset) {
-    return new Position(Map.of(new Partition("t", "id", 0), offset), 1, 2, 3, Map.of());
+  private static InputPosition at(long offset) {
+    return new InputPosition(Map.of(new SourcePartition("t", "id", 0), offset), 1, 2, 3, Map.of());
   }
 
   private static Partial partial(String key, String value) {
     return new Partial(
-        new Cell(new CounterShape(1, Aggregation.SUM, 3_650), key, 900),
+        new WindowKey(new CounterShape(1, Aggregation.SUM, 3_650), key, 900),
         Aggregate.ofStored(Aggregation.SUM, new BigDecimal(value), 2, null));
   }
 }

@@ -11,13 +11,13 @@ import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.mysql.CounterRow;
-import dev.tally.service.admin.CounterView.Status;
+import dev.tally.service.admin.CounterView.CounterStatus;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
 import dev.tally.settings.Settings.Role;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -34,11 +34,11 @@ final class CounterRoutes {
   private static final Executor SOON =
       CompletableFuture.delayedExecutor(50, MILLISECONDS, Runnable::run);
 
-  private final Database database;
+  private final TableExecutor database;
   private final Supplier<Catalog> catalog;
-  private final JobPosition job;
+  private final StoredPosition job;
 
-  CounterRoutes(Database database, Supplier<Catalog> catalog, JobPosition job) {
+  CounterRoutes(TableExecutor database, Supplier<Catalog> catalog, StoredPosition job) {
     this.database = database;
     this.catalog = catalog;
     this.job = job;
@@ -96,9 +96,9 @@ final class CounterRoutes {
         .thenCompose(this::settle)
         .thenApply(
             counter -> {
-              Position position = job.last();
-              Status status = counter.status(position);
-              boolean live = status != Status.PENDING && status != Status.INVALID;
+              InputPosition position = job.last();
+              CounterStatus status = counter.status(position);
+              boolean live = status != CounterStatus.PENDING && status != CounterStatus.INVALID;
               return Reply.json(live ? 201 : 202, counter.toJson(position))
                   .withHeader("Location", ALL + "/" + definition.name());
             });
@@ -151,7 +151,7 @@ final class CounterRoutes {
     /** Starts a look at whatever is awaited, and leaves its result for the next call. */
     boolean isOver() {
       CounterView view = view();
-      if (deleted || view.status(job.last()) != Status.PENDING) {
+      if (deleted || view.status(job.last()) != CounterStatus.PENDING) {
         return true;
       }
       if (refresh.isDone()) {

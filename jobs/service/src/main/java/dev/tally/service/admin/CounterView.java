@@ -7,7 +7,7 @@ import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterRecord;
 import dev.tally.json.Json;
 import dev.tally.mysql.CounterRow;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CounterView(int id, ObjectNode fields, Catalog.@Nullable Entry answer, long countingSince) {
 
-  enum Status {
+  enum CounterStatus {
     PENDING,
     BACKFILLING,
     ACTIVE,
@@ -59,34 +59,34 @@ record CounterView(int id, ObjectNode fields, Catalog.@Nullable Entry answer, lo
     return answer == null ? null : answer.record().error();
   }
 
-  Status status(Position job) {
+  CounterStatus status(InputPosition job) {
     if (answer == null) {
-      return Status.PENDING;
+      return CounterStatus.PENDING;
     }
     CounterRecord record = answer.record();
     if (record.error() != null) {
-      return Status.INVALID;
+      return CounterStatus.INVALID;
     }
     if (job.configVersion() < answer.version()) {
-      return Status.PENDING;
+      return CounterStatus.PENDING;
     }
     if (fields.path("paused").asBoolean()) {
-      return Status.PAUSED;
+      return CounterStatus.PAUSED;
     }
-    return job.backfills().containsKey(id) ? Status.BACKFILLING : Status.ACTIVE;
+    return job.backfills().containsKey(id) ? CounterStatus.BACKFILLING : CounterStatus.ACTIVE;
   }
 
-  ObjectNode toJson(Position job) {
-    Status status = status(job);
+  ObjectNode toJson(InputPosition job) {
+    CounterStatus status = status(job);
     ObjectNode json = Json.MAPPER.createObjectNode().put("id", id);
     json.setAll(fields);
     json.put("status", status.name().toLowerCase(Locale.ROOT));
-    if (status == Status.INVALID) {
+    if (status == CounterStatus.INVALID) {
       json.put("statusReason", error());
     }
     json.put("countingSince", countingSince == 0 ? null : Long.valueOf(countingSince));
-    Position.Backfill backfill = job.backfills().get(id);
-    if (status == Status.BACKFILLING && backfill != null) {
+    InputPosition.Backfill backfill = job.backfills().get(id);
+    if (status == CounterStatus.BACKFILLING && backfill != null) {
       json.putObject("backfillProgress")
           .put("remaining", backfill.remaining())
           .put("total", backfill.total());

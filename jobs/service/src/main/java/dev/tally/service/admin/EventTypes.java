@@ -33,7 +33,7 @@ final class EventTypes {
   private static final Set<String> ENVELOPE =
       Set.of("type", "time", "id", "specversion", "datacontenttype", "dataschema");
 
-  private static final class Field {
+  private static final class SeenField {
     final Set<String> values = new LinkedHashSet<>();
     int events;
     boolean numbers = true;
@@ -62,9 +62,9 @@ final class EventTypes {
 
   private EventTypes() {}
 
-  static ObjectNode of(Sample sample) {
-    Map<String, List<Sample.Item>> byType = new TreeMap<>();
-    for (Sample.Item item : sample.items()) {
+  static ObjectNode of(EventSample sample) {
+    Map<String, List<EventSample.Item>> byType = new TreeMap<>();
+    for (EventSample.Item item : sample.items()) {
       if (item.type() != null && item.type().length() <= MAX_CHARS) {
         byType.computeIfAbsent(item.type(), type -> new ArrayList<>()).add(item);
       }
@@ -78,14 +78,14 @@ final class EventTypes {
     return json;
   }
 
-  private static void describe(List<Sample.Item> items, ObjectNode json) {
-    Sample.Item newest = items.get(items.size() - 1);
+  private static void describe(List<EventSample.Item> items, ObjectNode json) {
+    EventSample.Item newest = items.get(items.size() - 1);
     json.put("type", newest.type()).put("events", items.size()).put("example", newest.text());
-    Map<String, Field> fields = new LinkedHashMap<>();
-    for (Sample.Item item : items) {
+    Map<String, SeenField> fields = new LinkedHashMap<>();
+    for (EventSample.Item item : items) {
       for (Map.Entry<String, FieldValue> found : fields(item).entrySet()) {
         if (fields.size() < MAX_FIELDS || fields.containsKey(found.getKey())) {
-          fields.computeIfAbsent(found.getKey(), name -> new Field()).add(found.getValue());
+          fields.computeIfAbsent(found.getKey(), name -> new SeenField()).add(found.getValue());
         }
       }
     }
@@ -93,7 +93,7 @@ final class EventTypes {
     fields.forEach((name, field) -> field.describe(described.addObject().put("name", name)));
   }
 
-  private static Map<String, FieldValue> fields(Sample.Item item) {
+  private static Map<String, FieldValue> fields(EventSample.Item item) {
     Map<String, FieldValue> fields = new LinkedHashMap<>();
     try (JsonParser parser = Json.MAPPER.createParser(item.record().value())) {
       parser.nextToken();

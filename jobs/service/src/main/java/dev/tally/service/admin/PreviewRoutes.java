@@ -5,7 +5,7 @@ import dev.tally.counter.Catalog;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.kafka.RecentEvents;
 import dev.tally.kafka.Topics;
-import dev.tally.service.http.Daemons;
+import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
@@ -34,7 +34,7 @@ final class PreviewRoutes implements AutoCloseable {
   private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /** The sample is null if Kafka did not answer. Those who queued meanwhile need not ask again. */
-  private record Taken(@Nullable Sample sample, long at) {}
+  private record Taken(@Nullable EventSample sample, long at) {}
 
   private final Settings settings;
   private final Supplier<Catalog> catalog;
@@ -45,7 +45,7 @@ final class PreviewRoutes implements AutoCloseable {
           0,
           TimeUnit.SECONDS,
           new ArrayBlockingQueue<>(WAITING),
-          Daemons.named("tally-preview"));
+          DaemonThreads.named("tally-preview"));
 
   /** Only the thread touches it. */
   private @Nullable Taken taken;
@@ -68,11 +68,11 @@ final class PreviewRoutes implements AutoCloseable {
 
   private CompletableFuture<Reply> preview(Request request) {
     Catalog inForce = catalog.get();
-    CounterDefinition draft = Preview.draft(request.json(), inForce);
-    return withSample(sample -> Preview.of(draft, sample, inForce, Instant.now()));
+    CounterDefinition draft = DraftPreview.draft(request.json(), inForce);
+    return withSample(sample -> DraftPreview.of(draft, sample, inForce, Instant.now()));
   }
 
-  private CompletableFuture<Reply> withSample(Function<Sample, JsonNode> answer) {
+  private CompletableFuture<Reply> withSample(Function<EventSample, JsonNode> answer) {
     long arrival = System.nanoTime();
     try {
       return CompletableFuture.supplyAsync(() -> Reply.json(answer.apply(sample(arrival))), thread);
@@ -81,17 +81,17 @@ final class PreviewRoutes implements AutoCloseable {
     }
   }
 
-  private Sample sample(long arrival) {
+  private EventSample sample(long arrival) {
     if (taken == null || arrival - taken.at > FRESH_NANOS) {
       // Let go of the old sample first, so that two are never held.
       taken = null;
-      Sample fresh =
+      EventSample fresh =
           RecentEvents.of(settings.kafka(), Topics.counted(settings))
-              .map(events -> Sample.of(events, settings.sources().values()))
+              .map(events -> EventSample.of(events, settings.sources().values()))
               .orElse(null);
       taken = new Taken(fresh, System.nanoTime());
     }
-    Sample sample = taken.sample;
+    EventSample sample = taken.sample;
     if (sample == null) {
       throw new Problem(Problem.Code.UNAVAILABLE, "Kafka did not answer.");
     }

@@ -37,12 +37,12 @@ final class Dispatcher {
   private record Labels(String method, String route, int status) {}
 
   private final Vertx vertx;
-  private final Access access;
+  private final AccessControl access;
   private final MeterRegistry meters;
   private final Semaphore room = new Semaphore(BODY_BYTES_UNDER_WAY);
   private final Map<Labels, Timer> timers = new ConcurrentHashMap<>();
 
-  Dispatcher(Vertx vertx, Access access, MeterRegistry meters) {
+  Dispatcher(Vertx vertx, AccessControl access, MeterRegistry meters) {
     this.vertx = vertx;
     this.access = access;
     this.meters = meters;
@@ -102,7 +102,7 @@ final class Dispatcher {
       send(request, null, problem.toReply().withHeader("Allow", allowed), began);
       return;
     }
-    Upload upload = new Upload(request, route, room);
+    BodyReceiver upload = new BodyReceiver(request, route, room);
     answer(context, route, upload)
         .otherwise(failure -> Problem.of(failure).toReply())
         .onSuccess(
@@ -112,7 +112,7 @@ final class Dispatcher {
             });
   }
 
-  private Future<Reply> answer(RoutingContext context, Route route, Upload upload) {
+  private Future<Reply> answer(RoutingContext context, Route route, BodyReceiver upload) {
     HttpServerRequest http = context.request();
     try {
       String tokenName = access.check(route, http.headers());
@@ -146,7 +146,7 @@ final class Dispatcher {
     if (request.response().closed()) {
       return;
     }
-    if (!request.isEnded() && Upload.isAnnounced(request)) {
+    if (!request.isEnded() && BodyReceiver.isAnnounced(request)) {
       // Closing on a client that is still sending would reset the connection and lose the reply.
       long linger = vertx.setTimer(LINGER_MILLIS, id -> request.connection().close());
       request.handler(unwanted -> {}).endHandler(end -> vertx.cancelTimer(linger));

@@ -43,7 +43,7 @@ public final class HttpService implements AutoCloseable {
   public static HttpService start(
       Settings.Http http, Settings.Auth auth, List<? extends Api> parts) {
     InetAddress address = resolve(http.host());
-    Access access = new Access(auth, address, http.allowedHosts());
+    AccessControl access = new AccessControl(auth, address, http.allowedHosts());
     int loops = Runtime.getRuntime().availableProcessors();
     FileSystemOptions noFiles = new FileSystemOptions().setClassPathResolvingEnabled(false);
     Vertx vertx =

@@ -7,18 +7,18 @@ import dev.tally.counter.Catalog;
 import dev.tally.json.InvalidInput;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.EventWriter;
-import dev.tally.kafka.Extents;
+import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.service.http.Api;
-import dev.tally.service.http.Daemons;
+import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
-import dev.tally.store.Position;
-import dev.tally.store.Standing;
+import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -42,36 +42,37 @@ public final class IngestApi implements Api, AutoCloseable {
   private final CompletableFuture<Void> countersRead;
   private final Clock clock;
   private final EventWriter writer;
-  private final Extents extents;
+  private final OffsetLookup offsetRanges;
   private final StoredWatch stored;
   private final ExecutorService workers;
-  private final ThreadLocal<Screen> screens;
+  private final ThreadLocal<EventPrecheck> screens;
 
   /**
    * Waits for no server.
    *
    * @param counters stays the caller's to close
-   * @param standing asks the store where the rollup job stands
+   * @param jobProgress asks the store where the rollup job stands
    */
   public IngestApi(
       Settings.Kafka kafka,
       CatalogFollower counters,
-      Supplier<CompletableFuture<Standing>> standing,
+      Supplier<CompletableFuture<JobProgress>> jobProgress,
       Clock clock) {
     this.counters = counters;
     this.clock = clock;
     countersRead = counters.ready();
     writer = new EventWriter(kafka);
-    extents = new Extents(kafka);
+    offsetRanges = new OffsetLookup(kafka);
     List<String> topic = List.of(Topics.events(kafka));
     stored =
         new StoredWatch(
-            () -> extents.of(topic),
+            () -> offsetRanges.of(topic),
             () ->
-                standing
+                jobProgress
                     .get()
-                    .thenApply(now -> Objects.requireNonNullElse(now.stored(), Position.START)),
-            Daemons.named("tally-ingest-wait"));
+                    .thenApply(
+                        now -> Objects.requireNonNullElse(now.stored(), InputPosition.START)),
+            DaemonThreads.named("tally-ingest-wait"));
     int threads = Math.min(8, Runtime.getRuntime().availableProcessors());
     workers =
         new ThreadPoolExecutor(
@@ -80,8 +81,8 @@ public final class IngestApi implements Api, AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(QUEUED_REQUESTS),
-            Daemons.named("tally-ingest"));
-    screens = ThreadLocal.withInitial(Screen::new);
+            DaemonThreads.named("tally-ingest"));
+    screens = ThreadLocal.withInitial(EventPrecheck::new);
   }
 
   @Override
@@ -107,7 +108,7 @@ public final class IngestApi implements Api, AutoCloseable {
     workers.shutdownNow();
     stored.close();
     writer.close();
-    extents.close();
+    offsetRanges.close();
   }
 
   private CompletableFuture<Reply> accept(Request request) {
@@ -119,7 +120,7 @@ public final class IngestApi implements Api, AutoCloseable {
           Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(counter) + ".");
     }
     CompletableFuture<Void> acknowledged = new CompletableFuture<>();
-    Receipt receipt = new Receipt();
+    IngestReceipt receipt = new IngestReceipt();
     try {
       workers.execute(() -> publish(request, catalog, receipt, acknowledged));
     } catch (RejectedExecutionException full) {
@@ -135,7 +136,10 @@ public final class IngestApi implements Api, AutoCloseable {
   }
 
   private void publish(
-      Request request, Catalog catalog, Receipt receipt, CompletableFuture<Void> acknowledged) {
+      Request request,
+      Catalog catalog,
+      IngestReceipt receipt,
+      CompletableFuture<Void> acknowledged) {
     if (acknowledged.isDone()) {
       return;
     }
@@ -153,7 +157,7 @@ public final class IngestApi implements Api, AutoCloseable {
     }
   }
 
-  private CompletableFuture<Reply> onceStored(Receipt receipt) {
+  private CompletableFuture<Reply> onceStored(IngestReceipt receipt) {
     return stored
         .await(LONGEST_WAIT)
         .thenApply(

@@ -2,9 +2,9 @@ package dev.tally.service.ingest;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.tally.store.Extent;
-import dev.tally.store.Partition;
-import dev.tally.store.Position;
+import dev.tally.store.InputPosition;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.SourcePartition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,19 +27,19 @@ final class StoredWatch implements AutoCloseable {
 
   private static final class Waiter {
     final CompletableFuture<Void> done = new CompletableFuture<>();
-    volatile @Nullable Map<Partition, Extent> held;
+    volatile @Nullable Map<SourcePartition, OffsetRange> held;
     volatile OptionalLong left = OptionalLong.empty();
   }
 
-  private final Supplier<CompletableFuture<Map<Partition, Extent>>> kafka;
-  private final Supplier<CompletableFuture<Position>> store;
+  private final Supplier<CompletableFuture<Map<SourcePartition, OffsetRange>>> kafka;
+  private final Supplier<CompletableFuture<InputPosition>> store;
   private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer;
   private CompletableFuture<?> looking = completedFuture(null);
 
   StoredWatch(
-      Supplier<CompletableFuture<Map<Partition, Extent>>> kafka,
-      Supplier<CompletableFuture<Position>> store,
+      Supplier<CompletableFuture<Map<SourcePartition, OffsetRange>>> kafka,
+      Supplier<CompletableFuture<InputPosition>> store,
       ThreadFactory threads) {
     this.kafka = kafka;
     this.store = store;
@@ -88,11 +88,11 @@ final class StoredWatch implements AutoCloseable {
         : kafka.get().thenAccept(held -> arrived.forEach(waiter -> waiter.held = held));
   }
 
-  private void release(Position stored) {
+  private void release(InputPosition stored) {
     // Backfills are no part of what was just sent.
-    Position live = new Position(stored.offsets(), 0, 0, 0, Map.of());
+    InputPosition live = new InputPosition(stored.offsets(), 0, 0, 0, Map.of());
     for (Waiter waiter : waiters) {
-      Map<Partition, Extent> held = waiter.held;
+      Map<SourcePartition, OffsetRange> held = waiter.held;
       if (held != null) {
         long left = live.lag(held);
         waiter.left = OptionalLong.of(left);

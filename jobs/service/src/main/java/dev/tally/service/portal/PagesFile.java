@@ -35,7 +35,8 @@ record PagesFile(String type, String tag, byte[] bytes) {
   static Map<String, PagesFile> all() {
     Map<String, PagesFile> files = new HashMap<>();
     try {
-      Path code = Path.of(Pages.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      Path code =
+          Path.of(PortalPages.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       if (Files.isDirectory(code)) {
         addFolder(files, code.resolve(FOLDER));
       } else {
@@ -82,6 +83,6 @@ record PagesFile(String type, String tag, byte[] bytes) {
   }
 
   private static InputStream open(String resource) {
-    return requireNonNull(Pages.class.getResourceAsStream(resource), resource);
+    return requireNonNull(PortalPages.class.getResourceAsStream(resource), resource);
   }
 }

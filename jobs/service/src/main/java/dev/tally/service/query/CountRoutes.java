@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
-import dev.tally.counter.Members;
+import dev.tally.counter.JsonMembers;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import dev.tally.service.http.Problem;
@@ -16,7 +16,7 @@ import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
 import dev.tally.service.query.read.ReadPath;
-import dev.tally.service.query.read.Reading;
+import dev.tally.service.query.read.RequestReader;
 import dev.tally.settings.Settings.Role;
 import java.time.Clock;
 import java.time.Instant;
@@ -99,7 +99,7 @@ final class CountRoutes {
   }
 
   private static List<JsonNode> queries(JsonNode body) {
-    var unused = new Members("body", "", body, List.of("queries"));
+    var unused = new JsonMembers("body", "", body, List.of("queries"));
     JsonNode queries = body.path("queries");
     if (!queries.isArray()) {
       throw new InvalidInput("queries", "is required, and must be an array");
@@ -112,9 +112,9 @@ final class CountRoutes {
     return queries.valueStream().toList();
   }
 
-  private static CompletableFuture<ObjectNode> count(Reading reading, Lookup lookup) {
-    Target target = lookup.target();
-    Bounds bounds = lookup.bounds();
+  private static CompletableFuture<ObjectNode> count(RequestReader reading, Lookup lookup) {
+    QueryTarget target = lookup.target();
+    QueryBounds bounds = lookup.bounds();
     return reading
         .total(target.counter(), target.key(), bounds.from(), bounds.to())
         .thenApply(

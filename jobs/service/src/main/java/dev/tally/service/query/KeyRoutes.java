@@ -55,7 +55,7 @@ final class KeyRoutes {
 
   private CompletableFuture<Reply> keys(Request request) {
     // Every query takes a zone, though here it governs nothing.
-    var unused = Bounds.zone(request.parameter("zone"));
+    var unused = QueryBounds.zone(request.parameter("zone"));
     int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_KEYS);
     String after = keyIn(request.parameter("after"));
     Counter counter = counter(request);
@@ -72,9 +72,9 @@ final class KeyRoutes {
 
   private CompletableFuture<Reply> top(Request request) {
     Instant now = clock.instant();
-    ZoneId zone = Bounds.zone(request.parameter("zone"));
-    Bounds bounds =
-        Bounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);
+    ZoneId zone = QueryBounds.zone(request.parameter("zone"));
+    QueryBounds bounds =
+        QueryBounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);
     int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_TOP);
     Counter counter = counter(request);
     return reads
@@ -101,7 +101,7 @@ final class KeyRoutes {
     if (name == null) {
       throw new InvalidInput("counter", "is required");
     }
-    return Target.named(catalog.get(), name);
+    return QueryTarget.named(catalog.get(), name);
   }
 
   private static String prefix(Request request) {

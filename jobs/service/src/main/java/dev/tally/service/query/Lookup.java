@@ -3,8 +3,8 @@ package dev.tally.service.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.FieldValue;
+import dev.tally.counter.JsonMembers;
 import dev.tally.counter.Keys;
-import dev.tally.counter.Members;
 import dev.tally.json.InvalidInput;
 import dev.tally.service.http.Request;
 import java.time.Instant;
@@ -15,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One key over one range, as a user asked for it in a URL or in JSON. */
-record Lookup(Target target, Bounds bounds) {
+record Lookup(QueryTarget target, QueryBounds bounds) {
   private static final String DIMENSION = "dim.";
 
   static final List<String> PARAMETERS =
@@ -39,26 +39,28 @@ record Lookup(Target target, Bounds bounds) {
                     new FieldValue(FieldValue.Kind.STRING, value));
               }
             });
-    ZoneId zone = Bounds.zone(request.parameter("zone"));
-    Bounds bounds =
-        Bounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);
+    ZoneId zone = QueryBounds.zone(request.parameter("zone"));
+    QueryBounds bounds =
+        QueryBounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);
     return new Lookup(
-        Target.find(catalog, request.parameter("key"), request.parameter("counter"), dimensions),
+        QueryTarget.find(
+            catalog, request.parameter("key"), request.parameter("counter"), dimensions),
         bounds);
   }
 
   static Lookup ofJson(JsonNode json, Catalog catalog, Instant now) {
-    Members members = new Members("query", "", json, FIELDS);
-    ZoneId zone = Bounds.zone(members.text("zone", MAX_CHARS));
-    Bounds bounds =
-        Bounds.read(bound(json, members, "fromTime"), bound(json, members, "toTime"), zone, now);
+    JsonMembers members = new JsonMembers("query", "", json, FIELDS);
+    ZoneId zone = QueryBounds.zone(members.text("zone", MAX_CHARS));
+    QueryBounds bounds =
+        QueryBounds.read(
+            bound(json, members, "fromTime"), bound(json, members, "toTime"), zone, now);
     String key = members.text("key", MAX_CHARS);
     String counter = members.text("counter", MAX_CHARS);
     return new Lookup(
-        Target.find(catalog, key, counter, dimensions(json.path("dimensions"))), bounds);
+        QueryTarget.find(catalog, key, counter, dimensions(json.path("dimensions"))), bounds);
   }
 
-  private static @Nullable String bound(JsonNode json, Members members, String name) {
+  private static @Nullable String bound(JsonNode json, JsonMembers members, String name) {
     JsonNode bound = json.path(name);
     if (bound.isContainerNode() || bound.isBoolean()) {
       throw new InvalidInput(name, "must be a string or a number");

@@ -2,10 +2,10 @@ package dev.tally.service.query;
 
 import dev.tally.counter.Catalog;
 import dev.tally.kafka.CatalogFollower;
-import dev.tally.kafka.Extents;
+import dev.tally.kafka.OffsetLookup;
 import dev.tally.scylla.StoreReader;
 import dev.tally.service.http.Api;
-import dev.tally.service.http.Daemons;
+import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Route;
 import dev.tally.service.query.read.ReadPath;
@@ -28,11 +28,11 @@ public final class QueryApi implements Api, AutoCloseable {
   private static final long FIRST_CONTACT_SECONDS = 10;
 
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("tally-query-timer"));
+      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("tally-query-timer"));
   private final CatalogFollower counters;
   private final CompletableFuture<Void> countersRead;
   private final CompletableFuture<Void> storeTried;
-  private final Extents extents;
+  private final OffsetLookup offsetRanges;
   private final ReadPath reads;
   private final CountRoutes counts;
   private final SeriesRoute series;
@@ -46,14 +46,14 @@ public final class QueryApi implements Api, AutoCloseable {
   public QueryApi(Settings settings, CatalogFollower counters, StoreReader store, Clock clock) {
     this.counters = counters;
     countersRead = counters.ready();
-    extents = new Extents(settings.kafka());
+    offsetRanges = new OffsetLookup(settings.kafka());
     Executor soon = task -> timer.schedule(task, PROBE_MILLIS, TimeUnit.MILLISECONDS);
     reads = new ReadPath(store, settings.query(), System::nanoTime, soon);
     counts = new CountRoutes(this::catalog, reads, clock);
     series = new SeriesRoute(this::catalog, reads, clock);
     keys = new KeyRoutes(this::catalog, reads, clock);
-    status = new StatusWatch(settings, reads::standing, extents::of, clock);
-    rejected = new RejectedRoute(settings.kafka(), Daemons.named("tally-rejected"));
+    status = new StatusWatch(settings, reads::jobProgress, offsetRanges::of, clock);
+    rejected = new RejectedRoute(settings.kafka(), DaemonThreads.named("tally-rejected"));
     storeTried =
         store
             .firstAttempt()
@@ -88,7 +88,7 @@ public final class QueryApi implements Api, AutoCloseable {
   public void close() {
     timer.shutdownNow();
     rejected.close();
-    extents.close();
+    offsetRanges.close();
   }
 
   private void keepGaugesCurrent() {

@@ -82,7 +82,7 @@ final class RejectedRoute implements AutoCloseable {
             .orElseThrow(() -> new Problem(Problem.Code.UNAVAILABLE, "Kafka did not answer."));
     ObjectNode body = Json.MAPPER.createObjectNode();
     ArrayNode rejected = body.putArray("rejected");
-    for (RejectedTail.Entry entry : found.entries()) {
+    for (RejectedTail.FoundReject entry : found.entries()) {
       RejectedEvent reject = entry.reject();
       rejected
           .addObject()

@@ -13,7 +13,7 @@ import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
 import dev.tally.service.query.read.ReadPath;
-import dev.tally.service.query.read.SeriesReading;
+import dev.tally.service.query.read.SeriesReader;
 import dev.tally.settings.Settings.Role;
 import java.math.BigDecimal;
 import java.time.Clock;
@@ -35,7 +35,7 @@ final class SeriesRoute {
   private static final Pattern WEIGHT = Pattern.compile(";\\s*q=([01](\\.[0-9]{0,3})?)");
 
   @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
-  private record Series(Bounds bounds, long[] starts, List<@Nullable BigDecimal> values) {}
+  private record Series(QueryBounds bounds, long[] starts, List<@Nullable BigDecimal> values) {}
 
   private final Supplier<Catalog> catalog;
   private final ReadPath reads;
@@ -56,11 +56,11 @@ final class SeriesRoute {
 
   private CompletableFuture<Reply> answer(Request request) {
     Instant now = clock.instant();
-    Step step = Step.ofLabel(request.parameter("step"));
+    SeriesStep step = SeriesStep.ofLabel(request.parameter("step"));
     boolean csv = wantsCsv(request);
-    ZoneId zone = Bounds.zone(request.parameter("zone"));
+    ZoneId zone = QueryBounds.zone(request.parameter("zone"));
     Lookup lookup = Lookup.ofUrl(request, catalog.get(), now);
-    Target target = lookup.target();
+    QueryTarget target = lookup.target();
     boolean openStart = request.parameter("fromTime") == null;
     return reads
         .each(
@@ -68,8 +68,8 @@ final class SeriesRoute {
             now,
             true,
             (reading, asked) -> {
-              SeriesReading key = new SeriesReading(reading, target.counter(), target.key());
-              CompletableFuture<Bounds> bounds =
+              SeriesReader key = new SeriesReader(reading, target.counter(), target.key());
+              CompletableFuture<QueryBounds> bounds =
                   openStart ? fromFirstData(key, asked.to(), step, zone) : completedFuture(asked);
               return bounds.thenCompose(known -> read(key, known, step, zone));
             })
@@ -77,20 +77,20 @@ final class SeriesRoute {
             one -> csv ? csv(target, one.get(0), zone) : json(target, one.get(0), step, zone));
   }
 
-  private static CompletableFuture<Bounds> fromFirstData(
-      SeriesReading key, long to, Step step, ZoneId zone) {
+  private static CompletableFuture<QueryBounds> fromFirstData(
+      SeriesReader key, long to, SeriesStep step, ZoneId zone) {
     return key.firstQuarter(to)
-        .thenApply(first -> new Bounds(first < to ? step.floor(first, zone) : to, to));
+        .thenApply(first -> new QueryBounds(first < to ? step.floor(first, zone) : to, to));
   }
 
   private static CompletableFuture<Series> read(
-      SeriesReading key, Bounds bounds, Step step, ZoneId zone) {
+      SeriesReader key, QueryBounds bounds, SeriesStep step, ZoneId zone) {
     long[] starts = step.starts(bounds.from(), bounds.to(), zone);
     return key.values(starts, bounds.from(), bounds.to())
         .thenApply(values -> new Series(bounds, starts, values));
   }
 
-  private static Reply json(Target target, Series series, Step step, ZoneId zone) {
+  private static Reply json(QueryTarget target, Series series, SeriesStep step, ZoneId zone) {
     ObjectNode body =
         Json.MAPPER
             .createObjectNode()
@@ -108,7 +108,7 @@ final class SeriesRoute {
   }
 
   /** Times and numbers only. With no text from an event in it, no cell can be a formula. */
-  private static Reply csv(Target target, Series series, ZoneId zone) {
+  private static Reply csv(QueryTarget target, Series series, ZoneId zone) {
     StringBuilder text = new StringBuilder("time,value\r\n");
     for (int i = 0; i < series.starts.length; i++) {
       BigDecimal value = series.values.get(i);

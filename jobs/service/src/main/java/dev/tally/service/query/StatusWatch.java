@@ -7,9 +7,9 @@ import dev.tally.service.http.Route;
 import dev.tally.service.query.read.SharedLoads;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
-import dev.tally.store.Extent;
-import dev.tally.store.Partition;
-import dev.tally.store.Standing;
+import dev.tally.store.JobProgress;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.SourcePartition;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -30,22 +30,24 @@ final class StatusWatch {
   private static final long KAFKA_MILLIS = 2_000;
   private static final long SILENT_KAFKA_MILLIS = 250;
 
-  private final Supplier<CompletableFuture<Standing>> standing;
-  private final Function<Set<String>, CompletableFuture<Map<Partition, Extent>>> extents;
+  private final Supplier<CompletableFuture<JobProgress>> jobProgress;
+  private final Function<Set<String>, CompletableFuture<Map<SourcePartition, OffsetRange>>>
+      offsetRanges;
   private final Clock clock;
   private final Set<String> topics;
   private final Duration patience;
-  private final SharedLoads<StatusWatch, Status> checks;
-  private volatile Status last = new Status(Status.State.STALLED, null, null, 0, null);
+  private final SharedLoads<StatusWatch, PipelineStatus> checks;
+  private volatile PipelineStatus last =
+      new PipelineStatus(PipelineStatus.State.STALLED, null, null, 0, null);
   private volatile boolean kafkaIsSilent;
 
   StatusWatch(
       Settings settings,
-      Supplier<CompletableFuture<Standing>> standing,
-      Function<Set<String>, CompletableFuture<Map<Partition, Extent>>> extents,
+      Supplier<CompletableFuture<JobProgress>> jobProgress,
+      Function<Set<String>, CompletableFuture<Map<SourcePartition, OffsetRange>>> offsetRanges,
       Clock clock) {
-    this.standing = standing;
-    this.extents = extents;
+    this.jobProgress = jobProgress;
+    this.offsetRanges = offsetRanges;
     this.clock = clock;
     topics = Topics.counted(settings);
     Duration missed = settings.rollup().checkpointInterval().multipliedBy(MISSED_CHECKPOINTS);
@@ -66,7 +68,7 @@ final class StatusWatch {
   }
 
   /** From a check that begins after this call, so a lag of 0 covers all published before it. */
-  CompletableFuture<Status> current() {
+  CompletableFuture<PipelineStatus> current() {
     return checks.load(this, System.nanoTime()).thenApply(SharedLoads.Loaded::value);
   }
 
@@ -77,7 +79,7 @@ final class StatusWatch {
     Gauge.builder("tally.lag.records", () -> last.lag())
         .description("Source records whose effect is not yet stored")
         .register(meters);
-    for (Status.State state : Status.State.values()) {
+    for (PipelineStatus.State state : PipelineStatus.State.values()) {
       Gauge.builder("tally.job.state", () -> last.state() == state ? 1 : 0)
           .description("1 for the state that /v1/status shows")
           .tag("state", state.label())
@@ -91,28 +93,28 @@ final class StatusWatch {
   }
 
   /** The store first: read in that order, an offset beyond Kafka's end is never a mere race. */
-  private CompletableFuture<Status> check() {
-    return standing
+  private CompletableFuture<PipelineStatus> check() {
+    return jobProgress
         .get()
         .thenCompose(
             recorded ->
                 held()
                     .handle(
                         (held, silent) ->
-                            Status.of(recorded, held, topics, clock.instant(), patience)))
+                            PipelineStatus.of(recorded, held, topics, clock.instant(), patience)))
         .exceptionally(
             failure ->
-                new Status(
-                    Status.State.STALLED,
+                new PipelineStatus(
+                    PipelineStatus.State.STALLED,
                     Problem.of(failure).getMessage(),
                     null,
                     last.completeThrough(),
                     null));
   }
 
-  private CompletableFuture<Map<Partition, Extent>> held() {
+  private CompletableFuture<Map<SourcePartition, OffsetRange>> held() {
     long wait = kafkaIsSilent ? SILENT_KAFKA_MILLIS : KAFKA_MILLIS;
-    return extents
+    return offsetRanges
         .apply(topics)
         .whenComplete((held, failure) -> kafkaIsSilent = failure != null)
         .copy()

@@ -2,11 +2,11 @@ package dev.tally.service.server;
 
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.scylla.StoreReader;
-import dev.tally.service.admin.PortalApi;
+import dev.tally.service.admin.AdminApi;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.HttpService;
 import dev.tally.service.ingest.IngestApi;
-import dev.tally.service.portal.Pages;
+import dev.tally.service.portal.PortalPages;
 import dev.tally.service.query.QueryApi;
 import dev.tally.settings.Settings;
 import java.time.Clock;
@@ -38,10 +38,10 @@ public final class TallyServer {
     try (var counters = CatalogFollower.start(settings.kafka());
         var store = StoreReader.start(settings.store(), settings.query().storeTimeout());
         var query = only == Half.PORTAL ? null : new QueryApi(settings, counters, store, clock);
-        var admin = portal ? new PortalApi(settings, counters, store::standing) : null;
+        var admin = portal ? new AdminApi(settings, counters, store::jobProgress) : null;
         var ingest =
-            portal ? new IngestApi(settings.kafka(), counters, store::standing, clock) : null) {
-      Pages pages = portal ? new Pages(settings.http()) : null;
+            portal ? new IngestApi(settings.kafka(), counters, store::jobProgress, clock) : null) {
+      PortalPages pages = portal ? new PortalPages(settings.http()) : null;
       List<Api> parts =
           Stream.<Api>of(query, admin, ingest, pages).filter(Objects::nonNull).toList();
       caller.run(HttpService.start(settings.http(), settings.auth(), parts));

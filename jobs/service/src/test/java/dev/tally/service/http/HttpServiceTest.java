@@ -6,7 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tally.service.http.Wire.Answer;
+import dev.tally.service.http.RawHttp.Answer;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
 import java.util.List;
@@ -57,7 +57,7 @@ class HttpServiceTest {
   void aFormContentTypeIsStillReadAsJsonAndNumbersKeepTheirDigits() {
     String json = "{\"a\":\"100%\",\"n\":18446744073709551614.000000001}";
     Answer answer =
-        Wire.ask(service, "POST /echo", json, "Content-Type: application/x-www-form-urlencoded");
+        RawHttp.ask(service, "POST /echo", json, "Content-Type: application/x-www-form-urlencoded");
     assertThat(answer.body()).isEqualTo(json);
   }
 
@@ -72,7 +72,7 @@ class HttpServiceTest {
         "/say/a%20b                  | a b",
       })
   void theUrlReachesTheEndpointAsItWasMeant(String url, String seen) {
-    assertThat(Wire.ask(service, "GET " + url, "").body()).isEqualTo(seen);
+    assertThat(RawHttp.ask(service, "GET " + url, "").body()).isEqualTo(seen);
   }
 
   @ParameterizedTest
@@ -99,7 +99,7 @@ class HttpServiceTest {
       })
   void everyRefusalIsAProblemThatNamesItsCause(
       String line, String body, int status, String code, String cause) {
-    Answer answer = Wire.ask(service, line, body == null ? "" : body);
+    Answer answer = RawHttp.ask(service, line, body == null ? "" : body);
     assertThat(answer.status()).isEqualTo(status);
     assertThat(answer.head()).contains("application/problem+json");
     assertThat(answer.json().path("code").asText()).isEqualTo(code);
@@ -108,10 +108,10 @@ class HttpServiceTest {
 
   @Test
   void nestingDigitsAndValuesHaveLimits() {
-    assertThat(Wire.ask(service, "POST /echo", "[".repeat(64) + "]".repeat(64)).status())
+    assertThat(RawHttp.ask(service, "POST /echo", "[".repeat(64) + "]".repeat(64)).status())
         .isEqualTo(200);
     for (String body : List.of("[".repeat(65), "9".repeat(2_000), "[" + "[],".repeat(200_000))) {
-      Answer answer = Wire.ask(service, "POST /echo", body);
+      Answer answer = RawHttp.ask(service, "POST /echo", body);
       assertThat(answer.status()).isEqualTo(413);
       assertThat(answer.detail()).contains("exceeds").doesNotContain("`");
     }
@@ -121,55 +121,55 @@ class HttpServiceTest {
   void aBodyMayFillItsLimitAgainAndAgain() {
     String full = "1" + " ".repeat(LIMIT - 1);
     for (int i = 0; i < 70; i++) {
-      assertThat(Wire.ask(service, "POST /echo", full).status()).isEqualTo(200);
+      assertThat(RawHttp.ask(service, "POST /echo", full).status()).isEqualTo(200);
     }
-    assertThat(Wire.ask(service, "POST /echo", full + " ").status()).isEqualTo(413);
+    assertThat(RawHttp.ask(service, "POST /echo", full + " ").status()).isEqualTo(413);
   }
 
   @Test
   void aDeclaredExcessIsRefusedBeforeItIsSent() {
     List<String> headers = List.of("Content-Length: 99999999999", "Expect: 100-continue");
-    assertThat(Wire.send(service, "POST /echo", headers, "").status()).isEqualTo(413);
+    assertThat(RawHttp.send(service, "POST /echo", headers, "").status()).isEqualTo(413);
   }
 
   @Test
   void aClientThatSendsFarTooMuchStillGetsItsRefusal() {
-    assertThat(Wire.ask(service, "POST /echo", " ".repeat(16 * LIMIT)).status()).isEqualTo(413);
+    assertThat(RawHttp.ask(service, "POST /echo", " ".repeat(16 * LIMIT)).status()).isEqualTo(413);
   }
 
   @Test
   void aChunkedBodyIsReadAndOneWithoutEndIsRefused() {
     List<String> chunked = List.of("Transfer-Encoding: chunked");
-    assertThat(Wire.send(service, "POST /echo", chunked, "1\r\n[\r\n1\r\n]\r\n0\r\n\r\n").body())
+    assertThat(RawHttp.send(service, "POST /echo", chunked, "1\r\n[\r\n1\r\n]\r\n0\r\n\r\n").body())
         .isEqualTo("[]");
     String endless = ("1000\r\n" + " ".repeat(0x1000) + "\r\n").repeat(300);
-    assertThat(Wire.send(service, "POST /echo", chunked, endless).status()).isEqualTo(413);
+    assertThat(RawHttp.send(service, "POST /echo", chunked, endless).status()).isEqualTo(413);
   }
 
   @Test
   void whatIsNotHttpGetsAProblemToo() {
-    assertThat(Wire.ask(service, "GET /say?key=" + "k".repeat(17_000), "").detail())
+    assertThat(RawHttp.ask(service, "GET /say?key=" + "k".repeat(17_000), "").detail())
         .contains("URL");
-    assertThat(Wire.send(service, "POST /echo", List.of("Content-Length: x"), "").status())
+    assertThat(RawHttp.send(service, "POST /echo", List.of("Content-Length: x"), "").status())
         .isEqualTo(400);
   }
 
   @Test
   void readinessFollowsThePartsAndHealthDoesNot() {
     READY.set(false);
-    Answer notYet = Wire.ask(service, "GET /readyz", "");
+    Answer notYet = RawHttp.ask(service, "GET /readyz", "");
     assertThat(notYet.status()).isEqualTo(503);
     assertThat(notYet.head()).contains("retry-after: 1");
-    assertThat(Wire.ask(service, "GET /healthz", "").status()).isEqualTo(200);
+    assertThat(RawHttp.ask(service, "GET /healthz", "").status()).isEqualTo(200);
     READY.set(true);
-    assertThat(Wire.ask(service, "GET /readyz", "").status()).isEqualTo(200);
+    assertThat(RawHttp.ask(service, "GET /readyz", "").status()).isEqualTo(200);
   }
 
   @Test
   void requestsCannotAddLabels() {
-    Wire.ask(service, "GET /say/unusual", "");
-    Wire.ask(service, "UNUSUAL /unusual", "");
-    assertThat(Wire.ask(service, "GET /metrics", "").body())
+    RawHttp.ask(service, "GET /say/unusual", "");
+    RawHttp.ask(service, "UNUSUAL /unusual", "");
+    assertThat(RawHttp.ask(service, "GET /metrics", "").body())
         .contains("tally_http_requests_seconds_count{method=\"GET\",route=\"/say/{name}\"")
         .doesNotContainIgnoringCase("unusual");
   }

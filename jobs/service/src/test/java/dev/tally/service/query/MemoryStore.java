@@ -12,8 +12,8 @@ import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
-import dev.tally.store.Standing;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoredBucket;
 import java.io.IOException;
@@ -46,7 +46,7 @@ public final class MemoryStore implements BucketSource {
   public StoreFailure failure;
 
   public Predicate<String> flakyKeys = key -> false;
-  public Standing standing = Standing.of(List.of(), null);
+  public JobProgress jobProgress = JobProgress.of(List.of(), null);
 
   private final Map<Place, List<Increment>> events = new HashMap<>();
   private final Map<List<Integer>, NavigableSet<String>> index = new HashMap<>();
@@ -149,8 +149,8 @@ public final class MemoryStore implements BucketSource {
   }
 
   @Override
-  public CompletableFuture<Standing> standing() {
-    return answer(standing);
+  public CompletableFuture<JobProgress> jobProgress() {
+    return answer(jobProgress);
   }
 
   private <T> CompletableFuture<T> answer(T value) {

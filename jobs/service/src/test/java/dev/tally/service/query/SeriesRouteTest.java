@@ -53,7 +53,7 @@ class SeriesRouteTest {
     }
     events.forEach((time, value) -> analyst.store.add(counter, "c:k", time, value.toString()));
     for (int i = 0; i < 70; i++) {
-      Step step = List.of(Step.values()).get(i % 5);
+      SeriesStep step = List.of(SeriesStep.values()).get(i % 5);
       long reach = DAY * List.of(2, 12, 200, 450, 450).get(i % 5);
       long from = (newYear - random.nextLong(reach)) / 900 * 900;
       long to = (from + 900 + random.nextLong(2 * reach)) / 900 * 900;

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.service.query.read.ReadPath;
 import dev.tally.settings.Settings;
-import dev.tally.store.Extent;
-import dev.tally.store.Halt;
+import dev.tally.store.HaltRecord;
+import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
 import dev.tally.store.KeyGroups;
-import dev.tally.store.Partition;
-import dev.tally.store.Position;
-import dev.tally.store.Progress;
-import dev.tally.store.Standing;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreFailure;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -29,15 +29,17 @@ import org.junit.jupiter.api.Test;
 class StatusWatchTest {
   private static final Instant NOW = Instant.parse("2025-03-30T10:00:00Z");
   private static final long THROUGH = NOW.getEpochSecond() - 2;
-  private static final Partition EVENTS = new Partition("tally.events", "id", 0);
+  private static final SourcePartition EVENTS = new SourcePartition("tally.events", "id", 0);
   private static final UUID RUN = new UUID(1, 1);
 
   private final MemoryStore store = new MemoryStore();
-  private Supplier<CompletableFuture<Map<Partition, Extent>>> kafka = () -> endingAt(100);
+  private Supplier<CompletableFuture<Map<SourcePartition, OffsetRange>>> kafka =
+      () -> endingAt(100);
   private final StatusWatch watch =
       new StatusWatch(
           Settings.DEFAULTS,
-          new ReadPath(store, Settings.DEFAULTS.query(), System::nanoTime, probe -> {})::standing,
+          new ReadPath(store, Settings.DEFAULTS.query(), System::nanoTime, probe -> {})
+              ::jobProgress,
           topics -> kafka.get(),
           Clock.fixed(NOW, ZoneOffset.UTC));
 
@@ -47,7 +49,8 @@ class StatusWatchTest {
     MeterRegistry meters = new SimpleMeterRegistry();
     watch.measure(meters);
     assertThat(meters.get("tally.lag.seconds").gauge().value()).isNaN();
-    assertThat(status()).isEqualTo(new Status(Status.State.RUNNING, null, 7L, THROUGH, 93L));
+    assertThat(status())
+        .isEqualTo(new PipelineStatus(PipelineStatus.State.RUNNING, null, 7L, THROUGH, 93L));
     assertThat(meters.get("tally.lag.seconds").gauge().value()).isEqualTo(2);
     assertThat(meters.get("tally.lag.records").gauge().value()).isEqualTo(7);
   }
@@ -65,10 +68,12 @@ class StatusWatchTest {
 
   @Test
   void aHaltOutranksEverythingElse() {
-    recorded(93, NOW.minusSeconds(99), new Halt(RUN, NOW, "Run tally recover."));
+    recorded(93, NOW.minusSeconds(99), new HaltRecord(RUN, NOW, "Run tally recover."));
     kafka = () -> failedFuture(new IllegalStateException());
     assertThat(status())
-        .isEqualTo(new Status(Status.State.STOPPED, "Run tally recover.", null, THROUGH, 93L));
+        .isEqualTo(
+            new PipelineStatus(
+                PipelineStatus.State.STOPPED, "Run tally recover.", null, THROUGH, 93L));
   }
 
   @Test
@@ -97,13 +102,15 @@ class StatusWatchTest {
     status();
     store.failure = new StoreFailure("The store is away.", false, null);
     assertThat(status())
-        .isEqualTo(new Status(Status.State.STALLED, "The store is away.", null, THROUGH, null));
+        .isEqualTo(
+            new PipelineStatus(
+                PipelineStatus.State.STALLED, "The store is away.", null, THROUGH, null));
   }
 
   @Test
   void aCallerNeverGetsExtentsFromBeforeItAsked() {
     recorded(100, NOW, null);
-    CompletableFuture<Map<Partition, Extent>> slow = new CompletableFuture<>();
+    CompletableFuture<Map<SourcePartition, OffsetRange>> slow = new CompletableFuture<>();
     kafka = () -> slow;
     var early = watch.current();
     kafka = () -> endingAt(105);
@@ -114,22 +121,23 @@ class StatusWatchTest {
   }
 
   private void assertStalled(Long lag, String reason) {
-    Status status = status();
-    assertThat(status.state()).isEqualTo(Status.State.STALLED);
+    PipelineStatus status = status();
+    assertThat(status.state()).isEqualTo(PipelineStatus.State.STALLED);
     assertThat(status.lag()).isEqualTo(lag);
     assertThat(status.reason()).contains(reason);
   }
 
-  private Status status() {
+  private PipelineStatus status() {
     return watch.current().join();
   }
 
-  private void recorded(long offset, Instant at, Halt halt) {
-    Position position = new Position(Map.of(EVENTS, offset), 1, THROUGH, 1, Map.of());
-    store.standing = Standing.of(List.of(new Progress(KeyGroups.ALL, 1, RUN, at, position)), halt);
+  private void recorded(long offset, Instant at, HaltRecord halt) {
+    InputPosition position = new InputPosition(Map.of(EVENTS, offset), 1, THROUGH, 1, Map.of());
+    store.jobProgress =
+        JobProgress.of(List.of(new OwnerProgress(KeyGroups.ALL, 1, RUN, at, position)), halt);
   }
 
-  private static CompletableFuture<Map<Partition, Extent>> endingAt(long end) {
-    return completedFuture(Map.of(EVENTS, new Extent(0, end)));
+  private static CompletableFuture<Map<SourcePartition, OffsetRange>> endingAt(long end) {
+    return completedFuture(Map.of(EVENTS, new OffsetRange(0, end)));
   }
 }

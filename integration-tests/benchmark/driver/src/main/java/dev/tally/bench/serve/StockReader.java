@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class StockReader implements Api {
   private static final String AGO = "now-";
 
-  private record Lookup(String key, long from, long to) {
+  private record StockLookup(String key, long from, long to) {
     String name() {
       return key + '|' + from + '|' + to;
     }
@@ -84,14 +84,14 @@ final class StockReader implements Api {
 
   private CompletableFuture<Reply> batch(Request request) {
     long now = clock.instant().getEpochSecond();
-    List<Lookup> asked =
+    List<StockLookup> asked =
         request
             .json()
             .path("queries")
             .valueStream()
             .map(
                 query ->
-                    new Lookup(
+                    new StockLookup(
                         query.path("key").asText(),
                         bound(query.path("fromTime"), now),
                         bound(query.path("toTime"), now)))
@@ -102,7 +102,7 @@ final class StockReader implements Api {
     }
     ResultCache results = cache;
     return results
-        .get(asked.stream().map(Lookup::name).toList())
+        .get(asked.stream().map(StockLookup::name).toList())
         .map(
             found ->
                 IntStream.range(0, asked.size())
@@ -126,7 +126,7 @@ final class StockReader implements Api {
   }
 
   private CompletableFuture<Long> through(
-      ResultCache results, Lookup lookup, @Nullable Response found) {
+      ResultCache results, StockLookup lookup, @Nullable Response found) {
     if (found != null) {
       return CompletableFuture.completedFuture(found.toLong());
     }
@@ -137,7 +137,7 @@ final class StockReader implements Api {
         .toCompletableFuture();
   }
 
-  private CompletableFuture<Long> fromStore(Lookup lookup) {
+  private CompletableFuture<Long> fromStore(StockLookup lookup) {
     CompletableFuture<Long> total = CompletableFuture.completedFuture(0L);
     for (RangePlan.Span span : RangePlan.cover(lookup.from, lookup.to).spans()) {
       storeReads.increment();
@@ -160,14 +160,14 @@ final class StockReader implements Api {
   }
 
   private static CompletableFuture<Reply> reply(
-      List<Lookup> asked, List<CompletableFuture<Long>> totals) {
+      List<StockLookup> asked, List<CompletableFuture<Long>> totals) {
     return CompletableFuture.allOf(totals.toArray(CompletableFuture<?>[]::new))
         .thenApply(
             all -> {
               ObjectNode body = Json.MAPPER.createObjectNode();
               ArrayNode results = body.putArray("results");
               for (int i = 0; i < asked.size(); i++) {
-                Lookup lookup = asked.get(i);
+                StockLookup lookup = asked.get(i);
                 results
                     .addObject()
                     .put("key", lookup.key)

@@ -32,7 +32,7 @@ final class StockJob {
     env.fromSource(source(job), WatermarkStrategy.noWatermarks(), "Kafka")
         .filter(
             view -> {
-              Work.BYTES_SEEN.add(view.bytes);
+              JobTotals.BYTES_SEEN.add(view.bytes);
               return false;
             })
         .sinkTo(new DiscardingSink<>());
@@ -93,7 +93,7 @@ final class StockJob {
         .window(TumblingEventTimeWindows.of(width))
         .trigger(new ChangedEverySecond())
         .aggregate(
-            new Sum(),
+            new SumValues(),
             new AsRow(),
             Types.LONG,
             Types.LONG,
@@ -101,7 +101,8 @@ final class StockJob {
         .addSink(table);
   }
 
-  private static final class Sum implements AggregateFunction<Tuple2<String, Long>, Long, Long> {
+  private static final class SumValues
+      implements AggregateFunction<Tuple2<String, Long>, Long, Long> {
     @Override
     public Long createAccumulator() {
       return 0L;

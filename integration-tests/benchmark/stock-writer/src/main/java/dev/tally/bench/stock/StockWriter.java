@@ -53,7 +53,7 @@ public final class StockWriter implements Control.Subject {
     } else {
       StockJob.defineWriter(env, command);
     }
-    Work.reset();
+    JobTotals.reset();
     job = env.executeAsync();
     ended = job.getJobExecutionResult();
     return Message.DONE;
@@ -64,7 +64,7 @@ public final class StockWriter implements Control.Subject {
     if (ended.isDone()) {
       throw new IllegalStateException("The job has ended: " + ended.get());
     }
-    return Work.report();
+    return JobTotals.report();
   }
 
   @Override

@@ -26,7 +26,7 @@ final class TableSink extends AbstractCassandraTupleSink<Tuple3<String, Long, Lo
     super(
         "INSERT INTO %s.%s (key, start, value) VALUES (?, ?, ?)"
             .formatted(store.get("keyspace"), table),
-        new Connection(new HashMap<>(store)),
+        new ClusterFactory(new HashMap<>(store)),
         CassandraSinkBaseConfig.newBuilder()
             .setMaxConcurrentRequests(Integer.parseInt(store.get("concurrency")))
             .build(),
@@ -41,16 +41,16 @@ final class TableSink extends AbstractCassandraTupleSink<Tuple3<String, Long, Lo
 
   @Override
   public ListenableFuture<ResultSet> send(Tuple3<String, Long, Long> total) {
-    Work.WRITES_SENT.increment();
+    JobTotals.WRITES_SENT.increment();
     ListenableFuture<ResultSet> stored = super.send(total);
-    stored.addListener(Work::stored, Runnable::run);
+    stored.addListener(JobTotals::stored, Runnable::run);
     return stored;
   }
 
-  private static final class Connection extends ClusterBuilder {
+  private static final class ClusterFactory extends ClusterBuilder {
     private final Map<String, String> values;
 
-    Connection(Map<String, String> values) {
+    ClusterFactory(Map<String, String> values) {
       this.values = values;
     }
 

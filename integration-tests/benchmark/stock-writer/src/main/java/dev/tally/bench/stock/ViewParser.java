@@ -34,7 +34,7 @@ final class ViewParser extends AbstractDeserializationSchema<View> {
         }
       }
     }
-    Work.EVENTS.increment();
+    JobTotals.EVENTS.increment();
     return isView ? view : null;
   }
 

@@ -38,13 +38,13 @@ public final class KeyScan {
   /** The best keys, and how many were compared. */
   public record Ranking(List<Ranked> best, int candidates) {}
 
-  private final Reading reading;
+  private final RequestReader reading;
   private final int shards;
   private final int lanes;
   private final Counter counter;
   private final String prefix;
 
-  KeyScan(Reading reading, int shards, int lanes, Counter counter, String prefix) {
+  KeyScan(RequestReader reading, int shards, int lanes, Counter counter, String prefix) {
     this.reading = reading;
     this.shards = shards;
     this.lanes = lanes;

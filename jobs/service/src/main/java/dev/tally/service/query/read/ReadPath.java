@@ -7,8 +7,8 @@ import dev.tally.counter.Counter;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
-import dev.tally.store.Standing;
 import dev.tally.store.StoredBucket;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -49,10 +49,10 @@ public final class ReadPath {
   private static final int PERIODS_AT_ONCE = 8;
   private static final long PERIOD_LISTS = 10_000;
 
-  final Admission admission;
-  final Breaker breaker;
+  final ReadAdmission admission;
+  final StoreBreaker breaker;
   final SharedLoads<BucketRead, List<StoredBucket>> buckets;
-  final RecentLoads<BucketRead, Line> lines;
+  final RecentLoads<BucketRead, CacheLine> lines;
   final RecentLoads<Integer, List<Integer>> periods;
   final LongAdder lookups = new LongAdder();
 
@@ -71,8 +71,8 @@ public final class ReadPath {
     this.store = store;
     this.nanos = nanos;
     window = Math.min(LOOKUPS_AT_ONCE, settings.storeConcurrency());
-    admission = new Admission(settings.storeConcurrency() * ADMITTED_PER_QUERY);
-    breaker = new Breaker(store, soon);
+    admission = new ReadAdmission(settings.storeConcurrency() * ADMITTED_PER_QUERY);
+    breaker = new StoreBreaker(store, soon);
     queue = new ReadQueue(settings.storeConcurrency(), settings.storeTimeout(), nanos);
     scans = new ReadQueue(SCANS_AT_ONCE, SCAN_PATIENCE, nanos);
     scanWindow = Math.max(1, settings.storeConcurrency() / SCAN_SHARE);
@@ -80,7 +80,7 @@ public final class ReadPath {
     lines =
         new RecentLoads<>(
             nanos,
-            queued(read -> store.buckets(read).thenApply(Line::new)),
+            queued(read -> store.buckets(read).thenApply(CacheLine::new)),
             this::hasSpareRoom,
             (long) settings.cacheMegabytes() << 20,
             (read, line) -> line.weight(read));
@@ -99,9 +99,10 @@ public final class ReadPath {
       List<T> items,
       Instant now,
       boolean fresh,
-      BiFunction<Reading, T, CompletableFuture<R>> step) {
-    Admission.Ticket ticket = admission.ticket(Math.min(items.size(), window));
-    Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), fresh, PERIODS_AT_ONCE);
+      BiFunction<RequestReader, T, CompletableFuture<R>> step) {
+    ReadAdmission.Ticket ticket = admission.ticket(Math.min(items.size(), window));
+    RequestReader reading =
+        new RequestReader(this, ticket, now, nanos.getAsLong(), fresh, PERIODS_AT_ONCE);
     return Fanout.map(items, window, item -> step.apply(reading, item))
         .whenComplete((results, failure) -> ticket.leave());
   }
@@ -113,7 +114,7 @@ public final class ReadPath {
   public void shedIf(BooleanSupplier needsStore) {
     if (admission.isFull() && needsStore.getAsBoolean()) {
       admission.shed.increment();
-      throw Admission.overloaded();
+      throw ReadAdmission.overloaded();
     }
   }
 
@@ -125,12 +126,12 @@ public final class ReadPath {
       Counter counter, String prefix, Instant now, Function<KeyScan, CompletableFuture<R>> work) {
     if (scans.waiting() >= SCANS_WAITING) {
       admission.shed.increment();
-      return failedFuture(Admission.overloaded());
+      return failedFuture(ReadAdmission.overloaded());
     }
     return scans.submit(
         () -> {
-          Admission.Ticket ticket = admission.ticket(scanWindow);
-          Reading reading = new Reading(this, ticket, now, nanos.getAsLong(), true, 1);
+          ReadAdmission.Ticket ticket = admission.ticket(scanWindow);
+          RequestReader reading = new RequestReader(this, ticket, now, nanos.getAsLong(), true, 1);
           return completedFuture(
                   new KeyScan(reading, store.keyShards(), scanWindow, counter, prefix))
               .thenCompose(work)
@@ -143,8 +144,8 @@ public final class ReadPath {
   }
 
   /** Passes the queue, so that an overloaded service can still say how the job is doing. */
-  public CompletableFuture<Standing> standing() {
-    return breaker.watch(store::standing);
+  public CompletableFuture<JobProgress> jobProgress() {
+    return breaker.watch(store::jobProgress);
   }
 
   /** Tries the store once, and completes whatever comes of it. */

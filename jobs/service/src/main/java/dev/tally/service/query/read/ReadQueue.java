@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the store queries under way. The rest wait in order, and one that has waited too long is
- * dropped unsent. {@link Admission} bounds how many can wait. Thread-safe.
+ * dropped unsent. {@link ReadAdmission} bounds how many can wait. Thread-safe.
  */
 final class ReadQueue {
   /** A query that fails at once wakes callers who submit more. They must not nest. */
@@ -78,7 +78,7 @@ final class ReadQueue {
   private <V> void run(Waiting<V> entry) {
     CompletableFuture<V> answer =
         nanos.getAsLong() - entry.since > patienceNanos
-            ? failedFuture(Admission.overloaded())
+            ? failedFuture(ReadAdmission.overloaded())
             : completedFuture(entry.query).thenCompose(Supplier::get);
     var unused =
         answer.whenComplete(

@@ -23,11 +23,11 @@ public final class SharedLoads<K, V> {
     CompletableFuture<V> load(K key, Runnable beginning);
   }
 
-  private static final class Load<V> {
+  private static final class SharedLoad<V> {
     final CompletableFuture<Loaded<V>> result = new CompletableFuture<>();
     boolean hasBegun;
     long began;
-    @Nullable Load<V> next;
+    @Nullable SharedLoad<V> next;
   }
 
   private final LongSupplier nanos;
@@ -35,7 +35,7 @@ public final class SharedLoads<K, V> {
   private final BiConsumer<K, Loaded<V>> listener;
 
   /** Guards itself and the fields of its loads. */
-  private final Map<K, Load<V>> underWay = new HashMap<>();
+  private final Map<K, SharedLoad<V>> underWay = new HashMap<>();
 
   /** The listener hears of each value before its callers do, and in order for each key. */
   public SharedLoads(LongSupplier nanos, Loader<K, V> loader, BiConsumer<K, Loaded<V>> listener) {
@@ -46,9 +46,9 @@ public final class SharedLoads<K, V> {
 
   /** The result of a query that began after {@code since}, which is not in the future. */
   public CompletableFuture<Loaded<V>> load(K key, long since) {
-    Load<V> mine = new Load<>();
+    SharedLoad<V> mine = new SharedLoad<>();
     synchronized (underWay) {
-      Load<V> current = underWay.putIfAbsent(key, mine);
+      SharedLoad<V> current = underWay.putIfAbsent(key, mine);
       if (current != null) {
         if (!current.hasBegun || current.began - since > 0) {
           return current.result;
@@ -63,7 +63,7 @@ public final class SharedLoads<K, V> {
     return mine.result;
   }
 
-  private void start(K key, Load<V> load) {
+  private void start(K key, SharedLoad<V> load) {
     var unused =
         completedFuture(key)
             .thenCompose(wanted -> loader.load(wanted, () -> begin(load)))
@@ -76,15 +76,15 @@ public final class SharedLoads<K, V> {
             .whenComplete((loaded, failure) -> finish(key, load, loaded, failure));
   }
 
-  private void begin(Load<V> load) {
+  private void begin(SharedLoad<V> load) {
     synchronized (underWay) {
       load.hasBegun = true;
       load.began = nanos.getAsLong();
     }
   }
 
-  private void finish(K key, Load<V> load, Loaded<V> loaded, @Nullable Throwable failure) {
-    Load<V> next;
+  private void finish(K key, SharedLoad<V> load, Loaded<V> loaded, @Nullable Throwable failure) {
+    SharedLoad<V> next;
     synchronized (underWay) {
       next = underWay.compute(key, (same, ended) -> load.next);
     }

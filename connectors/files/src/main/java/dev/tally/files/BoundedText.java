@@ -1,0 +1,81 @@
+package dev.tally.files;
+
+import dev.tally.event.EventDecoder;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+
+/** A file's characters, without a byte order mark, and with a bound on what one row may take. */
+final class BoundedText extends Reader {
+  private static final int SAMPLE_CHARS = 256 << 10;
+  private static final int ROW_CHARS = 2 * EventDecoder.MAX_BYTES;
+  private static final char BYTE_ORDER_MARK = 0xfeff;
+
+  private final BufferedReader in;
+  private final Charset charset;
+  private long line = 1;
+  private long left = ROW_CHARS;
+
+  BoundedText(RereadableInput input, Charset charset) throws IOException {
+    this.charset = charset;
+    in = new BufferedReader(new InputStreamReader(input.open(), charset.newDecoder()));
+  }
+
+  /** The start of the file, in whole lines if it has any. */
+  static String sample(RereadableInput input, Charset charset) throws IOException {
+    StringBuilder sample = new StringBuilder();
+    try (BoundedText text = new BoundedText(input, charset)) {
+      char[] buffer = new char[8 << 10];
+      while (sample.length() < SAMPLE_CHARS) {
+        int read = text.read(buffer, 0, buffer.length);
+        if (read < 0) {
+          return sample.toString();
+        }
+        sample.append(buffer, 0, read);
+      }
+    }
+    int end = Math.max(sample.lastIndexOf("\n"), sample.lastIndexOf("\r"));
+    return end < 0 ? sample.toString() : sample.substring(0, end);
+  }
+
+  /** Renews the bound. Without it, one unclosed quote would pull the whole file into memory. */
+  void rowStartsAt(long line) {
+    this.line = line;
+    left = ROW_CHARS;
+  }
+
+  @Override
+  public int read(char[] into, int offset, int length) throws IOException {
+    if (left < 0) {
+      throw new BadFile(line, "The row is over 1 MiB. Is a quote or a bracket left open?");
+    }
+    int read;
+    try {
+      read = in.read(into, offset, length);
+    } catch (CharacterCodingException e) {
+      throw new BadFile(
+          "The text from line "
+              + line
+              + " on is not all "
+              + charset
+              + ". Name its encoding with --encoding.");
+    }
+    // Files that were joined have a mark at each seam. As a space, it is trimmed like any other.
+    for (int i = offset; i < offset + read; i++) {
+      if (into[i] == BYTE_ORDER_MARK
+          && (i == offset || into[i - 1] == '\n' || into[i - 1] == '\r')) {
+        into[i] = ' ';
+      }
+    }
+    left -= read;
+    return read;
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.tally.files;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The names that counters and options look for, and the spellings that stand for them. */
+final class FieldNames {
+  private static final int MAX_REMEMBERED = 10_000;
+  private static final Pattern JOINERS = Pattern.compile("[\\s\\h_-]+");
+
+  private final Map<String, FieldKind> kinds;
+  private final Map<String, List<String>> byFold = new HashMap<>();
+  private final Map<String, List<String>> remembered = new HashMap<>();
+
+  FieldNames(ReadOptions options) {
+    kinds = new HashMap<>(options.fields());
+    kinds.putIfAbsent(options.timeName(), FieldKind.TEXT);
+    if (options.idField() != null) {
+      kinds.putIfAbsent(options.idField(), FieldKind.TEXT);
+    }
+    if (options.type() == null) {
+      List.of("type", "key", "id", "source")
+          .forEach(name -> kinds.putIfAbsent(name, FieldKind.TEXT));
+      kinds.putIfAbsent("value", FieldKind.NUMBER);
+    }
+    kinds
+        .keySet()
+        .forEach(name -> byFold.computeIfAbsent(fold(name), first -> new ArrayList<>()).add(name));
+  }
+
+  /** The wanted names that differ from this one at most in case, spaces, dashes and underscores. */
+  List<String> meantBy(String written) {
+    List<String> meant = remembered.get(written);
+    if (meant == null) {
+      meant = byFold.getOrDefault(fold(written), List.of());
+      if (remembered.size() < MAX_REMEMBERED && written.length() < 200) {
+        remembered.put(written, meant);
+      }
+    }
+    return meant;
+  }
+
+  /** Whether a member of this name is wanted, or holds a nested field that is. */
+  boolean leadsToWanted(String written) {
+    return !meantBy(written).isEmpty()
+        || kinds.keySet().stream().anyMatch(name -> name.startsWith(written + "."));
+  }
+
+  /** Null for a name that nothing reads. */
+  @Nullable FieldKind kind(String name) {
+    return kinds.get(name);
+  }
+
+  private static String fold(String name) {
+    String plain = Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    // An underscore in front is part of the name: _id is not id.
+    return (plain.startsWith("_") ? "_" : "") + JOINERS.matcher(plain).replaceAll("");
+  }
+}

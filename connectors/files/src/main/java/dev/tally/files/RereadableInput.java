@@ -1,0 +1,94 @@
+package dev.tally.files;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+
+/** Bytes that can be read more than once. A pipe is first copied to a temporary file. */
+public final class RereadableInput implements Closeable {
+  private static final int BUFFER_BYTES = 64 << 10;
+
+  private final String name;
+  private final Path path;
+  private final boolean temporary;
+  private final long size;
+  private long position;
+
+  private RereadableInput(String name, Path path, boolean temporary) throws IOException {
+    this.name = name;
+    this.path = path;
+    this.temporary = temporary;
+    size = Files.size(path);
+  }
+
+  public static RereadableInput of(Path path) throws IOException {
+    if (Files.isDirectory(path)) {
+      throw new BadFile(path + " is a folder. Name the files in it.");
+    }
+    if (Files.isRegularFile(path)) {
+      return new RereadableInput(path.toString(), path, false);
+    }
+    try (InputStream pipe = Files.newInputStream(path)) {
+      return of(path.toString(), pipe);
+    }
+  }
+
+  public static RereadableInput of(String name, InputStream pipe) throws IOException {
+    Path copy = Files.createTempFile("tally-send", null);
+    copy.toFile().deleteOnExit();
+    // Written in place, since a replaced file would lose the permissions that keep it private.
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      pipe.transferTo(out);
+    }
+    return new RereadableInput(name, copy, true);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** How much of the latest reading is done, from 0 to 1. */
+  public double progress() {
+    return size == 0 ? 1 : (double) position / size;
+  }
+
+  /** The content, without gzip. It ends where the file did at first, so a growing log is safe. */
+  InputStream open() throws IOException {
+    position = 0;
+    InputStream counted =
+        new FilterInputStream(Files.newInputStream(path)) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            int read =
+                position == size
+                    ? -1
+                    : super.read(into, offset, (int) Math.min(length, size - position));
+            position += Math.max(0, read);
+            return read;
+          }
+        };
+    InputStream bytes = new BufferedInputStream(counted, BUFFER_BYTES);
+    bytes.mark(2);
+    boolean gzip = bytes.read() == 0x1f && bytes.read() == 0x8b;
+    bytes.reset();
+    try {
+      return gzip ? new GZIPInputStream(bytes, BUFFER_BYTES) : bytes;
+    } catch (IOException e) {
+      bytes.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (temporary) {
+      Files.deleteIfExists(path);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tally.kafka;
+
+import dev.tally.settings.Settings;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.SourcePartition;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Asks Kafka which partitions exist and which offsets they hold. Thread-safe and non-blocking. */
+public final class OffsetLookup implements AutoCloseable {
+  private static final int TIMEOUT_MILLIS = 3_000;
+
+  private final Admin admin;
+
+  public OffsetLookup(Settings.Kafka kafka) {
+    admin = KafkaClients.admin(kafka);
+  }
+
+  /**
+   * The extents, no older than this call. An end is the high watermark, so it lies beyond every
+   * acknowledged record, those of open transactions too. A topic that does not exist is left out.
+   */
+  public CompletableFuture<Map<SourcePartition, OffsetRange>> of(Collection<String> topics) {
+    CompletableFuture<List<SourcePartition>> found =
+        CompletableFuture.completedFuture(new ArrayList<>());
+    DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS);
+    for (KafkaFuture<TopicDescription> topic :
+        admin.describeTopics(topics, options).topicNameValues().values()) {
+      found =
+          found.thenCombine(
+              partitions(topic),
+              (all, more) -> {
+                all.addAll(more);
+                return all;
+              });
+    }
+    return found.thenCompose(this::offsetRanges);
+  }
+
+  static TopicPartition address(SourcePartition partition) {
+    return new TopicPartition(partition.topic(), partition.index());
+  }
+
+  private static CompletableFuture<List<SourcePartition>> partitions(
+      KafkaFuture<TopicDescription> topic) {
+    return topic
+        .toCompletionStage()
+        .toCompletableFuture()
+        .handle(
+            (found, failure) -> {
+              if (failure instanceof UnknownTopicOrPartitionException) {
+                return List.of();
+              }
+              if (failure != null) {
+                throw new CompletionException(failure);
+              }
+              return found.partitions().stream()
+                  .map(
+                      p ->
+                          new SourcePartition(
+                              found.name(), found.topicId().toString(), p.partition()))
+                  .toList();
+            });
+  }
+
+  private CompletableFuture<Map<SourcePartition, OffsetRange>> offsetRanges(
+      List<SourcePartition> partitions) {
+    return offsets(partitions, OffsetSpec.earliest())
+        .thenCombine(
+            offsets(partitions, OffsetSpec.latest()),
+            (starts, ends) -> {
+              Map<SourcePartition, OffsetRange> offsetRanges = new HashMap<>();
+              for (SourcePartition partition : partitions) {
+                ListOffsetsResultInfo start = starts.get(address(partition));
+                ListOffsetsResultInfo end = ends.get(address(partition));
+                if (start == null || end == null) {
+                  throw new IllegalStateException("Kafka gave no offsets for " + partition);
+                }
+                offsetRanges.put(partition, new OffsetRange(start.offset(), end.offset()));
+              }
+              return offsetRanges;
+            });
+  }
+
+  private CompletableFuture<Map<TopicPartition, ListOffsetsResultInfo>> offsets(
+      List<SourcePartition> partitions, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+    partitions.forEach(partition -> wanted.put(address(partition), which));
+    ListOffsetsOptions options = new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS);
+    return admin.listOffsets(wanted, options).all().toCompletionStage().toCompletableFuture();
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

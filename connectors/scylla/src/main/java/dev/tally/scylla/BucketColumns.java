@@ -1,0 +1,41 @@
+package dev.tally.scylla;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Bucket;
+import dev.tally.bucket.Grain;
+import dev.tally.counter.Aggregation;
+import java.nio.ByteBuffer;
+
+/**
+ * Reads rows of {@code buckets} from a query whose selection starts with {@link #COLUMNS}. Naming
+ * each codec saves a lookup for each cell.
+ */
+final class BucketColumns {
+  static final String COLUMNS = "grain, start, value, events, state";
+
+  private BucketColumns() {}
+
+  static Bucket bucket(Row row) {
+    return new Bucket(
+        Grain.ofLabel(requireNonNull(row.get(0, TypeCodecs.TEXT))),
+        requireNonNull(row.get(1, TypeCodecs.TIMESTAMP)).getEpochSecond());
+  }
+
+  static Aggregate total(Row row, Aggregation aggregation) {
+    ByteBuffer blob = row.get(4, TypeCodecs.BLOB);
+    byte[] state = null;
+    if (blob != null) {
+      state = new byte[blob.remaining()];
+      blob.get(state);
+    }
+    return Aggregate.ofStored(
+        aggregation,
+        requireNonNull(row.get(2, TypeCodecs.DECIMAL)),
+        requireNonNull(row.get(3, TypeCodecs.BIGINT)),
+        state);
+  }
+}

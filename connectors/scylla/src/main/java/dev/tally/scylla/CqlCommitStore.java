@@ -1,0 +1,237 @@
+package dev.tally.scylla;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BatchableStatement;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import dev.tally.bucket.Grain;
+import dev.tally.store.BucketRow;
+import dev.tally.store.CommitStore;
+import dev.tally.store.HaltRecord;
+import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
+import dev.tally.store.KeyDay;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.StoreHead;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** The ledger on Scylla or Cassandra. Thread-safe. Only its constructor blocks. */
+public final class CqlCommitStore implements CommitStore {
+  private final StoreSession session;
+  private final KeyIndexWriter keys;
+  private final PreparedStatement selectHead;
+  private final PreparedStatement insertHead;
+  private final PreparedStatement updateHead;
+  private final PreparedStatement selectDay;
+  private final PreparedStatement insertBucket;
+  private final PreparedStatement insertProgress;
+  private final PreparedStatement selectProgress;
+  private final PreparedStatement insertHalt;
+  private final PreparedStatement selectHalt;
+  private final PreparedStatement deleteHalt;
+
+  public CqlCommitStore(StoreSession session) {
+    this.session = session;
+    keys = new KeyIndexWriter(session);
+    selectHead =
+        session.prepare("SELECT epoch, run, position, revision FROM $ks.head WHERE job = 'rollup'");
+    insertHead =
+        session.prepare(
+            "INSERT INTO $ks.head (job, epoch, run, position, revision)"
+                + " VALUES ('rollup', ?, ?, ?, ?) IF NOT EXISTS");
+    updateHead =
+        session.prepare(
+            "UPDATE $ks.head SET epoch = ?, run = ?, position = ?, revision = ?"
+                + " WHERE job = 'rollup' IF epoch = ? AND run = ? AND revision = ?");
+    selectDay =
+        session.prepare(
+            "SELECT "
+                + BucketColumns.COLUMNS
+                + ", epoch FROM $ks.buckets WHERE counter_id = ? AND key = ? AND period = ?"
+                + " AND grain IN ('15m', '1d', '1h') AND start >= ? AND start < ?");
+    insertBucket =
+        session.prepare(
+            "UPDATE $ks.buckets USING TIMESTAMP ? AND TTL ?"
+                + " SET value = ?, events = ?, epoch = ?, state = ?"
+                + " WHERE counter_id = ? AND key = ? AND period = ? AND grain = ? AND start = ?");
+    insertProgress =
+        session.prepare(
+            "INSERT INTO $ks.progress (job, first_group, last_group, epoch, run, recorded_at,"
+                + " position) VALUES ('rollup', ?, ?, ?, ?, ?, ?) USING TIMESTAMP ?");
+    selectProgress =
+        session.prepare(
+            "SELECT first_group, last_group, epoch, run, recorded_at, position"
+                + " FROM $ks.progress WHERE job = 'rollup'");
+    insertHalt =
+        session.prepare(
+            "INSERT INTO $ks.halt (job, run, halted_at, reason) VALUES ('rollup', ?, ?, ?)"
+                + " USING TIMESTAMP ?");
+    selectHalt =
+        session.prepare("SELECT run, halted_at, reason FROM $ks.halt WHERE job = 'rollup'");
+    deleteHalt = session.prepare("DELETE FROM $ks.halt USING TIMESTAMP ? WHERE job = 'rollup'");
+  }
+
+  @Override
+  public CompletableFuture<Optional<StoreHead>> head() {
+    return session
+        .rows(selectHead.bind())
+        .thenApply(
+            rows ->
+                rows.stream()
+                    .findFirst()
+                    .map(
+                        row ->
+                            new StoreHead(
+                                row.getLong(0),
+                                requireNonNull(row.getUuid(1)),
+                                InputPosition.fromJson(requireNonNull(row.getString(2))),
+                                row.getLong(3))));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> createHead(StoreHead head) {
+    return applied(
+        insertHead.bind(head.epoch(), head.run(), head.position().toJson(), head.revision()));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> replaceHead(StoreHead expected, StoreHead next) {
+    return applied(
+        updateHead.bind(
+            next.epoch(),
+            next.run(),
+            next.position().toJson(),
+            next.revision(),
+            expected.epoch(),
+            expected.run(),
+            expected.revision()));
+  }
+
+  private CompletableFuture<Boolean> applied(BoundStatement conditional) {
+    return session.rows(conditional.setIdempotent(false)).thenApply(r -> r.get(0).getBoolean(0));
+  }
+
+  @Override
+  public CompletableFuture<List<BucketRow>> read(KeyDay day) {
+    Instant start = Instant.ofEpochSecond(day.start());
+    Instant end = start.plusSeconds(Grain.DAY.seconds());
+    return session
+        .rows(selectDay.bind(day.counter().id(), day.key(), period(day), start, end))
+        .thenApply(
+            rows ->
+                rows.stream()
+                    .map(
+                        row ->
+                            new BucketRow(
+                                BucketColumns.bucket(row),
+                                BucketColumns.total(row, day.counter().aggregation()),
+                                row.getLong(5)))
+                    .toList());
+  }
+
+  @Override
+  public CompletableFuture<Void> index(KeyDay day, int timeToLive) {
+    return keys.list(day, timeToLive);
+  }
+
+  @Override
+  public long indexRank(KeyDay day) {
+    return KeyIndexWriter.Shard.of(day).rank();
+  }
+
+  @Override
+  public CompletableFuture<Void> write(
+      KeyDay day, List<BucketRow> rows, long epoch, int timeToLive) {
+    int period = period(day);
+    List<BatchableStatement<?>> updates = new ArrayList<>(rows.size());
+    for (BucketRow row : rows) {
+      byte[] state = row.total().state();
+      BoundStatement update =
+          insertBucket.bind(
+              epoch,
+              timeToLive,
+              row.total().value(),
+              row.total().events(),
+              row.epoch(),
+              state == null ? null : ByteBuffer.wrap(state),
+              day.counter().id(),
+              day.key(),
+              period,
+              row.bucket().grain().label(),
+              Instant.ofEpochSecond(row.bucket().start()));
+      // A null would write a tombstone.
+      updates.add(state == null ? update.unset(5) : update);
+    }
+    // One partition, so the batch is a single atomic mutation and needs no batch log.
+    return session.run(BatchStatement.newInstance(BatchType.UNLOGGED, updates));
+  }
+
+  @Override
+  public CompletableFuture<Void> record(OwnerProgress progress) {
+    return session.run(
+        insertProgress.bind(
+            progress.groups().first(),
+            progress.groups().last(),
+            progress.epoch(),
+            progress.run(),
+            progress.at(),
+            progress.position().toJson(),
+            progress.epoch()));
+  }
+
+  @Override
+  public CompletableFuture<JobProgress> jobProgress() {
+    return session
+        .rows(selectProgress.bind())
+        .thenCombine(
+            session.rows(selectHalt.bind()),
+            (progress, halts) ->
+                JobProgress.of(
+                    progress.stream().map(CqlCommitStore::toProgress).toList(),
+                    halts.isEmpty() ? null : toHalt(halts.get(0))));
+  }
+
+  @Override
+  public CompletableFuture<Void> halt(HaltRecord halt) {
+    return session.run(insertHalt.bind(halt.run(), halt.at(), halt.reason(), stamp(halt)));
+  }
+
+  @Override
+  public CompletableFuture<Void> clear(HaltRecord halt) {
+    return session.run(deleteHalt.bind(stamp(halt)));
+  }
+
+  private static OwnerProgress toProgress(com.datastax.oss.driver.api.core.cql.Row row) {
+    return new OwnerProgress(
+        new KeyGroups(row.getInt(0), row.getInt(1)),
+        row.getLong(2),
+        requireNonNull(row.getUuid(3)),
+        requireNonNull(row.getInstant(4)),
+        InputPosition.fromJson(requireNonNull(row.getString(5))));
+  }
+
+  private static HaltRecord toHalt(com.datastax.oss.driver.api.core.cql.Row row) {
+    return new HaltRecord(
+        requireNonNull(row.getUuid(0)),
+        requireNonNull(row.getInstant(1)),
+        requireNonNull(row.getString(2)));
+  }
+
+  private static long stamp(HaltRecord halt) {
+    return TimeUnit.MILLISECONDS.toMicros(halt.at().toEpochMilli());
+  }
+
+  private static int period(KeyDay day) {
+    return day.counter().period(day.start());
+  }
+}

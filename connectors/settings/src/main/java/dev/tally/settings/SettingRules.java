@@ -1,0 +1,185 @@
+package dev.tally.settings;
+
+import static java.util.Map.entry;
+
+import dev.tally.settings.Settings.Role;
+import dev.tally.settings.Settings.Source;
+import dev.tally.settings.Settings.Start;
+import dev.tally.settings.Settings.Tls;
+import dev.tally.settings.Settings.Token;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What settings may hold, beyond their types. In a path, {@code *} stands for a list's item or a
+ * map's entry. A setting with no rule here must be positive, or not blank.
+ */
+final class SettingRules {
+  /** The component that is written {@code auth: none}, and not by its own name. */
+  static final String AUTH_NONE = "auth.none";
+
+  /** The defaults of the records that occur in lists and maps. */
+  static final Map<Class<?>, Record> ITEM_DEFAULTS =
+      Map.of(
+          Token.class, new Token("", new Secret(""), Role.READ),
+          Source.class, new Source("", null, null, null, null, Start.EARLIEST));
+
+  static final Set<String> REQUIRED =
+      Set.of("auth.tokens.*.name", "auth.tokens.*.token", "auth.tokens.*.role", "sources.*.topic");
+
+  private record Rule(String expected, Predicate<Object> accepts) {}
+
+  private static final String ADDRESS = "(\\w+://)?[\\w.%:\\[\\]-]+:\\d{1,5}";
+  private static final Rule ANY = new Rule("anything", value -> true);
+  private static final Rule HOST =
+      text("[\\w.-]+|\\[?[\\w.%]*:[\\w.%]*:[\\w.%:]*]?", "a host name or an address, with no port");
+  // Errors name the file, so a key that is pasted in its place must be refused before that.
+  private static final Rule FILE = text("(?!.*-----)[^\\p{Cntrl}]{1,1024}", "the path of a file");
+  private static final Rule MEGABYTES = range(1, 65_536);
+
+  private static final Map<String, Rule> BY_PATH =
+      Map.ofEntries(
+          entry(
+              "kafka.servers",
+              text(ADDRESS + "( *, *" + ADDRESS + ")*", "host:port, or several joined by commas")),
+          entry("kafka.topicPrefix", text("[\\w.-]{1,200}", "up to 200 letters, digits, . _ or -")),
+          entry("kafka.partitions", range(1, 10_000)),
+          entry("kafka.replicationFactor", range(1, 100)),
+          entry("kafka.properties.*", ANY),
+          entry("store.hosts", new Rule("one host or more", hosts -> !List.of().equals(hosts))),
+          entry("store.hosts.*", HOST),
+          entry("store.port", range(1, 65_535)),
+          entry(
+              "store.keyspace",
+              text("[a-z][a-z0-9_]{0,47}", "a lower-case letter, then up to 47 more, digits or _")),
+          entry("store.replicationFactor", range(1, 100)),
+          entry("store.password", ANY),
+          entry("store.caFile", FILE),
+          entry("mysql.host", HOST),
+          entry("mysql.port", range(1, 65_535)),
+          entry("mysql.database", text("[\\w-]{1,64}", "up to 64 letters, digits, _ or -")),
+          entry("mysql.password", ANY),
+          entry("mysql.caFile", FILE),
+          entry("http.host", HOST),
+          entry("http.allowedHosts.*", HOST),
+          entry("http.port", range(0, 65_535)),
+          entry("http.flinkUrl", text("https?://[^\\s/]\\S*", "an http:// or https:// URL")),
+          entry("http.certificateFile", FILE),
+          entry("http.keyFile", FILE),
+          entry("auth.tokens.*.token", text("[!-~]+", "printable ASCII with no spaces")),
+          entry("rollup.checkpointInterval", range(Duration.ofMillis(10), Duration.ofMinutes(10))),
+          entry("rollup.dedupeWindow", range(Duration.ofSeconds(1), Duration.ofDays(3_650))),
+          entry("rollup.windowMegabytes", MEGABYTES),
+          entry("rollup.rowCacheMegabytes", MEGABYTES),
+          entry("rollup.storeConcurrency", range(1, 10_000)),
+          entry("query.storeConcurrency", range(1, 10_000)),
+          entry("query.storeTimeout", range(Duration.ofMillis(10), Duration.ofMinutes(1))),
+          entry("query.cacheMegabytes", MEGABYTES),
+          entry("sources.*.topic", text("[\\w.-]{1,249}", "up to 249 letters, digits, . _ or -")));
+
+  private static final Rule OTHERWISE =
+      new Rule(
+          "neither blank nor zero",
+          value -> !Scalars.format(value).matches("\\s*") && !isZeroOrLess(value));
+
+  private SettingRules() {}
+
+  /** What the value should have been, or null if it is fine. */
+  static @Nullable String unmet(String path, Object value) {
+    Rule rule = BY_PATH.getOrDefault(path, OTHERWISE);
+    return rule.accepts.test(value) ? null : rule.expected;
+  }
+
+  /** Adds the problems that only show between settings. */
+  static void checkTogether(Settings settings, List<String> problems) {
+    if ((settings.store().user() == null) != (settings.store().password() == null)) {
+      problems.add("store.user and store.password must be given together");
+    }
+    checkTls(settings, problems);
+    Map<Object, String> owners = new HashMap<>();
+    for (Token token : settings.auth().tokens()) {
+      if (owners.put(token.name(), token.name()) != null) {
+        problems.add("auth.tokens: two tokens are named " + token.name());
+      }
+      String twin = owners.put(token.token(), token.name());
+      if (twin != null) {
+        problems.add("auth.tokens: " + twin + " and " + token.name() + " have the same token");
+      }
+    }
+    checkSources(settings, problems);
+  }
+
+  private static void checkTls(Settings settings, List<String> problems) {
+    if ((settings.http().certificateFile() == null) != (settings.http().keyFile() == null)) {
+      problems.add("http.certificateFile and http.keyFile must be given together");
+    }
+    Settings.MySql mysql = settings.mysql();
+    checkTrust("store", settings.store().tls(), settings.store().caFile(), problems);
+    checkTrust("mysql", mysql.tls(), mysql.caFile(), problems);
+    // Debezium's binlog client matches only DNS names, and would take one from a reverse lookup.
+    if (mysql.tls() == Tls.VERIFY_FULL && mysql.host().matches("[\\d.]+|.*:.*")) {
+      problems.add(
+          "mysql.tls: verify-full needs a DNS name as mysql.host. For an address, use verify-ca");
+    }
+  }
+
+  private static void checkTrust(
+      String group, Tls tls, @Nullable String caFile, List<String> problems) {
+    if (tls == Tls.OFF && caFile != null) {
+      problems.add("%1$s.caFile needs %1$s.tls to be verify-full or verify-ca".formatted(group));
+    }
+    // Anyone can get a certificate for some name from a public authority.
+    if (tls == Tls.VERIFY_CA && caFile == null) {
+      problems.add("%1$s.tls: verify-ca needs %1$s.caFile".formatted(group));
+    }
+  }
+
+  private static void checkSources(Settings settings, List<String> problems) {
+    Pattern own =
+        Pattern.compile(
+            Pattern.quote(settings.kafka().topicPrefix()) + "\\.(events|rejected|counters)");
+    Map<String, String> readers = new HashMap<>();
+    settings
+        .sources()
+        .forEach(
+            (name, source) -> {
+              String at = "sources." + name;
+              if (Objects.isNull(source.type()) == Objects.isNull(source.typeField())) {
+                problems.add(at + " needs exactly one of type and typeField");
+              }
+              if (own.matcher(source.topic()).matches()) {
+                problems.add(at + ": " + source.topic() + " is one of Tally's own topics");
+              }
+              String rival = readers.putIfAbsent(source.topic(), name);
+              if (rival != null) {
+                problems.add(at + ": sources." + rival + " already reads " + source.topic());
+              }
+            });
+  }
+
+  private static boolean isZeroOrLess(Object value) {
+    return (value instanceof Integer number && number <= 0) || Duration.ZERO.equals(value);
+  }
+
+  private static Rule text(String pattern, String expected) {
+    return new Rule(expected, value -> Scalars.format(value).matches(pattern));
+  }
+
+  private static Rule range(int min, int max) {
+    return new Rule(
+        "from " + min + " to " + max, value -> value instanceof Integer n && n >= min && n <= max);
+  }
+
+  private static Rule range(Duration min, Duration max) {
+    return new Rule(
+        "from " + Scalars.format(min) + " to " + Scalars.format(max),
+        value -> value instanceof Duration d && d.compareTo(min) >= 0 && d.compareTo(max) <= 0);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.tally.bench;
+
+import dev.tally.bench.contender.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** A reader that is ready for requests. */
+final class RunningReader {
+  private static final int SATURATING_REQUESTS = 24;
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  /** The fractions of its capacity at which a reader is tried, until one holds the p99. */
+  private static final double[] STEPS = {1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.35, 0.2};
+
+  final Contender jvm;
+  private final BenchServers rig;
+  private final int port;
+
+  RunningReader(BenchServers rig, Contender jvm, Message start)
+      throws IOException, InterruptedException {
+    this.rig = rig;
+    this.jvm = jvm;
+    jvm.ask("stop");
+    port = (int) jvm.ask(start).number("port");
+    long began = System.nanoTime();
+    while (!setClock(ReadHistory.NOW).flag("ready")) {
+      if (System.nanoTime() - began > PATIENCE.toNanos()) {
+        throw new IllegalStateException(jvm.label + " was not ready after a minute.");
+      }
+      Thread.sleep(50);
+    }
+  }
+
+  HttpLoad load() throws IOException {
+    return new HttpLoad(port);
+  }
+
+  Message setClock(long now) throws IOException {
+    return jvm.ask(Message.named("status").with("now", now));
+  }
+
+  long storeReads() throws IOException {
+    return jvm.ask("status").number("storeReads");
+  }
+
+  /** Saturates the reader until three spells in a row have not clearly beaten its best. */
+  void warmUp(List<CheckedCall> calls) throws IOException {
+    double best = 0;
+    for (int level = 0; level < 3; ) {
+      double rate = capacity(calls, 3);
+      level = rate > 1.08 * best ? 0 : level + 1;
+      best = Math.max(best, rate);
+    }
+  }
+
+  /** Lookups a second when saturated, whatever the latency. */
+  double capacity(List<CheckedCall> calls, double seconds) throws IOException {
+    try (HttpLoad load = load()) {
+      double capacity =
+          load.closed(calls, SATURATING_REQUESTS, rig.options.seconds(seconds)).lookupsPerSecond();
+      if (capacity == 0) {
+        throw new IllegalStateException(jvm.label + " answered no request.");
+      }
+      return capacity;
+    }
+  }
+
+  /** A rate, and the store reads that each lookup cost at that rate. */
+  record Held(double lookupsPerSecond, double readsPerLookup) {}
+
+  /**
+   * The highest open-loop rate at which every request is answered within the p99 limit, or 0.
+   *
+   * @param once whether a step must end before any call comes round again
+   */
+  Held topRate(String name, List<CheckedCall> calls, boolean once) throws IOException {
+    Meter meter = new Meter(rig, jvm, name);
+    double capacity = capacity(calls, 1.5);
+    StringBuilder tried = new StringBuilder("saturated at %,.0f".formatted(capacity));
+    Held held = new Held(0, Double.NaN);
+    try (HttpLoad load = load()) {
+      for (int step = 0; step < STEPS.length && held.lookupsPerSecond == 0; step++) {
+        double rate = capacity * STEPS[step];
+        List<HttpLoad.Shot> shots = load.steady(calls, rate, 0, rig.options.seconds(2));
+        long readsBefore = storeReads();
+        Outcomes outcomes =
+            load.open(once ? shots.subList(0, Math.min(shots.size(), calls.size())) : shots);
+        double readsPerLookup =
+            (storeReads() - readsBefore) / (double) CheckedCall.BATCH / outcomes.size();
+        tried.append("; p99 %.0f ms at %,.0f".formatted(outcomes.p99Millis(), rate));
+        if (outcomes.hold(rig.options.p99Millis)) {
+          held = new Held(Math.min(rate, outcomes.lookupsPerSecond()), readsPerLookup);
+        }
+      }
+    }
+    meter.end(
+        "%,.0f lookups/s, %.4f store reads each (%s)"
+            .formatted(held.lookupsPerSecond, held.readsPerLookup, tried));
+    return held;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.tally.commit;
+
+import dev.tally.store.InputPosition;
+import dev.tally.store.KeyGroups;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one writer of a range of key groups, for one task attempt. It folds partials into windows,
+ * seals them at a barrier, and commits them once a checkpoint has made them final. Call it from one
+ * thread.
+ */
+public final class KeyGroupOwner {
+  private static final long RELEASED = Long.MAX_VALUE;
+
+  /** Within the 15 s without progress after which the job reads as stalled. */
+  private static final long LONGEST_WAIT_MICROS = 10_000_000;
+
+  private final Committer committer;
+  private final HeadGuard guard;
+  private final KeyGroups groups;
+  private final int decoders;
+  private final OpenWindows open = new OpenWindows();
+  private final Map<Integer, InputPosition> shares = new HashMap<>();
+  private final CompletableFuture<Void> failure = new CompletableFuture<>();
+  private InputPosition position;
+  private List<SealedBatch> sealed;
+
+  /** The checkpoint that {@code sealed} waits for, or {@code RELEASED}. */
+  private long sealedAt = RELEASED;
+
+  private long sealedEpoch;
+
+  private CompletableFuture<Void> committing = CompletableFuture.completedFuture(null);
+
+  private KeyGroupOwner(
+      Committer committer, HeadGuard guard, KeyGroups groups, int decoders, OwnerState state) {
+    this.committer = committer;
+    this.guard = guard;
+    this.groups = groups;
+    this.decoders = decoders;
+    position = state.position();
+    state.open().forEach(open::add);
+    sealed =
+        state.sealed().stream().sorted(Comparator.comparingLong(b -> b.seal().epoch())).toList();
+    // An inherited batch may cover only some of these key groups, so it records no progress.
+    release(null);
+  }
+
+  /**
+   * An owner whose state the store's head agrees with. Restored batches are final, so their commit
+   * begins at once.
+   *
+   * @param restored null if the job starts without state
+   * @param decoders how many decoders {@link #report}
+   */
+  public static CompletableFuture<KeyGroupOwner> start(
+      Committer committer, KeyGroups groups, int decoders, @Nullable OwnerState restored) {
+    CompletableFuture<OwnerState> initial =
+        restored != null
+            ? CompletableFuture.completedFuture(restored)
+            : committer
+                .freshStart()
+                .thenApply(
+                    head ->
+                        new OwnerState(
+                            RunHistory.startingAt(head), head.position(), List.of(), List.of()));
+    return initial.thenCompose(
+        state ->
+            committer
+                .open(state.history(), state.position())
+                .thenApply(guard -> new KeyGroupOwner(committer, guard, groups, decoders, state)));
+  }
+
+  public void add(Partial partial) {
+    open.add(partial);
+  }
+
+  /** A decoder's position. Each sends it just before every barrier. */
+  public void report(int decoder, InputPosition share) {
+    shares.put(decoder, share);
+  }
+
+  /**
+   * Numbers the barrier, and seals the open windows if no batch is under way. The state must be
+   * written out before the next {@link #add}.
+   *
+   * @param mayWait whether to leave the windows open for a few seconds since the last seal. A key
+   *     costs one write however many events it has, so a backlog clears sooner in larger batches
+   */
+  public OwnerState barrier(long checkpointId, long checkpointMillis, boolean mayWait) {
+    if (shares.size() != decoders) {
+      throw new IllegalStateException(
+          "Only %s of %s decoders reported before the barrier".formatted(shares.size(), decoders));
+    }
+    position = position.advance(shares.values());
+    shares.clear();
+    long epoch = guard.nextEpoch(checkpointMillis);
+    boolean waits = mayWait && epoch - sealedEpoch < LONGEST_WAIT_MICROS;
+    if (sealedAt == RELEASED && committing.isDone() && !waits) {
+      committing.join();
+      BatchSeal seal = new BatchSeal(epoch, committer.run(), position);
+      sealed = List.of(new SealedBatch(seal, List.copyOf(open.partials())));
+      sealedAt = checkpointId;
+      sealedEpoch = epoch;
+      open.clear();
+    }
+    return new OwnerState(guard.history(), position, sealed, open.partials());
+  }
+
+  /** Any later checkpoint includes an earlier one, so a lost notice only delays the commit. */
+  public void checkpointCompleted(long checkpointId) {
+    if (sealedAt != RELEASED && checkpointId >= sealedAt) {
+      sealedAt = RELEASED;
+      release(groups);
+    }
+  }
+
+  /** Roughly the heap that the open windows take, in bytes. */
+  public long openWeight() {
+    return open.weight();
+  }
+
+  /** The commit in progress. It needs no checkpoint to finish, so it is safe to wait for. */
+  public CompletableFuture<Void> committing() {
+    return committing;
+  }
+
+  /** Fails when a commit has failed for good, and never completes otherwise. */
+  public CompletableFuture<Void> failure() {
+    return failure;
+  }
+
+  private void release(@Nullable KeyGroups progressFor) {
+    for (SealedBatch batch : sealed) {
+      committing = committing.thenCompose(unused -> committer.commit(guard, batch, progressFor));
+    }
+    var unused =
+        committing.exceptionally(
+            failed -> {
+              failure.completeExceptionally(StoreRetries.cause(failed));
+              return null;
+            });
+  }
+}

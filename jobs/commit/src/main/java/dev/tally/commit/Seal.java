@@ -1,7 +1,0 @@
-package dev.tally.commit;
-
-import dev.tally.store.Position;
-import java.util.UUID;
-
-/** The stamp on a batch: the barrier's epoch, the run that saw it, and the input before it. */
-public record Seal(long epoch, UUID run, Position position) {}

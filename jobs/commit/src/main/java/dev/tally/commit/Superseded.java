@@ -1,8 +1,0 @@
-package dev.tally.commit;
-
-/** A later attempt has written past this one, which is a zombie. A restart loses nothing. */
-public final class Superseded extends RuntimeException {
-  Superseded(String what, long found, long own) {
-    super("%s is at epoch %s, past this attempt's %s".formatted(what, found, own));
-  }
-}

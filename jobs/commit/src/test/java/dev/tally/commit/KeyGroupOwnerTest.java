@@ -1,0 +1,76 @@
+package dev.tally.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tally.store.InputPosition;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.StoreHead;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class KeyGroupOwnerTest {
+  private final Timeline time = new Timeline(1);
+  private final ModelStore store = new ModelStore(time, 0);
+  private InputPosition decoder = InputPosition.START;
+  private long checkpoint;
+
+  @BeforeEach
+  void calm() {
+    time.stormy(false);
+    time.every(100, () -> {});
+  }
+
+  @Test
+  void theHeadStaysFreshUntilTheDecodersHaveBegun() {
+    KeyGroupOwner owner = start();
+    for (int i = 0; i < 3; i++) {
+      sealedAt(owner, time.now(), false);
+    }
+    assertThat(store.headNow()).isEqualTo(StoreHead.FIRST);
+
+    decoder = new InputPosition(Map.of(), 0, 0, 0, Map.of());
+    sealedAt(owner, time.now(), false);
+    assertThat(store.headNow().isFreshStart()).isFalse();
+  }
+
+  @Test
+  void aNewKeyspacesHeadBesideRestoredProgressIsNoFreshStart() {
+    decoder = new InputPosition(Map.of(), 0, 0, 0, Map.of());
+    sealedAt(start(), time.now(), false);
+    assertThat(time.runUntil(store.replaceHead(store.headNow(), StoreHead.FIRST)::isDone, 1_000))
+        .isTrue();
+    assertThatThrownBy(this::start).hasMessageContaining("head row is missing");
+  }
+
+  @Test
+  void underABacklogItSealsEveryTenSecondsAndAtOnceAfterIt() {
+    KeyGroupOwner owner = start();
+    long start = time.now();
+    assertThat(sealedAt(owner, start, true)).isEqualTo(start);
+    assertThat(sealedAt(owner, start + 9_999, true)).isEqualTo(start);
+    assertThat(sealedAt(owner, start + 10_000, true)).isEqualTo(start + 10_000);
+    assertThat(sealedAt(owner, start + 10_001, false)).isEqualTo(start + 10_001);
+  }
+
+  private KeyGroupOwner start() {
+    ModelTask task = new ModelTask(time, 0, 1);
+    Committer committer = new Committer(store, task, task, new UUID(0, 1), 1, 0);
+    CompletableFuture<KeyGroupOwner> started =
+        KeyGroupOwner.start(committer, KeyGroups.ALL, 1, null);
+    assertThat(time.runUntil(started::isDone, 1_000)).isTrue();
+    return started.join();
+  }
+
+  /** Completes a checkpoint, and gives the time of the latest seal. */
+  private long sealedAt(KeyGroupOwner owner, long millis, boolean mayWait) {
+    owner.report(0, decoder);
+    OwnerState state = owner.barrier(++checkpoint, millis, mayWait);
+    owner.checkpointCompleted(checkpoint);
+    assertThat(time.runUntil(owner.committing()::isDone, 1_000)).isTrue();
+    return state.sealed().get(0).seal().epoch() / 1_000;
+  }
+}

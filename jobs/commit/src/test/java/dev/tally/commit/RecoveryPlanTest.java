@@ -1,0 +1,88 @@
+package dev.tally.commit;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.store.InputPosition;
+import dev.tally.store.KeyGroups;
+import dev.tally.store.OffsetRange;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.SourcePartition;
+import dev.tally.store.StoreHead;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The store has counted, and recorded, up to offset 7. */
+class RecoveryPlanTest {
+  private static final SourcePartition EVENTS = new SourcePartition("events", "id", 0);
+  private static final StoreHead HEAD = new StoreHead(10, new UUID(0, 1), at(7), 1);
+
+  private final Timeline time = new Timeline(1);
+  private final ModelStore store = new ModelStore(time, 0);
+
+  @BeforeEach
+  void count() {
+    time.every(100, () -> {});
+    await(store.replaceHead(StoreHead.FIRST, HEAD));
+    await(store.record(new OwnerProgress(KeyGroups.ALL, 10, HEAD.run(), Instant.EPOCH, at(7))));
+  }
+
+  @Test
+  void goesOnFromTheHeadAboveItsEpoch() {
+    RecoveryPlan plan = plan(EVENTS, 0, 9);
+    assertThat(plan.doubts()).isEmpty();
+    assertThat(await(plan.apply(store, Instant.EPOCH))).isTrue();
+    assertThat(store.headNow().isFreshStart()).isTrue();
+    assertThat(store.headNow().epoch()).isEqualTo(11);
+    assertThat(store.headNow().position().offsets()).isEqualTo(Map.of(EVENTS, 7L));
+  }
+
+  @Test
+  void namesWhatWasBeingWrittenAndYieldsToALiveJob() {
+    RecoveryPlan stale = plan(EVENTS, 0, 9);
+    await(store.replaceHead(HEAD, new StoreHead(11, HEAD.run(), at(9), 2)));
+    assertThat(await(stale.apply(store, Instant.EPOCH))).isFalse();
+    assertThat(plan(EVENTS, 0, 9).doubts())
+        .containsExactly("Offsets 7 to 8 of events-0 were being written.");
+  }
+
+  @Test
+  void namesWhatKafkaNoLongerHas() {
+    assertThat(plan(EVENTS, 20, 30).doubts())
+        .containsExactly("Offsets 7 to 19 of events-0 were deleted unread.");
+    assertThat(plan(EVENTS, 20, 30).next().position().offsets()).isEqualTo(Map.of(EVENTS, 20L));
+    assertThat(plan(EVENTS, 0, 3).doubts())
+        .containsExactly("events-0 was read to offset 7, and now ends at 3.");
+
+    SourcePartition recreated = new SourcePartition("events", "another id", 0);
+    RecoveryPlan plan = plan(recreated, 0, 3);
+    assertThat(plan.doubts()).singleElement().asString().contains("created again");
+    assertThat(plan.next().position().offsets()).isEqualTo(Map.of(recreated, 0L));
+  }
+
+  @Test
+  void distrustsANewKeyspacesHeadBesideRestoredProgress() {
+    await(store.replaceHead(HEAD, StoreHead.FIRST));
+    RecoveryPlan plan = plan(EVENTS, 0, 9);
+    assertThat(plan.doubts()).singleElement().asString().contains("head row is missing");
+    assertThat(plan.next().position().offsets()).isEqualTo(Map.of(EVENTS, 9L));
+  }
+
+  private RecoveryPlan plan(SourcePartition partition, long start, long end) {
+    Map<SourcePartition, OffsetRange> held = Map.of(partition, new OffsetRange(start, end));
+    return await(RecoveryPlan.plan(store, () -> completedFuture(held), Instant.EPOCH));
+  }
+
+  private <T> T await(CompletableFuture<T> work) {
+    assertThat(time.runUntil(work::isDone, 1_000)).isTrue();
+    return work.join();
+  }
+
+  private static InputPosition at(long offset) {
+    return new InputPosition(Map.of(EVENTS, offset), 1, 0, 1, Map.of());
+  }
+}

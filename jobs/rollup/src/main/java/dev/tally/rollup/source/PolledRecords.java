@@ -1,0 +1,22 @@
+package dev.tally.rollup.source;
+
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.kafka.EventRecord;
+import dev.tally.store.InputPosition;
+import dev.tally.store.SourcePartition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reader hands its decoder: some records, and the reader's position after them.
+ *
+ * @param unread how many more live records Kafka is known to hold for this reader
+ */
+public record PolledRecords(
+    List<Slice> slices, Catalog catalog, InputPosition position, long unread) {
+
+  /** Records of one partition, for every counter or for the one that is being backfilled. */
+  public record Slice(
+      SourcePartition partition, List<EventRecord> records, @Nullable Counter backfilling) {}
+}

@@ -1,0 +1,78 @@
+package dev.tally.service.admin;
+
+import dev.tally.counter.Catalog;
+import dev.tally.kafka.CatalogFollower;
+import dev.tally.scylla.CqlEraser;
+import dev.tally.service.http.Api;
+import dev.tally.service.http.Problem;
+import dev.tally.service.http.Route;
+import dev.tally.settings.Settings;
+import dev.tally.store.JobProgress;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Counter management, to mount on an {@link dev.tally.service.http.HttpService}. */
+public final class AdminApi implements Api, AutoCloseable {
+  private final CatalogFollower counters;
+  private final CompletableFuture<Void> countersRead;
+  private final TableExecutor database;
+  private final CounterRoutes routes;
+  private final PreviewRoutes previews;
+  private final HistoryRoute history;
+  private final List<RepeatingTask> tasks;
+
+  /**
+   * Waits for no server.
+   *
+   * @param counters stays the caller's to close. Share it with the query routes of this process, so
+   *     that they know every counter that reads {@code active}
+   * @param jobProgress asks the store where the rollup job stands, as {@code StoreReader::standing}
+   */
+  public AdminApi(
+      Settings settings,
+      CatalogFollower counters,
+      Supplier<CompletableFuture<JobProgress>> jobProgress) {
+    this.counters = counters;
+    countersRead = counters.ready();
+    database = new TableExecutor(settings.mysql());
+    routes = new CounterRoutes(database, this::catalog, new StoredPosition(jobProgress));
+    previews = new PreviewRoutes(settings, this::catalog);
+    history = new HistoryRoute(database);
+    CqlEraser eraser = new CqlEraser(settings.store());
+    CounterPurger purge = new CounterPurger(jobProgress, eraser, Clock.systemUTC());
+    tasks =
+        List.of(
+            new RepeatingTask("purge", () -> purge.pass(counters.catalog()), eraser::close),
+            new RepeatingTask("history", () -> history.follow(counters.catalog()), () -> {}));
+  }
+
+  @Override
+  public List<Route> routes() {
+    List<Route> all = new ArrayList<>(routes.routes());
+    all.addAll(previews.routes());
+    all.add(history.route());
+    return all;
+  }
+
+  @Override
+  public boolean isReady() {
+    return countersRead.isDone() && !countersRead.isCompletedExceptionally();
+  }
+
+  @Override
+  public void close() {
+    tasks.forEach(RepeatingTask::close);
+    previews.close();
+    database.close();
+  }
+
+  private Catalog catalog() {
+    if (!isReady()) {
+      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
+    }
+    return counters.catalog();
+  }
+}

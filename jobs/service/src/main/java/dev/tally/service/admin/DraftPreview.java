@@ -1,0 +1,188 @@
+package dev.tally.service.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Grain;
+import dev.tally.bucket.Increment;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.CounterJson;
+import dev.tally.counter.Keys;
+import dev.tally.event.DecodedEvent;
+import dev.tally.event.EventDecoder;
+import dev.tally.event.Reject;
+import dev.tally.event.RejectCode;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
+import dev.tally.settings.Settings;
+import dev.tally.store.KeyRead;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a draft counter makes of a sample, by the decoder and the aggregates that the job uses. */
+final class DraftPreview {
+  private static final int SHOWN = 20;
+
+  /** Messages that differ only in a quoted value or a time are one cause. */
+  private static final Pattern FIELD = Pattern.compile("^The field \".*?\"");
+
+  private record Refused(Reject reject, EventSample.Item example, int count) {}
+
+  private record Valued(String key, BigDecimal value, long events) {}
+
+  private final Counter draft;
+  private final long now;
+  private final Map<Settings.@Nullable Source, EventDecoder> decoders = new HashMap<>();
+  private final Map<String, Aggregate> totals = new HashMap<>();
+  private final Map<String, Refused> causes = new LinkedHashMap<>();
+  private final Set<String> identities = new HashSet<>();
+  private final LongSummaryStatistics times = new LongSummaryStatistics();
+  private int filtered;
+  private int repeated;
+  private int rejected;
+
+  private DraftPreview(CounterDefinition draft, long now) {
+    this.draft = Counter.of(1, draft);
+    this.now = now;
+  }
+
+  /** Validates a draft as a counter would be, except that it needs no name and is never paused. */
+  static CounterDefinition draft(JsonNode json, Catalog inForce) {
+    if (!(json instanceof ObjectNode given)) {
+      throw new InvalidInput("counter", "must be a JSON object");
+    }
+    ObjectNode fields = given.deepCopy();
+    if (!fields.hasNonNull("name") || "".equals(fields.get("name").textValue())) {
+      String name = "draft";
+      for (int n = 2; inForce.byName(name) != null; n++) {
+        name = "draft_" + n;
+      }
+      fields.put("name", name);
+    }
+    return CounterJson.read(CounterJson.write(CounterJson.read(fields)).put("paused", false));
+  }
+
+  static ObjectNode of(CounterDefinition draft, EventSample sample, Catalog inForce, Instant now) {
+    DraftPreview preview = new DraftPreview(draft, now.getEpochSecond());
+    String type = draft.eventType() == null ? null : Keys.normalize(draft.eventType());
+    for (EventSample.Item item : sample.items()) {
+      String only = item.record().onlyCounter();
+      if ((item.type() == null || item.type().equals(type))
+          && (only == null || only.equals(draft.name()))) {
+        preview.take(item);
+      }
+    }
+    String conflict =
+        inForce.counters().stream()
+            .map(rival -> draft.conflictWith(rival.definition()))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    return preview.toJson(sample.items().size()).put("conflict", conflict);
+  }
+
+  private void take(EventSample.Item item) {
+    DecodedEvent decoded =
+        decoders
+            .computeIfAbsent(
+                item.source(), source -> new EventDecoder(Catalog.of(List.of(draft)), source))
+            .decode(item.record().value(), item.record().timestampMillis(), null, now);
+    if (!decoded.rejects().isEmpty()) {
+      refuse(item, decoded.rejects().get(0));
+    } else if (decoded.increments().isEmpty()) {
+      filtered++;
+    } else if (decoded.identity() != null && !identities.add(decoded.identity())) {
+      repeated++;
+    } else {
+      Increment increment = decoded.increments().get(0);
+      totals
+          .computeIfAbsent(increment.key(), key -> new Aggregate(draft.shape().aggregation()))
+          .add(increment);
+      times.accept(increment.time().getEpochSecond());
+    }
+  }
+
+  private void refuse(EventSample.Item item, Reject reject) {
+    // A direct key's time is read only once the key has matched. Its other faults are not ours.
+    if (item.type() == null && reject.counter() == null && reject.code() != RejectCode.BAD_TIME) {
+      return;
+    }
+    rejected++;
+    Matcher field = FIELD.matcher(reject.message());
+    causes.merge(
+        reject.code() + (field.find() ? field.group() : ""),
+        new Refused(reject, item, 1),
+        (before, newest) -> new Refused(reject, item, before.count + 1));
+  }
+
+  private ObjectNode toJson(int sampled) {
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("sampled", sampled)
+            .put("matched", filtered + repeated + times.getCount() + rejected)
+            .put("filtered", filtered)
+            .put("repeated", repeated)
+            .put("counted", times.getCount())
+            .put("rejected", rejected);
+    if (totals.isEmpty()) {
+      json.putNull("fromTime").putNull("toTime");
+    } else {
+      json.put("fromTime", Grain.QUARTER.floor(times.getMin()))
+          .put("toTime", Grain.QUARTER.ceil(times.getMax() + 1));
+    }
+    addKeys(json.put("keyCount", totals.size()).putArray("keys"));
+    addRejects(json.putArray("rejects"));
+    return json;
+  }
+
+  private void addKeys(ArrayNode keys) {
+    List<Valued> all = new ArrayList<>();
+    totals.forEach(
+        (key, total) -> all.add(new Valued(key, requireNonNull(total.result()), total.events())));
+    all.sort(
+        Comparator.comparing(Valued::value).reversed().thenComparing(Valued::key, KeyRead.ORDER));
+    for (Valued valued : all.subList(0, Math.min(SHOWN, all.size()))) {
+      ObjectNode json = keys.addObject().put("key", valued.key);
+      draft
+          .definition()
+          .template()
+          .dimensions(valued.key)
+          .forEach(json.putObject("dimensions")::put);
+      json.put("value", valued.value).put("events", valued.events);
+    }
+  }
+
+  private void addRejects(ArrayNode rejects) {
+    causes.values().stream()
+        .sorted(Comparator.comparingInt(Refused::count).reversed())
+        .limit(SHOWN)
+        .forEach(
+            cause ->
+                rejects
+                    .addObject()
+                    .put("code", cause.reject.code().label())
+                    .put("message", cause.reject.message())
+                    .put("count", cause.count)
+                    .put("origin", cause.example.origin())
+                    .put("event", cause.example.text()));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.tally.service.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.FieldChanges;
+import dev.tally.json.Json;
+import dev.tally.mysql.CounterChange;
+import dev.tally.service.http.Reply;
+import dev.tally.service.http.Request;
+import dev.tally.service.http.Route;
+import dev.tally.settings.Settings.Role;
+import java.util.concurrent.CompletableFuture;
+
+/** Serves {@code /v1/history}, and keeps it up with plain SQL. */
+final class HistoryRoute {
+  private static final int MAX_LIMIT = 100;
+  private static final int DEFAULT_LIMIT = 20;
+
+  private final TableExecutor database;
+  private long recordedVersion;
+
+  HistoryRoute(TableExecutor database) {
+    this.database = database;
+  }
+
+  /** It names tokens and accounts, which is more than the role {@code read} may see. */
+  Route route() {
+    return Route.get("/v1/history", Role.ADMIN, this::answer)
+        .withParameters("counter", "before", "limit");
+  }
+
+  /** Looks at the table if the config job has seen it change. It blocks, and is for one thread. */
+  void follow(Catalog catalog) {
+    if (catalog.version() != recordedVersion) {
+      database.recordSql();
+      recordedVersion = catalog.version();
+    }
+  }
+
+  private CompletableFuture<Reply> answer(Request request) {
+    return database
+        .history(
+            request.parameter("counter"),
+            request.integer("before", 1, Integer.MAX_VALUE, Integer.MAX_VALUE),
+            request.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT))
+        .thenApply(
+            changes -> {
+              ObjectNode json = Json.MAPPER.createObjectNode();
+              ArrayNode list = json.putArray("changes");
+              changes.forEach(change -> describe(change, list.addObject()));
+              return Reply.json(json);
+            });
+  }
+
+  private static void describe(CounterChange change, ObjectNode json) {
+    JsonNode from = change.before();
+    JsonNode to = change.after();
+    json.put("id", change.id())
+        .put("time", change.time().getEpochSecond())
+        .put("counter", change.name())
+        .put("counterId", change.counterId())
+        .put("action", to == null ? "deleted" : from == null ? "created" : "edited")
+        .put("via", change.via())
+        .put("by", change.by());
+    if (from != null && to != null) {
+      FieldChanges edit = FieldChanges.between(from, to);
+      from = edit.from();
+      to = edit.to();
+    }
+    json.set("from", from);
+    json.set("to", to);
+  }
+}

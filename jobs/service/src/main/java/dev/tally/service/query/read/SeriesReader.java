@@ -1,0 +1,128 @@
+package dev.tally.service.query.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Grain;
+import dev.tally.bucket.RangePlan.Span;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterShape;
+import dev.tally.store.BucketRead;
+import dev.tally.store.StoredBucket;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one key as a series. Times are quarter hours, in Unix seconds. */
+public final class SeriesReader {
+  private static final int READS_AT_ONCE = 8;
+
+  private final RequestReader reading;
+  private final Counter counter;
+  private final CounterShape shape;
+  private final String key;
+
+  public SeriesReader(RequestReader reading, Counter counter, String key) {
+    this.reading = reading;
+    this.counter = counter;
+    this.shape = counter.shape();
+    this.key = key;
+  }
+
+  /**
+   * The key's first quarter hour with data. If there is none before {@code to}, no less than it.
+   */
+  public CompletableFuture<Long> firstQuarter(long to) {
+    long from = reading.earliest(counter);
+    return reading
+        .listedPeriods(counter, from, to)
+        .thenCompose(periods -> firstQuarter(periods, from, to));
+  }
+
+  /**
+   * The value of each step, of which only the part within the range counts. Periods are read in
+   * turn, and a step is closed once it is passed, so the sketches of one period are held at most.
+   */
+  public CompletableFuture<List<@Nullable BigDecimal>> values(long[] starts, long from, long to) {
+    reading.countLookup();
+    long retained = Math.max(from, reading.earliest(counter));
+    Points points = new Points(starts);
+    return reading
+        .listedPeriods(counter, retained, to)
+        .thenCompose(
+            periods ->
+                Fanout.map(
+                    periods,
+                    1,
+                    period ->
+                        points.read(
+                            Math.max(retained, shape.periodStart(period)),
+                            Math.min(to, shape.periodEnd(period)))))
+        .thenApply(done -> points.closeUpTo(Long.MAX_VALUE));
+  }
+
+  private CompletableFuture<Long> firstQuarter(List<Integer> periods, long from, long to) {
+    if (periods.isEmpty()) {
+      return completedFuture(to);
+    }
+    long end = shape.periodEnd(periods.get(0));
+    return first(new Span(Grain.DAY, Math.max(from, shape.periodStart(periods.get(0))), end))
+        .thenCompose(
+            day ->
+                day < end
+                    ? first(new Span(Grain.QUARTER, day, day + Grain.DAY.seconds()))
+                    : firstQuarter(periods.subList(1, periods.size()), from, to));
+  }
+
+  /** The start of the span's first stored bucket, or else the span's end. */
+  private CompletableFuture<Long> first(Span span) {
+    return reading
+        .buckets(new BucketRead(shape, key, List.of(span)))
+        .thenApply(
+            found -> found.stream().mapToLong(b -> b.bucket().start()).min().orElse(span.to()));
+  }
+
+  private final class Points {
+    private final long[] starts;
+    private final Map<Integer, Aggregate> open = new HashMap<>();
+    private final List<@Nullable BigDecimal> closed = new ArrayList<>();
+
+    Points(long[] starts) {
+      this.starts = starts;
+    }
+
+    CompletableFuture<List<@Nullable BigDecimal>> read(long from, long to) {
+      SeriesPlan plan = new SeriesPlan(starts, from, to);
+      return Fanout.map(
+              plan.reads(shape, key),
+              READS_AT_ONCE,
+              read -> reading.buckets(read).thenAccept(found -> add(plan, found)))
+          .thenApply(done -> closeUpTo(to));
+    }
+
+    synchronized List<@Nullable BigDecimal> closeUpTo(long time) {
+      for (int i = closed.size(); i < starts.length; i++) {
+        if ((i + 1 < starts.length ? starts[i + 1] : Long.MAX_VALUE) > time) {
+          break;
+        }
+        Aggregate total = open.remove(i);
+        closed.add((total == null ? new Aggregate(shape.aggregation()) : total).result());
+      }
+      return closed;
+    }
+
+    private synchronized void add(SeriesPlan plan, List<StoredBucket> found) {
+      for (StoredBucket stored : found) {
+        Integer point = plan.point(stored.bucket());
+        if (point != null) {
+          open.computeIfAbsent(point, unused -> new Aggregate(shape.aggregation()))
+              .merge(stored.total());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.tally.service.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
+import dev.tally.json.Json;
+import dev.tally.kafka.EventRecord;
+import dev.tally.kafka.RecentEvents;
+import dev.tally.settings.Settings;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Single quotes stand for double ones. */
+class DraftPreviewTest {
+  private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
+  private static final Settings.Source SHOP =
+      new Settings.Source("shop", null, "name", "at", null, Settings.Start.EARLIEST);
+  private static final String FARES =
+      """
+      {'template': 'fares:{city}', 'eventType': 'ride', 'aggregation': 'sum', 'valueField': 'fare',
+       'paused': true, 'filter': [{'field': 'test', 'op': 'exists', 'value': false}]}""";
+
+  private final List<RecentEvents.RecentEvent> events = new ArrayList<>();
+
+  @Test
+  void everyMatchedEventIsAccountedFor() throws IOException {
+    add("own", "{'type': 'ride', 'id': 'a', 'data': {'city': 'oslo', 'fare': 0.1}}");
+    add("own", "{'type': 'ride', 'id': 'a', 'city': 'oslo', 'fare': 50}");
+    add("own", "{'key': 'fares:oslo', 'value': 0.2}");
+    add("shop", "{'name': 'ride', 'at': '2025-06-01T10:20Z', 'city': 'a:b', 'fare': 7}");
+    add("own", "{'type': 'ride', 'test': true}");
+    add("own", "{'type': 'ride', 'city': 'oslo', 'fare': 'free'}");
+    add("own", "{'type': 'ride', 'city': 'oslo', 'fare': 'n/a'}");
+    add("own", "{'type': 'ride', 'fare': 1}");
+    for (String foreign : List.of("{'type': 'rain'}", "{'key': 'rain:1'}", "not JSON")) {
+      add("own", foreign);
+    }
+    JsonNode preview = preview(FARES, Catalog.EMPTY);
+    assertThat(List.of("sampled", "matched", "counted", "repeated", "filtered", "rejected"))
+        .map(field -> preview.get(field).asInt())
+        .containsExactly(11, 8, 3, 1, 1, 3);
+    assertThat(preview.get("keys"))
+        .extracting(key -> key.at("/dimensions/city").asText() + " " + key.get("value"))
+        .containsExactly("a:b 7", "oslo 0.3");
+    assertThat(preview.get("rejects"))
+        .extracting(reject -> reject.get("code").asText() + " " + reject.get("count"))
+        .containsExactly("bad_field 2", "missing_field 1");
+    assertThat(preview.at("/rejects/0/event").asText()).contains("n/a");
+    assertThat(Instant.ofEpochSecond(preview.get("fromTime").asLong()))
+        .hasToString("2025-06-01T10:15:00Z");
+    assertThat(preview.get("conflict").isNull()).isTrue();
+  }
+
+  @Test
+  void aRivalIsNamedAndABadDraftNamesItsField() throws IOException {
+    JsonNode rival = json("{'name': 'draft', 'template': 'fares:total'}");
+    Catalog inForce = Catalog.of(List.of(Counter.of(1, CounterJson.read(rival))));
+    assertThat(preview(FARES, inForce).get("conflict").asText()).startsWith("template: ");
+    assertThat(preview("{'template': 'other'}", inForce).get("conflict").isNull()).isTrue();
+    assertThatThrownBy(() -> preview("{'template': 'a:{'}", inForce))
+        .hasMessageStartingWith("template: ");
+  }
+
+  @Test
+  void fieldsAreSuggestedUnderTheNamesThatACounterTakes() throws IOException {
+    add("own", "{'type': 'rain', 'drops': 1}");
+    add("own", "{'type': 'ride', 'id': 'a', 'data': {'car': {'ev': true}, 'fare': '2.5'}}");
+    add("own", "\uFEFF{'type': 'ride', 'fare': 3, 'stops': [1], 'tip': null, 'city': 'oslo'}");
+    add("shop", "{'name': 'ride', 'at': 0, 'city': 'oslo'}");
+    JsonNode types = EventTypes.of(EventSample.of(events, List.of(SHOP))).get("eventTypes");
+    assertThat(types.findValuesAsText("type")).containsExactly("ride", "rain");
+    assertThat(types.at("/0/fields"))
+        .extracting(f -> f.get("name").asText() + " " + f.get("kind").asText() + f.get("distinct"))
+        .containsExactly("car.ev boolean1", "fare number2", "city string1");
+    String draft = "{'template': 'r:{car.ev}', 'eventType': 'ride'}";
+    assertThat(preview(draft, Catalog.EMPTY).findValuesAsText("key")).containsExactly("r:true");
+  }
+
+  private void add(String topic, String event) {
+    byte[] bytes = event.replace('\'', '"').getBytes(UTF_8);
+    EventRecord record = new EventRecord(events.size(), NOW.toEpochMilli(), bytes, null);
+    events.add(new RecentEvents.RecentEvent(topic, topic + "-0@" + events.size(), record));
+  }
+
+  private JsonNode preview(String draft, Catalog inForce) throws IOException {
+    EventSample sample = EventSample.of(events, List.of(SHOP));
+    return DraftPreview.of(DraftPreview.draft(json(draft), inForce), sample, inForce, NOW);
+  }
+
+  private static JsonNode json(String text) throws IOException {
+    return Json.MAPPER.readTree(text.replace('\'', '"'));
+  }
+}

@@ -1,6 +1,0 @@
-package dev.tally.store;
-
-import dev.tally.counter.CounterShape;
-
-/** One key's UTC day, which is the unit that a commit reads and writes. */
-public record Day(CounterShape counter, String key, long start) {}

@@ -1,0 +1,155 @@
+package dev.tally.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.json.Json;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * How far the input has been taken.
+ *
+ * @param offsets each partition's first offset not yet taken
+ * @param configVersion the catalog version applied, or {@link #UNKNOWN_VERSION}
+ * @param completeThrough all that Kafka acknowledged before this Unix second is taken; 0 if unknown
+ * @param lastCounterId the highest counter id met
+ * @param backfills the backfills under way, by counter id
+ */
+public record InputPosition(
+    Map<SourcePartition, Long> offsets,
+    long configVersion,
+    long completeThrough,
+    int lastCounterId,
+    Map<Integer, Backfill> backfills) {
+
+  public static final long UNKNOWN_VERSION = -1;
+  public static final InputPosition START =
+      new InputPosition(Map.of(), UNKNOWN_VERSION, 0, 0, Map.of());
+
+  private static final int FORMAT = 1;
+
+  /** A backfill's size, in Kafka offsets. */
+  public record Backfill(long remaining, long total) {
+    public Backfill plus(Backfill other) {
+      return new Backfill(remaining + other.remaining, total + other.total);
+    }
+  }
+
+  /**
+   * This position after each decoder has reported its share. Until all of them know their counters
+   * and partitions, only the offsets move.
+   */
+  public InputPosition advance(Collection<InputPosition> shares) {
+    InputPosition offsetsOnly = this;
+    long version = Long.MAX_VALUE;
+    long through = Long.MAX_VALUE;
+    Map<Integer, Backfill> underWay = new HashMap<>();
+    for (InputPosition share : shares) {
+      offsetsOnly = offsetsOnly.covering(share);
+      version = Math.min(version, share.configVersion);
+      through = Math.min(through, share.completeThrough);
+      share.backfills.forEach((id, backfill) -> underWay.merge(id, backfill, Backfill::plus));
+    }
+    if (shares.isEmpty() || version == UNKNOWN_VERSION) {
+      return offsetsOnly;
+    }
+    through = Math.max(through, completeThrough);
+    return new InputPosition(
+        offsetsOnly.offsets, version, through, offsetsOnly.lastCounterId, underWay);
+  }
+
+  /** Whether this position has every offset and counter that the other has. */
+  public boolean covers(InputPosition other) {
+    return lastCounterId >= other.lastCounterId
+        && other.offsets.entrySet().stream()
+            .allMatch(taken -> offsets.getOrDefault(taken.getKey(), -1L) >= taken.getValue());
+  }
+
+  /** This position, moved on just enough to {@link #covers cover} the other. */
+  public InputPosition covering(InputPosition other) {
+    Map<SourcePartition, Long> furthest = new HashMap<>(offsets);
+    other.offsets.forEach((partition, offset) -> furthest.merge(partition, offset, Math::max));
+    int lastId = Math.max(lastCounterId, other.lastCounterId);
+    return new InputPosition(furthest, configVersion, completeThrough, lastId, backfills);
+  }
+
+  /** What both positions have reached. */
+  public InputPosition floor(InputPosition other) {
+    Map<SourcePartition, Long> reached = new HashMap<>(offsets);
+    reached.keySet().retainAll(other.offsets.keySet());
+    reached.replaceAll((at, offset) -> Math.min(offset, other.offsets.getOrDefault(at, offset)));
+    Map<Integer, Backfill> underWay = new HashMap<>(backfills);
+    other.backfills.forEach(
+        (id, backfill) ->
+            underWay.merge(id, backfill, (a, b) -> a.remaining > b.remaining ? a : b));
+    return new InputPosition(
+        reached,
+        Math.min(configVersion, other.configVersion),
+        Math.min(completeThrough, other.completeThrough),
+        Math.min(lastCounterId, other.lastCounterId),
+        underWay);
+  }
+
+  /** At least the number of records in these partitions that are not yet taken. */
+  public long lag(Map<SourcePartition, OffsetRange> held) {
+    long lag = backfills.values().stream().mapToLong(Backfill::remaining).sum();
+    for (Map.Entry<SourcePartition, OffsetRange> partition : held.entrySet()) {
+      OffsetRange range = partition.getValue();
+      lag += Math.max(0, range.end() - offsets.getOrDefault(partition.getKey(), range.start()));
+    }
+    return lag;
+  }
+
+  public String toJson() {
+    ObjectNode json = Json.MAPPER.createObjectNode().put("format", FORMAT);
+    ArrayNode taken = json.putArray("offsets");
+    new TreeMap<>(offsets)
+        .forEach(
+            (at, offset) ->
+                taken
+                    .addObject()
+                    .put("topic", at.topic())
+                    .put("topicId", at.topicId())
+                    .put("partition", at.index())
+                    .put("offset", offset));
+    json.put("configVersion", configVersion)
+        .put("completeThrough", completeThrough)
+        .put("lastCounterId", lastCounterId);
+    ArrayNode underWay = json.putArray("backfills");
+    new TreeMap<>(backfills)
+        .forEach(
+            (id, size) ->
+                underWay
+                    .addObject()
+                    .put("counterId", id)
+                    .put("remaining", size.remaining)
+                    .put("total", size.total));
+    return json.toString();
+  }
+
+  public static InputPosition fromJson(String text) {
+    JsonNode json = Json.readStored("A stored position", text, FORMAT);
+    Map<SourcePartition, Long> offsets = new HashMap<>();
+    for (JsonNode at : json.path("offsets")) {
+      offsets.put(
+          new SourcePartition(
+              at.path("topic").asText(), at.path("topicId").asText(), at.path("partition").asInt()),
+          at.path("offset").asLong());
+    }
+    Map<Integer, Backfill> backfills = new HashMap<>();
+    for (JsonNode size : json.path("backfills")) {
+      backfills.put(
+          size.path("counterId").asInt(),
+          new Backfill(size.path("remaining").asLong(), size.path("total").asLong()));
+    }
+    return new InputPosition(
+        offsets,
+        json.path("configVersion").asLong(),
+        json.path("completeThrough").asLong(),
+        json.path("lastCounterId").asInt(),
+        backfills);
+  }
+}
