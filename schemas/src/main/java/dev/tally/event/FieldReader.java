@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tally.counter.FieldValue;
 import dev.tally.counter.FieldValue.Kind;
+import dev.tally.json.Json;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -210,13 +211,11 @@ final class FieldReader {
         && event[2] == (byte) 0xBF;
   }
 
-  /** The parser's first clause names the fault. The rest is about its own settings. */
   private static String cause(IOException e) {
     if (!(e instanceof JsonProcessingException fault) || fault.getLocation() == null) {
       return "";
     }
-    String clause = String.valueOf(fault.getOriginalMessage()).split(": | \\(start|\n", 2)[0];
-    return " near byte " + fault.getLocation().getByteOffset() + ": " + clause;
+    return " near byte " + fault.getLocation().getByteOffset() + ": " + Json.fault(fault);
   }
 
   private static UnusableEvent malformed(String reason) {

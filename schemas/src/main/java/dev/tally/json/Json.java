@@ -1,11 +1,13 @@
 package dev.tally.json;
 
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.util.regex.Pattern;
 
 /** JSON trees in which no number passes through a double. */
 public final class Json {
@@ -16,7 +18,29 @@ public final class Json {
           .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
           .build();
 
+  private static final int FAULT_CHARS = 120;
+  private static final Pattern CHARACTER = Pattern.compile("\\(('.+?') \\(code [^)]*\\)\\)");
+  private static final Pattern PARSER_ADVICE =
+      Pattern.compile(": (?!(was expecting|expected|has to) [^(])| \\((?!\\(CTRL)|\n");
+
   private Json() {}
+
+  /**
+   * What is wrong with a document, short and safe to show. It leaves out the end of the parser's
+   * message, which speaks of the parser's own settings.
+   */
+  public static String fault(JsonProcessingException e) {
+    String message = CHARACTER.matcher(String.valueOf(e.getOriginalMessage())).replaceFirst("$1");
+    String fault = PARSER_ADVICE.split(message, 2)[0];
+    return fault.substring(0, Math.min(fault.length(), FAULT_CHARS)).replaceAll("\\p{Cc}", "?");
+  }
+
+  /** As in {@code " at line 2, column 7: Unrecognized token 'x'"}, to follow "is not JSON". */
+  public static String placeAndFault(JsonProcessingException e) {
+    JsonLocation at = e.getLocation();
+    String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+    return place + ": " + fault(e);
+  }
 
   /** Parses a stored document, and refuses it if a later release wrote it. */
   public static JsonNode readStored(String what, String text, int newestFormat) {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,17 +108,12 @@ final class JsonRows implements RowReader {
     throw new BrokenRow(line, "The row is not a JSON object.");
   }
 
-  /** The parser's first clause names the fault. The rest is about its own settings. */
-  static String describe(Exception fault) {
-    String message =
-        fault instanceof JsonProcessingException json
-            ? json.getOriginalMessage()
+  static String describe(Exception e) {
+    String fault =
+        e instanceof JsonProcessingException json
+            ? Json.fault(json)
             : "A number is out of all range";
-    String clause =
-        String.valueOf(message).split(": | \\((?!')| \\(code|\n", 2)[0].replace(" ('", " '");
-    return "The JSON is broken: "
-        + clause.substring(0, Math.min(clause.length(), 120)).replaceAll("\\p{Cc}", "?")
-        + ".";
+    return "The JSON is broken: " + fault + ".";
   }
 
   /** Moves to the start of the next row. */

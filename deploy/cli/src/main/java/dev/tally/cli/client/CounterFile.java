@@ -80,8 +80,7 @@ final class CounterFile {
         JsonLocation at = e.getLocation();
         throw new InvalidInput(
             at == null ? name : name + ": line " + at.getLineNr() + ", column " + at.getColumnNr(),
-            "is not valid JSON: "
-                + e.getOriginalMessage().split(" \\(start marker| \\(for ", 2)[0]);
+            "is not valid JSON: " + Json.fault(e));
       }
     } catch (NumberFormatException e) {
       throw new InvalidInput(name, "holds a number that is too large");

@@ -1,7 +1,6 @@
 package dev.tally.service.http;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -13,7 +12,6 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Parses a body within limits that bound the time and the memory it can cost. */
 final class JsonBody {
@@ -51,19 +49,9 @@ final class JsonBody {
       throw new Problem(
           Problem.Code.TOO_LARGE, "body: " + e.getOriginalMessage().replaceAll(", from `.*`", ""));
     } catch (JsonProcessingException e) {
-      throw new InvalidInput("body", "is not valid JSON" + place(e.getLocation()) + ": " + why(e));
+      throw new InvalidInput("body", "is not valid JSON" + Json.placeAndFault(e));
     } catch (IOException | NumberFormatException e) {
       throw new InvalidInput("body", "is not UTF-8 JSON, or has a number out of all range");
     }
-  }
-
-  private static String place(@Nullable JsonLocation at) {
-    return at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-  }
-
-  /** The parser's first clause. What follows it speaks of the parser's own settings. */
-  private static String why(JsonProcessingException e) {
-    String clause = e.getOriginalMessage().split(": | \\(", 2)[0];
-    return clause.substring(0, Math.min(clause.length(), 120)).replaceAll("\\p{Cc}", "?");
   }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.RejectCode;
 import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
 import dev.tally.service.http.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -75,10 +76,9 @@ final class EventBody {
       throw refusal(
           events.size(), RejectCode.TOO_LARGE, "The event is over 1 MiB, or nested over 64 deep");
     } catch (IOException e) {
+      String cause = e instanceof JsonProcessingException fault ? Json.placeAndFault(fault) : "";
       throw refusal(
-          events.size(),
-          RejectCode.MALFORMED_EVENT,
-          "The event is not valid UTF-8 JSON" + cause(e));
+          events.size(), RejectCode.MALFORMED_EVENT, "The event is not valid UTF-8 JSON" + cause);
     }
   }
 
@@ -114,18 +114,5 @@ final class EventBody {
     } catch (IOException e) {
       throw new InvalidInput("body", "starts as gzip, but is damaged or cut short");
     }
-  }
-
-  /** The parser's first clause names the fault. The rest is about its own settings. */
-  private static String cause(IOException e) {
-    if (!(e instanceof JsonProcessingException fault) || fault.getLocation() == null) {
-      return "";
-    }
-    String clause = String.valueOf(fault.getOriginalMessage()).split(": | \\(|\n", 2)[0];
-    return " at line %s, column %s: %s"
-        .formatted(
-            fault.getLocation().getLineNr(),
-            fault.getLocation().getColumnNr(),
-            clause.substring(0, Math.min(clause.length(), 120)).replaceAll("\\p{Cc}", "?"));
   }
 }
