@@ -2,9 +2,8 @@ package dev.tally.settings;
 
 import static java.util.Map.entry;
 
-import dev.tally.settings.Settings.Role;
-import dev.tally.settings.Settings.Source;
-import dev.tally.settings.Settings.Start;
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.settings.Settings.Tls;
 import dev.tally.settings.Settings.Token;
 import java.time.Duration;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,19 +22,13 @@ import org.jspecify.annotations.Nullable;
  * map's entry. A setting with no rule here must be positive, or not blank.
  */
 final class SettingRules {
-  /** The component that is written {@code auth: none}, and not by its own name. */
-  static final String AUTH_NONE = "auth.none";
+  /** The settings that hold entries under names of the user's choice. */
+  private static final Set<String> MAPS = Set.of("kafka.properties", "sources");
 
-  /** The defaults of the records that occur in lists and maps. */
-  static final Map<Class<?>, Record> ITEM_DEFAULTS =
-      Map.of(
-          Token.class, new Token("", new Secret(""), Role.READ),
-          Source.class, new Source("", null, null, null, null, Start.EARLIEST));
-
-  static final Set<String> REQUIRED =
+  private static final Set<String> REQUIRED =
       Set.of("auth.tokens.*.name", "auth.tokens.*.token", "auth.tokens.*.role", "sources.*.topic");
 
-  private record Rule(String expected, Predicate<Object> accepts) {}
+  private record Rule(String expected, Predicate<JsonNode> accepts) {}
 
   private static final String ADDRESS = "(\\w+://)?[\\w.%:\\[\\]-]+:\\d{1,5}";
   private static final Rule ANY = new Rule("anything", value -> true);
@@ -53,7 +47,7 @@ final class SettingRules {
           entry("kafka.partitions", range(1, 10_000)),
           entry("kafka.replicationFactor", range(1, 100)),
           entry("kafka.properties.*", ANY),
-          entry("store.hosts", new Rule("one host or more", hosts -> !List.of().equals(hosts))),
+          entry("store.hosts", new Rule("one host or more", hosts -> !hosts.isEmpty())),
           entry("store.hosts.*", HOST),
           entry("store.port", range(1, 65_535)),
           entry(
@@ -87,14 +81,31 @@ final class SettingRules {
   private static final Rule OTHERWISE =
       new Rule(
           "neither blank nor zero",
-          value -> !Scalars.format(value).matches("\\s*") && !isZeroOrLess(value));
+          value ->
+              value.isContainerNode()
+                  || (value.isInt() ? value.asInt() > 0 : !value.asText().matches("\\s*")));
 
   private SettingRules() {}
 
-  /** What the value should have been, or null if it is fine. */
-  static @Nullable String unmet(String path, Object value) {
+  /** Reports each value that breaks its rule, with words such as "must be from 1 to 100". */
+  static void forEachUnmet(JsonNode settings, BiConsumer<JsonPointer, String> unmet) {
+    settings.forEachEntry(
+        (name, group) -> check(group, JsonPointer.empty().appendProperty(name), name, unmet));
+  }
+
+  private static void check(
+      JsonNode value, JsonPointer at, String path, BiConsumer<JsonPointer, String> unmet) {
     Rule rule = BY_PATH.getOrDefault(path, OTHERWISE);
-    return rule.accepts.test(value) ? null : rule.expected;
+    if (value.isNull() ? REQUIRED.contains(path) : !rule.accepts.test(value)) {
+      unmet.accept(at, value.isNull() ? "is required" : "must be " + rule.expected);
+    }
+    for (int i = 0; value.isArray() && i < value.size(); i++) {
+      check(value.get(i), at.appendIndex(i), path + ".*", unmet);
+    }
+    for (Map.Entry<String, JsonNode> member : value.properties()) {
+      String step = MAPS.contains(path) ? "*" : member.getKey();
+      check(member.getValue(), at.appendProperty(member.getKey()), path + "." + step, unmet);
+    }
   }
 
   /** Adds the problems that only show between settings. */
@@ -164,22 +175,21 @@ final class SettingRules {
             });
   }
 
-  private static boolean isZeroOrLess(Object value) {
-    return (value instanceof Integer number && number <= 0) || Duration.ZERO.equals(value);
-  }
-
   private static Rule text(String pattern, String expected) {
-    return new Rule(expected, value -> Scalars.format(value).matches(pattern));
+    return new Rule(expected, value -> value.asText().matches(pattern));
   }
 
   private static Rule range(int min, int max) {
     return new Rule(
-        "from " + min + " to " + max, value -> value instanceof Integer n && n >= min && n <= max);
+        "from " + min + " to " + max, value -> value.asInt() >= min && value.asInt() <= max);
   }
 
   private static Rule range(Duration min, Duration max) {
     return new Rule(
-        "from " + Scalars.format(min) + " to " + Scalars.format(max),
-        value -> value instanceof Duration d && d.compareTo(min) >= 0 && d.compareTo(max) <= 0);
+        "from " + DurationText.format(min) + " to " + DurationText.format(max),
+        value -> {
+          Duration given = DurationText.parse(value.asText());
+          return given.compareTo(min) >= 0 && given.compareTo(max) <= 0;
+        });
   }
 }

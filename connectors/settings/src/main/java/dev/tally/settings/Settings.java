@@ -1,10 +1,14 @@
 package dev.tally.settings;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tally.event.SourceTopic;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting of every command and job. {@code docs/settings.md} describes them. */
@@ -103,7 +107,25 @@ public record Settings(
   }
 
   /** {@code none} is true for an explicit {@code auth: none}. */
-  public record Auth(boolean none, List<Token> tokens) implements Serializable {}
+  public record Auth(boolean none, List<Token> tokens) implements Serializable {
+    @JsonCreator
+    static Auth of(@JsonProperty("tokens") List<Token> tokens) {
+      return new Auth(false, tokens);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Auth of(String word) {
+      if (!word.equals("none")) {
+        throw new IllegalArgumentException("Not none");
+      }
+      return new Auth(true, List.of());
+    }
+
+    @JsonValue
+    Object written() {
+      return none ? "none" : Map.of("tokens", tokens);
+    }
+  }
 
   public record Token(String name, Secret token, Role role) implements Serializable {}
 
@@ -133,7 +155,11 @@ public record Settings(
       @Nullable String timeField,
       @Nullable String idField,
       Start start)
-      implements SourceTopic, Serializable {}
+      implements SourceTopic, Serializable {
+    public Source {
+      start = Objects.requireNonNullElse(start, Start.EARLIEST);
+    }
+  }
 
   /** Where a source is first read. */
   public enum Start {

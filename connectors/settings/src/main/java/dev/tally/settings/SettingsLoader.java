@@ -1,7 +1,9 @@
 package dev.tally.settings;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +16,20 @@ public final class SettingsLoader {
 
   /** Throws {@link InvalidSettings} with every problem found. */
   public static Settings load(@Nullable Path file, Map<String, String> env) {
-    List<String> problems = new ArrayList<>();
-    YamlInput yaml = new YamlInput(env, problems);
-    Given given = file == null ? new Given.Blank("") : yaml.file(file);
-    if (given instanceof Given.Text || given instanceof Given.Items) {
-      problems.add(file + ": must hold groups of settings, such as kafka: and store:");
+    GivenSettings given = new GivenSettings(env);
+    if (file != null) {
+      JsonNode content = new SettingsYaml(given, file.toString(), JsonPointer.empty()).read(file);
+      if (content instanceof ObjectNode groups) {
+        given.values.setAll(groups);
+      } else if (!content.isNull()) {
+        given.problems.add(file + ": must hold groups of settings, such as kafka: and store:");
+      }
     }
-    Given.Members root =
-        given instanceof Given.Members members ? members : new Given.Members(Map.of(), "");
-    Settings settings = new Binder(problems).bind(new Variables(yaml, problems).overlay(root, env));
-    SettingRules.checkTogether(settings, problems);
-    if (!problems.isEmpty()) {
-      throw new InvalidSettings(problems);
+    SettingVariables.overlay(given);
+    Settings settings = new SettingsBinding(given).bind();
+    SettingRules.checkTogether(settings, given.problems);
+    if (!given.problems.isEmpty()) {
+      throw new InvalidSettings(given.problems);
     }
     return settings;
   }

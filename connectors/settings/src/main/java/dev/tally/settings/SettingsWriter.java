@@ -1,7 +1,7 @@
 package dev.tally.settings;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -17,28 +17,21 @@ public final class SettingsWriter {
     options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
     options.setDefaultScalarStyle(DumperOptions.ScalarStyle.DOUBLE_QUOTED);
     options.setSplitLines(false);
-    return new Yaml(options).dump(plain(settings));
+    return new Yaml(options).dump(plain(SettingsMapper.MAPPER.valueToTree(settings)));
   }
 
-  private static Object plain(Object value) {
-    if (value instanceof Settings.Auth auth) {
-      return auth.none() ? "none" : Map.of("tokens", plain(auth.tokens()));
+  private static Object plain(JsonNode value) {
+    if (value.isValueNode()) {
+      return value.asText().replace("${", "$${");
     }
-    if (value instanceof List<?> items) {
-      return items.stream().map(SettingsWriter::plain).toList();
+    if (value.isArray()) {
+      return value.valueStream().map(SettingsWriter::plain).toList();
     }
-    Map<Object, Object> members = new LinkedHashMap<>();
-    if (value instanceof Map<?, ?> entries) {
-      entries.forEach((name, entry) -> members.put(name, plain(entry)));
-    } else if (value instanceof Record record && !(value instanceof Secret)) {
-      for (Component component : Component.of(record)) {
-        if (component.value() != null) {
-          members.put(component.name(), plain(component.value()));
-        }
-      }
-    } else {
-      return YamlInput.escape(Scalars.format(value));
-    }
+    Map<String, Object> members = new LinkedHashMap<>();
+    value
+        .propertyStream()
+        .filter(member -> !member.getValue().isNull())
+        .forEach(member -> members.put(member.getKey(), plain(member.getValue())));
     return members;
   }
 }

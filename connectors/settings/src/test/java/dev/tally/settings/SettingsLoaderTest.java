@@ -93,6 +93,50 @@ class SettingsLoaderTest {
         .hasMessageContaining("--config FILE");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"007", "010", "1e3", "no", "True", "0x1F", "12:30", "2024-01-01", "1.50"})
+  void aPasswordIsTheTextAsTyped(String password) throws IOException {
+    assertThat(load("mysql:\n  password: " + password, Map.of()).mysql().password().reveal())
+        .isEqualTo(password);
+  }
+
+  @Test
+  void aNumberIsDecimalAndMayHaveSpacesAround() throws IOException {
+    Settings settings =
+        load(
+            "http: {port: 010}\nstore: {tls: ' Verify-Full\u3000'}",
+            Map.of("TALLY_STORE_PORT", "9\u3000"));
+    assertThat(settings.http().port()).isEqualTo(10);
+    assertThat(settings.store().port()).isEqualTo(9);
+    assertThat(settings.store().tls()).isEqualTo(Settings.Tls.VERIFY_FULL);
+  }
+
+  @Test
+  void sourcesCanShareAnAnchor() throws IOException {
+    String yaml = "sources: {a: &a {topic: s, type: t}, b: {<<: *a, topic: u}}";
+    assertThat(load(yaml, Map.of()).sources())
+        .containsEntry("b", new Source("u", "t", null, null, null, Start.EARLIEST));
+  }
+
+  @Test
+  void eachTokenIsReportedWithItsLineAndNumber() {
+    String yaml =
+        """
+        auth:
+          tokens:
+            - {name: a, token: a, role: reader}
+            - {name: b, token: "${UNSET}", role: read}
+            - {name: c, token: c, rol: read}
+        """;
+    assertThatThrownBy(() -> load(yaml, Map.of()))
+        .hasMessageContainingAll(
+            "4 problems",
+            ":3: auth.tokens[0].role must be one of read, ingest, admin",
+            ":4: the environment variable UNSET is not set",
+            ":5: auth.tokens[2].rol is not a setting. Did you mean auth.tokens[2].role?",
+            ":5: auth.tokens[2].role is required");
+  }
+
   @Test
   void aJobGetsNoTokens() throws IOException {
     Path file = Files.writeString(folder.resolve("job.yaml"), FULL.replace("${SECRET}", "s"));
@@ -161,6 +205,11 @@ class SettingsLoaderTest {
           auth: {tokens: [{name: a, token: "${UNSET}", role: read}]} | UNSET is not set
           mysql: {password:hunter2}                                  | mysql.password?
           mysql: {password: a,hunter2}                               | a name with no value
+          kafka: {properties: {a: b,hunter2}}                        | kafka.properties.* must be
+          mysql: {port: hunter2}                                     | must be a whole number
+          mysql: {port: ""}                                          | must be a whole number
+          mysql: {password: [hunter2]}                               | must be a single value
+          mysql: {tls: 0}                                            | must be one of
           mysql: {password: *hunter2}                                | not valid YAML
           mysql: {password: !hunter2 }                               | must be quoted
           mysql: {password: "${hunter2"}                             | write $${

@@ -2,13 +2,16 @@ package dev.tally.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,26 +30,25 @@ class SettingsPageTest {
     return rows;
   }
 
-  private static String shown(Object value) {
-    if (value instanceof List<?> items) {
-      return String.join(",", items.stream().map(Scalars::format).toList());
-    }
-    return value == null || value instanceof Map ? "" : Scalars.format(value);
+  private static String shown(JsonNode value) {
+    return value.isContainerNode()
+        ? String.join(",", value.valueStream().map(JsonNode::asText).toList())
+        : value.asText("");
   }
 
   @Test
   void listsEverySettingWithItsDefault() throws IOException {
-    Map<String, String> defaults = new LinkedHashMap<>();
-    Component.settings().forEach((path, setting) -> defaults.put(path, shown(setting.value())));
+    Map<String, String> defaults = new LinkedHashMap<>(Map.of("sources", ""));
+    SettingsMapper.DEFAULTS.forEachEntry(
+        (group, members) ->
+            members.forEachEntry((name, value) -> defaults.put(group + "." + name, shown(value))));
     assertThat(table("Reference")).isEqualTo(defaults);
     assertThat(table("Tokens").keySet()).containsExactlyElementsOf(fields(Settings.Token.class));
     assertThat(table("Sources").keySet()).containsExactlyElementsOf(fields(Settings.Source.class));
   }
 
   private static List<String> fields(Class<?> item) {
-    return Component.of(SettingRules.ITEM_DEFAULTS.get(item)).stream()
-        .map(Component::name)
-        .toList();
+    return Stream.of(item.getRecordComponents()).map(RecordComponent::getName).toList();
   }
 
   @Test

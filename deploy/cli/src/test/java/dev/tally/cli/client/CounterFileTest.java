@@ -46,6 +46,13 @@ class CounterFileTest {
                 .replace('\'', '"'));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"010", "0x1F", "+5", ".5", ".inf", "5e123456"})
+  void whatOnlyYamlReadsAsANumberStaysText(String text) throws IOException {
+    assertThat(read("c.yaml", ("value: " + text).getBytes(UTF_8)).get(0).get("value").textValue())
+        .isEqualTo(text);
+  }
+
   @Test
   void manyCountersCanShareAnAnchor() throws IOException {
     String text = "- &first {name: a, eventType: e}\n" + "- {<<: *first, name: b}\n".repeat(100);
