@@ -2,13 +2,14 @@ package dev.tally.files;
 
 import java.io.BufferedInputStream;
 import java.io.Closeable;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Bytes that can be read more than once. A pipe is first copied to a temporary file. */
 public final class RereadableInput implements Closeable {
@@ -18,7 +19,7 @@ public final class RereadableInput implements Closeable {
   private final Path path;
   private final boolean temporary;
   private final long size;
-  private long position;
+  private @Nullable BoundedInputStream reading;
 
   private RereadableInput(String name, Path path, boolean temporary) throws IOException {
     this.name = name;
@@ -55,25 +56,13 @@ public final class RereadableInput implements Closeable {
 
   /** How much of the latest reading is done, from 0 to 1. */
   public double progress() {
-    return size == 0 ? 1 : (double) position / size;
+    return size == 0 ? 1 : reading == null ? 0 : (double) reading.getCount() / size;
   }
 
   /** The content, without gzip. It ends where the file did at first, so a growing log is safe. */
   InputStream open() throws IOException {
-    position = 0;
-    InputStream counted =
-        new FilterInputStream(Files.newInputStream(path)) {
-          @Override
-          public int read(byte[] into, int offset, int length) throws IOException {
-            int read =
-                position == size
-                    ? -1
-                    : super.read(into, offset, (int) Math.min(length, size - position));
-            position += Math.max(0, read);
-            return read;
-          }
-        };
-    InputStream bytes = new BufferedInputStream(counted, BUFFER_BYTES);
+    reading = BoundedInputStream.builder().setPath(path).setMaxCount(size).get();
+    InputStream bytes = new BufferedInputStream(reading, BUFFER_BYTES);
     bytes.mark(2);
     boolean gzip = bytes.read() == 0x1f && bytes.read() == 0x8b;
     bytes.reset();
