@@ -4,11 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tally.counter.FieldValue;
 import dev.tally.counter.FieldValue.Kind;
 import dev.tally.json.Json;
+import dev.tally.json.Utf8;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -33,18 +33,7 @@ final class FieldReader {
 
   private static final int TOP_LEVEL_RANK = 1_000;
 
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MAX_DEPTH)
-                  .maxNumberLength(EventDecoder.MAX_BYTES)
-                  .maxNameLength(EventDecoder.MAX_BYTES)
-                  .build())
-          .build();
+  private static final JsonFactory JSON = Json.utf8Parsers(MAX_DEPTH, EventDecoder.MAX_BYTES);
 
   /** One wanted field, holding its value in the event read last. */
   final class Field {
@@ -132,7 +121,7 @@ final class FieldReader {
           RejectCode.TOO_LARGE, "The event is " + event.length + " bytes, and the limit is 1 MiB");
     }
     requireUtf8(event);
-    int start = hasByteOrderMark(event) ? 3 : 0;
+    int start = Utf8.start(event);
     try (JsonParser parser = factoryFor(event).createParser(event, start, event.length - start)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw malformed("The event is not a JSON object");
@@ -202,13 +191,6 @@ final class FieldReader {
     }
     Kind kind = token.isNumeric() ? Kind.NUMBER : token.isBoolean() ? Kind.BOOLEAN : Kind.STRING;
     return new FieldValue(kind, parser.getText());
-  }
-
-  private static boolean hasByteOrderMark(byte[] event) {
-    return event.length >= 3
-        && event[0] == (byte) 0xEF
-        && event[1] == (byte) 0xBB
-        && event[2] == (byte) 0xBF;
   }
 
   private static String cause(IOException e) {

@@ -1,7 +1,9 @@
 package dev.tally.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,6 +26,21 @@ public final class Json {
       Pattern.compile(": (?!(was expecting|expected|has to) [^(])| \\((?!\\(CTRL)|\n");
 
   private Json() {}
+
+  /** Streaming parsers of UTF-8 alone, which take any name or number of up to {@code maxBytes}. */
+  public static JsonFactory utf8Parsers(int maxDepth, int maxBytes) {
+    return JsonFactory.builder()
+        .disable(JsonFactory.Feature.CHARSET_DETECTION)
+        .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+        .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxNestingDepth(maxDepth)
+                .maxNumberLength(maxBytes)
+                .maxNameLength(maxBytes)
+                .build())
+        .build();
+  }
 
   /**
    * What is wrong with a document, short and safe to show. It leaves out the end of the parser's

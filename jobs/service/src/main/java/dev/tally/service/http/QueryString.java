@@ -2,12 +2,10 @@ package dev.tally.service.http;
 
 import static dev.tally.json.InvalidInput.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tally.json.InvalidInput;
+import dev.tally.json.Utf8;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,11 +45,11 @@ final class QueryString {
   }
 
   private static String utf8(String field, String bytes) {
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.getBytes(ISO_8859_1))).toString();
-    } catch (CharacterCodingException e) {
+    String text = Utf8.text(bytes.getBytes(ISO_8859_1));
+    if (text == null) {
       throw new InvalidInput(field, "is not UTF-8");
     }
+    return text;
   }
 
   private static InvalidInput unknown(String name, Route route) {

@@ -1,26 +1,23 @@
 package dev.tally.service.ingest;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.RejectCode;
+import dev.tally.json.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLDecoder;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * CloudEvents' binary mode, where the attributes are {@code ce-} headers and the body is the data.
@@ -73,7 +70,7 @@ final class BinaryCloudEvent {
     if (data.length > EventDecoder.MAX_BYTES) {
       throw EventBody.refusal(0, RejectCode.TOO_LARGE, "The event is over 1 MiB");
     }
-    String text = utf8(data);
+    String text = Utf8.text(data);
     if (text != null && isOneJsonValue(data)) {
       json.writeFieldName("data");
       json.writeRawValue(text);
@@ -105,15 +102,7 @@ final class BinaryCloudEvent {
     } catch (IllegalArgumentException barePercent) {
       bytes = header;
     }
-    return Objects.requireNonNullElse(utf8(bytes.getBytes(ISO_8859_1)), header);
-  }
-
-  private static @Nullable String utf8(byte[] bytes) {
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException e) {
-      return null;
-    }
+    return Objects.requireNonNullElse(Utf8.text(bytes.getBytes(ISO_8859_1)), header);
   }
 
   private static String mediaType(UnaryOperator<String> headers) {

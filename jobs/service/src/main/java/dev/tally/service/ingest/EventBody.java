@@ -4,12 +4,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.RejectCode;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
+import dev.tally.json.Utf8;
 import dev.tally.service.http.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -27,20 +27,7 @@ final class EventBody {
   /** The decoder judges each event's depth. This only bounds the cost of finding its end. */
   private static final int MAX_DEPTH = 100;
 
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
-
-  static final JsonFactory JSON =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MAX_DEPTH)
-                  .maxNumberLength(EventDecoder.MAX_BYTES)
-                  .maxNameLength(EventDecoder.MAX_BYTES)
-                  .build())
-          .build();
+  static final JsonFactory JSON = Json.utf8Parsers(MAX_DEPTH, EventDecoder.MAX_BYTES);
 
   private EventBody() {}
 
@@ -48,9 +35,8 @@ final class EventBody {
   static byte[] unpack(byte[] body) {
     boolean gzip = body.length >= 2 && body[0] == 0x1f && body[1] == (byte) 0x8b;
     byte[] plain = gzip ? inflate(body) : body;
-    return plain.length >= 3 && Arrays.equals(plain, 0, 3, BYTE_ORDER_MARK, 0, 3)
-        ? Arrays.copyOfRange(plain, 3, plain.length)
-        : plain;
+    int start = Utf8.start(plain);
+    return start == 0 ? plain : Arrays.copyOfRange(plain, start, plain.length);
   }
 
   /** Takes objects and arrays of objects in any sequence, so the content type need not be right. */
