@@ -1,10 +1,9 @@
 package dev.tally.service.admin;
 
-import dev.tally.counter.Catalog;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.scylla.CqlEraser;
 import dev.tally.service.http.Api;
-import dev.tally.service.http.Problem;
+import dev.tally.service.http.CatalogGate;
 import dev.tally.service.http.Route;
 import dev.tally.settings.Settings;
 import dev.tally.store.JobProgress;
@@ -16,8 +15,7 @@ import java.util.function.Supplier;
 
 /** Counter management, to mount on an {@link dev.tally.service.http.HttpService}. */
 public final class AdminApi implements Api, AutoCloseable {
-  private final CatalogFollower counters;
-  private final CompletableFuture<Void> countersRead;
+  private final CatalogGate catalog;
   private final TableExecutor database;
   private final CounterRoutes routes;
   private final PreviewRoutes previews;
@@ -35,11 +33,10 @@ public final class AdminApi implements Api, AutoCloseable {
       Settings settings,
       CatalogFollower counters,
       Supplier<CompletableFuture<JobProgress>> jobProgress) {
-    this.counters = counters;
-    countersRead = counters.ready();
+    catalog = new CatalogGate(counters.ready(), counters::catalog);
     database = new TableExecutor(settings.mysql());
-    routes = new CounterRoutes(database, this::catalog, new StoredPosition(jobProgress));
-    previews = new PreviewRoutes(settings, this::catalog);
+    routes = new CounterRoutes(database, catalog, new StoredPosition(jobProgress));
+    previews = new PreviewRoutes(settings, catalog);
     history = new HistoryRoute(database);
     CqlEraser eraser = new CqlEraser(settings.store());
     CounterPurger purge = new CounterPurger(jobProgress, eraser, Clock.systemUTC());
@@ -59,7 +56,7 @@ public final class AdminApi implements Api, AutoCloseable {
 
   @Override
   public boolean isReady() {
-    return countersRead.isDone() && !countersRead.isCompletedExceptionally();
+    return catalog.isOpen();
   }
 
   @Override
@@ -67,12 +64,5 @@ public final class AdminApi implements Api, AutoCloseable {
     tasks.forEach(RepeatingTask::close);
     previews.close();
     database.close();
-  }
-
-  private Catalog catalog() {
-    if (!isReady()) {
-      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
-    }
-    return counters.catalog();
   }
 }

@@ -50,7 +50,7 @@ final class OperatorApi implements Api {
 
   private Reply readiness() {
     if (!parts.stream().allMatch(Api::isReady)) {
-      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
+      throw CatalogGate.notOpen();
     }
     return OK;
   }

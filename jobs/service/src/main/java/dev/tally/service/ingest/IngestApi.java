@@ -10,6 +10,7 @@ import dev.tally.kafka.EventWriter;
 import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.service.http.Api;
+import dev.tally.service.http.CatalogGate;
 import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
@@ -38,8 +39,7 @@ public final class IngestApi implements Api, AutoCloseable {
   private static final long KAFKA_SECONDS = 15;
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
-  private final CatalogFollower counters;
-  private final CompletableFuture<Void> countersRead;
+  private final CatalogGate catalog;
   private final Clock clock;
   private final EventWriter writer;
   private final OffsetLookup offsetRanges;
@@ -58,9 +58,8 @@ public final class IngestApi implements Api, AutoCloseable {
       CatalogFollower counters,
       Supplier<CompletableFuture<JobProgress>> jobProgress,
       Clock clock) {
-    this.counters = counters;
     this.clock = clock;
-    countersRead = counters.ready();
+    catalog = new CatalogGate(counters.ready(), counters::catalog);
     writer = new EventWriter(kafka);
     offsetRanges = new OffsetLookup(kafka);
     List<String> topic = List.of(Topics.events(kafka));
@@ -95,12 +94,12 @@ public final class IngestApi implements Api, AutoCloseable {
         Route.get(
             "/v1/events/fields",
             Role.INGEST,
-            request -> completedFuture(Reply.json(CounterFields.toJson(catalog())))));
+            request -> completedFuture(Reply.json(CounterFields.toJson(catalog.get())))));
   }
 
   @Override
   public boolean isReady() {
-    return countersRead.isDone() && !countersRead.isCompletedExceptionally();
+    return catalog.isOpen();
   }
 
   @Override
@@ -113,16 +112,16 @@ public final class IngestApi implements Api, AutoCloseable {
 
   private CompletableFuture<Reply> accept(Request request) {
     boolean wait = waits(request);
-    Catalog catalog = catalog();
+    Catalog inForce = catalog.get();
     String counter = request.parameter("counter");
-    if (counter != null && catalog.byName(counter) == null) {
+    if (counter != null && inForce.byName(counter) == null) {
       throw new Problem(
           Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(counter) + ".");
     }
     CompletableFuture<Void> acknowledged = new CompletableFuture<>();
     IngestReceipt receipt = new IngestReceipt();
     try {
-      workers.execute(() -> publish(request, catalog, receipt, acknowledged));
+      workers.execute(() -> publish(request, inForce, receipt, acknowledged));
     } catch (RejectedExecutionException full) {
       throw new Problem(
           Problem.Code.OVERLOADED, "Too many events are waiting. None of these was taken.");
@@ -137,7 +136,7 @@ public final class IngestApi implements Api, AutoCloseable {
 
   private void publish(
       Request request,
-      Catalog catalog,
+      Catalog inForce,
       IngestReceipt receipt,
       CompletableFuture<Void> acknowledged) {
     if (acknowledged.isDone()) {
@@ -150,7 +149,7 @@ public final class IngestApi implements Api, AutoCloseable {
           BinaryCloudEvent.isOne(request::header)
               ? List.of(BinaryCloudEvent.toStructured(request::header, request.headerNames(), body))
               : EventBody.split(body);
-      screens.get().inspect(events, catalog, counter, clock.instant(), receipt);
+      screens.get().inspect(events, inForce, counter, clock.instant(), receipt);
       writer.publish(events, counter, acknowledged);
     } catch (RuntimeException refused) {
       acknowledged.completeExceptionally(Problem.of(refused));
@@ -192,12 +191,5 @@ public final class IngestApi implements Api, AutoCloseable {
       throw new InvalidInput("wait", "must be true or false");
     }
     return Boolean.parseBoolean(wait);
-  }
-
-  private Catalog catalog() {
-    if (!isReady()) {
-      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
-    }
-    return counters.catalog();
   }
 }

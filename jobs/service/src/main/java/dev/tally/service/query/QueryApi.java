@@ -1,12 +1,11 @@
 package dev.tally.service.query;
 
-import dev.tally.counter.Catalog;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.OffsetLookup;
 import dev.tally.scylla.StoreReader;
 import dev.tally.service.http.Api;
+import dev.tally.service.http.CatalogGate;
 import dev.tally.service.http.DaemonThreads;
-import dev.tally.service.http.Problem;
 import dev.tally.service.http.Route;
 import dev.tally.service.query.read.ReadPath;
 import dev.tally.settings.Settings;
@@ -29,8 +28,7 @@ public final class QueryApi implements Api, AutoCloseable {
 
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("tally-query-timer"));
-  private final CatalogFollower counters;
-  private final CompletableFuture<Void> countersRead;
+  private final CatalogGate catalog;
   private final CompletableFuture<Void> storeTried;
   private final OffsetLookup offsetRanges;
   private final ReadPath reads;
@@ -44,14 +42,13 @@ public final class QueryApi implements Api, AutoCloseable {
    * Does not wait for Kafka or the store. The follower and the store stay the caller's to close.
    */
   public QueryApi(Settings settings, CatalogFollower counters, StoreReader store, Clock clock) {
-    this.counters = counters;
-    countersRead = counters.ready();
+    catalog = new CatalogGate(counters.ready(), counters::catalog);
     offsetRanges = new OffsetLookup(settings.kafka());
     Executor soon = task -> timer.schedule(task, PROBE_MILLIS, TimeUnit.MILLISECONDS);
     reads = new ReadPath(store, settings.query(), System::nanoTime, soon);
-    counts = new CountRoutes(this::catalog, reads, clock);
-    series = new SeriesRoute(this::catalog, reads, clock);
-    keys = new KeyRoutes(this::catalog, reads, clock);
+    counts = new CountRoutes(catalog, reads, clock);
+    series = new SeriesRoute(catalog, reads, clock);
+    keys = new KeyRoutes(catalog, reads, clock);
     status = new StatusWatch(settings, reads::jobProgress, offsetRanges::of, clock);
     rejected = new RejectedRoute(settings.kafka(), DaemonThreads.named("tally-rejected"));
     storeTried =
@@ -75,7 +72,7 @@ public final class QueryApi implements Api, AutoCloseable {
   /** The store need not have answered, but a healthy one has had the time to. */
   @Override
   public boolean isReady() {
-    return hasCounters() && storeTried.isDone();
+    return catalog.isOpen() && storeTried.isDone();
   }
 
   @Override
@@ -93,17 +90,5 @@ public final class QueryApi implements Api, AutoCloseable {
 
   private void keepGaugesCurrent() {
     timer.scheduleWithFixedDelay(status::current, 0, STATUS_SECONDS, TimeUnit.SECONDS);
-  }
-
-  private boolean hasCounters() {
-    return countersRead.isDone() && !countersRead.isCompletedExceptionally();
-  }
-
-  /** Before the topic is read, an unknown key may only seem so. */
-  private Catalog catalog() {
-    if (!hasCounters()) {
-      throw new Problem(Problem.Code.UNAVAILABLE, "The counters have not been read from Kafka.");
-    }
-    return counters.catalog();
   }
 }
