@@ -5,20 +5,17 @@ import dev.tally.counter.Catalog;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.kafka.RecentEvents;
 import dev.tally.kafka.Topics;
-import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
+import dev.tally.service.http.WorkerThreads;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,13 +36,7 @@ final class PreviewRoutes implements AutoCloseable {
   private final Settings settings;
   private final Supplier<Catalog> catalog;
   private final ExecutorService thread =
-      new ThreadPoolExecutor(
-          1,
-          1,
-          0,
-          TimeUnit.SECONDS,
-          new ArrayBlockingQueue<>(WAITING),
-          DaemonThreads.named("tally-preview"));
+      WorkerThreads.bounded("tally-preview", 1, WAITING, "Too many previews are waiting.");
 
   /** Only the thread touches it. */
   private @Nullable Taken taken;
@@ -74,11 +65,7 @@ final class PreviewRoutes implements AutoCloseable {
 
   private CompletableFuture<Reply> withSample(Function<EventSample, JsonNode> answer) {
     long arrival = System.nanoTime();
-    try {
-      return CompletableFuture.supplyAsync(() -> Reply.json(answer.apply(sample(arrival))), thread);
-    } catch (RejectedExecutionException full) {
-      throw new Problem(Problem.Code.OVERLOADED, "Too many previews are waiting.");
-    }
+    return CompletableFuture.supplyAsync(() -> Reply.json(answer.apply(sample(arrival))), thread);
   }
 
   private EventSample sample(long arrival) {

@@ -3,15 +3,12 @@ package dev.tally.service.admin;
 import dev.tally.mysql.CounterChange;
 import dev.tally.mysql.CounterTable;
 import dev.tally.mysql.MySqlUnavailable;
-import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Problem;
+import dev.tally.service.http.WorkerThreads;
 import dev.tally.settings.Settings;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +20,11 @@ final class TableExecutor implements AutoCloseable {
 
   private final CounterTable table;
   private final ExecutorService threads =
-      new ThreadPoolExecutor(
+      WorkerThreads.bounded(
+          "tally-mysql",
           CounterTable.CONNECTIONS,
-          CounterTable.CONNECTIONS,
-          0,
-          TimeUnit.SECONDS,
-          new ArrayBlockingQueue<>(MAX_QUEUED),
-          DaemonThreads.named("tally-mysql"));
+          MAX_QUEUED,
+          "Too many requests are waiting for MySQL.");
 
   TableExecutor(Settings.MySql mysql) {
     table = new CounterTable(mysql);
@@ -56,9 +51,9 @@ final class TableExecutor implements AutoCloseable {
     long queued = System.nanoTime();
     try {
       return CompletableFuture.supplyAsync(() -> run(work, queued), threads);
-    } catch (RejectedExecutionException full) {
-      return CompletableFuture.failedFuture(
-          new Problem(Problem.Code.OVERLOADED, "Too many requests are waiting for MySQL."));
+    } catch (Problem full) {
+      // Not thrown, so that a read can fall back on the topic.
+      return CompletableFuture.failedFuture(full);
     }
   }
 

@@ -11,11 +11,11 @@ import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.CatalogGate;
-import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
+import dev.tally.service.http.WorkerThreads;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
 import dev.tally.store.InputPosition;
@@ -24,17 +24,15 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** Takes events over HTTP. It needs Kafka, and the store only for {@code wait=true}. */
 public final class IngestApi implements Api, AutoCloseable {
+  private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
   private static final int QUEUED_REQUESTS = 1_024;
   private static final long KAFKA_SECONDS = 15;
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
@@ -44,8 +42,13 @@ public final class IngestApi implements Api, AutoCloseable {
   private final EventWriter writer;
   private final OffsetLookup offsetRanges;
   private final StoredWatch stored;
-  private final ExecutorService workers;
-  private final ThreadLocal<EventPrecheck> screens;
+  private final ExecutorService workers =
+      WorkerThreads.bounded(
+          "tally-ingest",
+          THREADS,
+          QUEUED_REQUESTS,
+          "Too many events are waiting. None of these was taken.");
+  private final ThreadLocal<EventPrecheck> prechecks = ThreadLocal.withInitial(EventPrecheck::new);
 
   /**
    * Waits for no server.
@@ -70,18 +73,7 @@ public final class IngestApi implements Api, AutoCloseable {
                 jobProgress
                     .get()
                     .thenApply(
-                        now -> Objects.requireNonNullElse(now.stored(), InputPosition.START)),
-            DaemonThreads.named("tally-ingest-wait"));
-    int threads = Math.min(8, Runtime.getRuntime().availableProcessors());
-    workers =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(QUEUED_REQUESTS),
-            DaemonThreads.named("tally-ingest"));
-    screens = ThreadLocal.withInitial(EventPrecheck::new);
+                        now -> Objects.requireNonNullElse(now.stored(), InputPosition.START)));
   }
 
   @Override
@@ -120,12 +112,7 @@ public final class IngestApi implements Api, AutoCloseable {
     }
     CompletableFuture<Void> acknowledged = new CompletableFuture<>();
     IngestReceipt receipt = new IngestReceipt();
-    try {
-      workers.execute(() -> publish(request, inForce, receipt, acknowledged));
-    } catch (RejectedExecutionException full) {
-      throw new Problem(
-          Problem.Code.OVERLOADED, "Too many events are waiting. None of these was taken.");
-    }
+    workers.execute(() -> publish(request, inForce, receipt, acknowledged));
     return acknowledged
         .orTimeout(KAFKA_SECONDS, TimeUnit.SECONDS)
         .exceptionallyCompose(failure -> CompletableFuture.failedFuture(explain(failure)))
@@ -149,7 +136,7 @@ public final class IngestApi implements Api, AutoCloseable {
           BinaryCloudEvent.isOne(request::header)
               ? List.of(BinaryCloudEvent.toStructured(request::header, request.headerNames(), body))
               : EventBody.split(body);
-      screens.get().inspect(events, inForce, counter, clock.instant(), receipt);
+      prechecks.get().inspect(events, inForce, counter, clock.instant(), receipt);
       writer.publish(events, counter, acknowledged);
     } catch (RuntimeException refused) {
       acknowledged.completeExceptionally(Problem.of(refused));

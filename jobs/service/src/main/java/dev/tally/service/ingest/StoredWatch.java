@@ -2,6 +2,7 @@ package dev.tally.service.ingest;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.tally.service.http.WorkerThreads;
 import dev.tally.store.InputPosition;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
@@ -12,9 +13,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +33,14 @@ final class StoredWatch implements AutoCloseable {
   private final Supplier<CompletableFuture<Map<SourcePartition, OffsetRange>>> kafka;
   private final Supplier<CompletableFuture<InputPosition>> store;
   private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
-  private final ScheduledExecutorService timer;
+  private final ScheduledExecutorService timer = WorkerThreads.timer("tally-ingest-wait");
   private CompletableFuture<?> looking = completedFuture(null);
 
   StoredWatch(
       Supplier<CompletableFuture<Map<SourcePartition, OffsetRange>>> kafka,
-      Supplier<CompletableFuture<InputPosition>> store,
-      ThreadFactory threads) {
+      Supplier<CompletableFuture<InputPosition>> store) {
     this.kafka = kafka;
     this.store = store;
-    timer = Executors.newSingleThreadScheduledExecutor(threads);
     timer.scheduleWithFixedDelay(this::look, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
   }
 

@@ -5,8 +5,8 @@ import dev.tally.kafka.OffsetLookup;
 import dev.tally.scylla.StoreReader;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.CatalogGate;
-import dev.tally.service.http.DaemonThreads;
 import dev.tally.service.http.Route;
+import dev.tally.service.http.WorkerThreads;
 import dev.tally.service.query.read.ReadPath;
 import dev.tally.settings.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
@@ -26,8 +25,7 @@ public final class QueryApi implements Api, AutoCloseable {
   private static final long STATUS_SECONDS = 5;
   private static final long FIRST_CONTACT_SECONDS = 10;
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("tally-query-timer"));
+  private final ScheduledExecutorService timer = WorkerThreads.timer("tally-query-timer");
   private final CatalogGate catalog;
   private final CompletableFuture<Void> storeTried;
   private final OffsetLookup offsetRanges;
@@ -50,7 +48,7 @@ public final class QueryApi implements Api, AutoCloseable {
     series = new SeriesRoute(catalog, reads, clock);
     keys = new KeyRoutes(catalog, reads, clock);
     status = new StatusWatch(settings, reads::jobProgress, offsetRanges::of, clock);
-    rejected = new RejectedRoute(settings.kafka(), DaemonThreads.named("tally-rejected"));
+    rejected = new RejectedRoute(settings.kafka());
     storeTried =
         store
             .firstAttempt()

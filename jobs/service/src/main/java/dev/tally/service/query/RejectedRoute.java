@@ -14,17 +14,13 @@ import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
+import dev.tally.service.http.WorkerThreads;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
@@ -39,13 +35,12 @@ final class RejectedRoute implements AutoCloseable {
       Arrays.stream(RejectCode.values()).map(RejectCode::label).toList();
 
   private final Settings.Kafka kafka;
-  private final ExecutorService searches;
+  private final ExecutorService searches =
+      WorkerThreads.bounded(
+          "tally-rejected", SEARCHES, WAITING, "Too many searches for rejects are under way.");
 
-  RejectedRoute(Settings.Kafka kafka, ThreadFactory threads) {
+  RejectedRoute(Settings.Kafka kafka) {
     this.kafka = kafka;
-    searches =
-        new ThreadPoolExecutor(
-            SEARCHES, SEARCHES, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING), threads);
   }
 
   Route route() {
@@ -69,11 +64,7 @@ final class RejectedRoute implements AutoCloseable {
         reject ->
             (counter == null || counter.equals(reject.counter()))
                 && (code == null || code.equals(reject.code()));
-    try {
-      return CompletableFuture.supplyAsync(() -> search(wanted, limit), searches);
-    } catch (RejectedExecutionException full) {
-      throw new Problem(Problem.Code.OVERLOADED, "Too many searches for rejects are under way.");
-    }
+    return CompletableFuture.supplyAsync(() -> search(wanted, limit), searches);
   }
 
   private Reply search(Predicate<RejectedEvent> wanted, int limit) {

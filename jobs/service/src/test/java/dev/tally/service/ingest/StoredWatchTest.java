@@ -25,8 +25,7 @@ class StoredWatchTest {
             () ->
                 looks.incrementAndGet() == 1
                     ? CompletableFuture.failedFuture(new IOException())
-                    : completedFuture(at(looks.get())),
-            Thread::new)) {
+                    : completedFuture(at(looks.get())))) {
       assertThat(watch.await(Duration.ofMinutes(1)).join()).hasValue(0);
       assertThat(looks.get()).isGreaterThanOrEqualTo(3);
     }
@@ -36,9 +35,7 @@ class StoredWatchTest {
   void aStoreThatNeverAnswersIsNotTakenForDone() {
     try (StoredWatch watch =
         new StoredWatch(
-            () -> completedFuture(Map.of(EVENTS, new OffsetRange(0, 3))),
-            CompletableFuture::new,
-            Thread::new)) {
+            () -> completedFuture(Map.of(EVENTS, new OffsetRange(0, 3))), CompletableFuture::new)) {
       assertThat(watch.await(Duration.ofMillis(100)).join()).isEmpty();
     }
   }

@@ -1,0 +1,35 @@
+package dev.tally.service.http;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Daemon threads for the work that an endpoint must keep off the event loop. */
+public final class WorkerThreads {
+  private WorkerThreads() {}
+
+  /**
+   * While {@code waiting} tasks are queued, it refuses another with an overloaded {@link Problem}.
+   */
+  public static ExecutorService bounded(String name, int threads, int waiting, String whenFull) {
+    return new ThreadPoolExecutor(
+        threads,
+        threads,
+        0,
+        TimeUnit.SECONDS,
+        new ArrayBlockingQueue<>(waiting),
+        new DefaultThreadFactory(name, /* daemon= */ true),
+        (task, pool) -> {
+          throw new Problem(Problem.Code.OVERLOADED, whenFull);
+        });
+  }
+
+  public static ScheduledExecutorService timer(String name) {
+    return Executors.newSingleThreadScheduledExecutor(
+        new DefaultThreadFactory(name, /* daemon= */ true));
+  }
+}
