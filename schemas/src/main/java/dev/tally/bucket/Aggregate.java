@@ -19,7 +19,6 @@ public final class Aggregate {
   private static final byte STATE_FORMAT = 1;
   private static final int AVG_SCALE = 12;
   private static final int OBJECT_BYTES = 80;
-  private static final int DIGITS_OF_A_LONG = 18;
 
   private final Aggregation aggregation;
   private BigDecimal value = BigDecimal.ZERO;
@@ -133,7 +132,7 @@ public final class Aggregate {
   }
 
   private void sum(BigDecimal added) {
-    if (added.scale() == 0 && added.precision() <= DIGITS_OF_A_LONG) {
+    if (added.scale() == 0 && added.precision() <= Decimals.LONG_DIGITS) {
       addWhole(added.longValue());
     } else {
       value = value.add(added);

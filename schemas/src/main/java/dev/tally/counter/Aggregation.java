@@ -1,9 +1,7 @@
 package dev.tally.counter;
 
 import dev.tally.json.InvalidInput;
-import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** How a counter folds its events. */
 public enum Aggregation {
@@ -42,12 +40,6 @@ public enum Aggregation {
   }
 
   public static Aggregation ofLabel(String label) {
-    for (Aggregation aggregation : ALL) {
-      if (aggregation.label().equals(label)) {
-        return aggregation;
-      }
-    }
-    String known = Arrays.stream(ALL).map(Aggregation::label).collect(Collectors.joining(", "));
-    throw new InvalidInput("aggregation", InvalidInput.quote(label) + " is not one of " + known);
+    return InvalidInput.oneOf("aggregation", label, ALL, Aggregation::label);
   }
 }

@@ -69,6 +69,18 @@ public record Condition(String field, Op op, List<FieldValue> operands) {
     };
   }
 
+  /** What the field is compared as. An order compares numbers even with a numeric string. */
+  public FieldValue.Kind comparesAs() {
+    if (op == Op.EXISTS || operands.isEmpty()) {
+      return FieldValue.Kind.STRING;
+    }
+    FieldValue operand = operands.get(0);
+    return switch (op) {
+      case LT, LTE, GT, GTE -> operand.number() != null ? FieldValue.Kind.NUMBER : operand.kind();
+      default -> operand.kind();
+    };
+  }
+
   /** The key parts of which the field must have one, or null if other values could pass too. */
   public @Nullable Set<String> requiredWords() {
     if ((op != Op.EQ && op != Op.IN) || operands.stream().anyMatch(o -> o.number() != null)) {

@@ -1,7 +1,5 @@
 package dev.tally.counter;
 
-import static dev.tally.json.InvalidInput.quote;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -13,7 +11,6 @@ import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** A counter's {@code filter} as JSON. */
@@ -61,7 +58,8 @@ public final class FilterJson {
   private static Condition condition(String at, JsonNode json) {
     JsonMembers members = new JsonMembers(at, at + ".", json, List.of("field", "op", "value"));
     String field = members.requiredText("field", CounterJson.MAX_NAME_CHARS);
-    Op op = op(at, members.requiredText("op", CounterJson.MAX_NAME_CHARS));
+    String label = members.requiredText("op", CounterJson.MAX_NAME_CHARS);
+    Op op = InvalidInput.oneOf(at + ".op", label, Op.values(), Op::label);
     JsonNode value = json.path("value");
     String where = at + ".value";
     if (op == Op.EXISTS) {
@@ -79,16 +77,6 @@ public final class FilterJson {
           where, "must be a list of up to " + MAX_OPERANDS + " values for " + op.label());
     }
     return new Condition(field, op, value.valueStream().map(v -> operand(where, v)).toList());
-  }
-
-  private static Op op(String at, String label) {
-    for (Op op : Op.values()) {
-      if (op.label().equals(label)) {
-        return op;
-      }
-    }
-    List<String> known = Arrays.stream(Op.values()).map(Op::label).toList();
-    throw new InvalidInput(at + ".op", quote(label) + " is not one of " + String.join(", ", known));
   }
 
   /** Numbers are made canonical, so that a filter is equal to itself after a trip through SQL. */

@@ -7,10 +7,11 @@ import org.jspecify.annotations.Nullable;
 public final class Decimals {
   public static final int MAX_DIGITS = 38;
 
+  /** Every whole number of this many digits fits in a long. */
+  public static final int LONG_DIGITS = 18;
+
   /** Parsing is quadratic in the length, so longer text is never tried. */
   private static final int MAX_CHARS = 1_100;
-
-  private static final int LONG_DIGITS = 18;
 
   private Decimals() {}
 

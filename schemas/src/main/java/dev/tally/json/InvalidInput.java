@@ -1,5 +1,9 @@
 package dev.tally.json;
 
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** Something a user gave cannot be used. The message names the cause and is safe to show. */
 public final class InvalidInput extends RuntimeException {
   private static final int QUOTED_CHARS = 80;
@@ -11,6 +15,15 @@ public final class InvalidInput extends RuntimeException {
     // No stack trace: a stream of bad events throws one of these for each.
     super(field + ": " + problem, null, false, false);
     this.field = field;
+  }
+
+  /** The choice that has this label. Throws if none has, and lists the labels. */
+  public static <T> T oneOf(String field, String label, T[] choices, Function<T, String> labelOf) {
+    List<String> labels = Stream.of(choices).map(labelOf).toList();
+    if (!labels.contains(label)) {
+      throw new InvalidInput(field, quote(label) + " is not one of " + String.join(", ", labels));
+    }
+    return choices[labels.indexOf(label)];
   }
 
   public String field() {

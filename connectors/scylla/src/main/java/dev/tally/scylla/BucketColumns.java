@@ -3,6 +3,7 @@ package dev.tally.scylla;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
@@ -27,15 +28,10 @@ final class BucketColumns {
 
   static Aggregate total(Row row, Aggregation aggregation) {
     ByteBuffer blob = row.get(4, TypeCodecs.BLOB);
-    byte[] state = null;
-    if (blob != null) {
-      state = new byte[blob.remaining()];
-      blob.get(state);
-    }
     return Aggregate.ofStored(
         aggregation,
         requireNonNull(row.get(2, TypeCodecs.DECIMAL)),
         requireNonNull(row.get(3, TypeCodecs.BIGINT)),
-        state);
+        blob == null ? null : ByteUtils.getArray(blob));
   }
 }

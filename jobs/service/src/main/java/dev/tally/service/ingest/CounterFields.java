@@ -10,13 +10,9 @@ import dev.tally.counter.CounterDefinition;
 import dev.tally.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 
 /** The fields that counters read, which is all that a producer may know of them. */
 final class CounterFields {
-  /** These compare as numbers even when the operand is a numeric string. */
-  private static final Set<Condition.Op> ORDERING =
-      Set.of(Condition.Op.LT, Condition.Op.LTE, Condition.Op.GT, Condition.Op.GTE);
 
   private CounterFields() {}
 
@@ -52,13 +48,7 @@ final class CounterFields {
   }
 
   private static String kind(Condition condition) {
-    if (condition.op() == Condition.Op.EXISTS || condition.operands().isEmpty()) {
-      return "text";
-    }
-    if (ORDERING.contains(condition.op()) && condition.operands().get(0).number() != null) {
-      return "number";
-    }
-    return switch (condition.operands().get(0).kind()) {
+    return switch (condition.comparesAs()) {
       case NUMBER -> "number";
       case BOOLEAN -> "boolean";
       case STRING, STRUCTURE -> "text";

@@ -92,7 +92,7 @@ final class CountRoutes {
   private static boolean needsStore(JsonNode query, boolean fresh, Catalog counters, Instant now) {
     try {
       Counter counter = Lookup.ofJson(query, counters, now).target().counter();
-      return fresh || counter.definition().cacheMillis() == 0;
+      return !RequestReader.isCached(counter, fresh);
     } catch (InvalidInput | Problem unanswerable) {
       return false;
     }

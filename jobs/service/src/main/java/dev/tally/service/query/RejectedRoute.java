@@ -1,6 +1,5 @@
 package dev.tally.service.query;
 
-import static dev.tally.json.InvalidInput.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -17,8 +16,6 @@ import dev.tally.service.http.Route;
 import dev.tally.service.http.WorkerThreads;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
-import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Predicate;
@@ -31,8 +28,6 @@ final class RejectedRoute implements AutoCloseable {
   private static final int WAITING = 8;
   private static final int DEFAULT_LIMIT = 100;
   private static final int MAX_LIMIT = 1_000;
-  private static final List<String> CODES =
-      Arrays.stream(RejectCode.values()).map(RejectCode::label).toList();
 
   private final Settings.Kafka kafka;
   private final ExecutorService searches =
@@ -55,15 +50,16 @@ final class RejectedRoute implements AutoCloseable {
 
   private CompletableFuture<Reply> list(Request request) {
     String counter = request.parameter("counter");
-    String code = request.parameter("code");
-    if (code != null && !CODES.contains(code)) {
-      throw new InvalidInput("code", quote(code) + " is not one of " + String.join(", ", CODES));
-    }
+    String asked = request.parameter("code");
+    RejectCode code =
+        asked == null
+            ? null
+            : InvalidInput.oneOf("code", asked, RejectCode.values(), RejectCode::label);
     int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);
     Predicate<RejectedEvent> wanted =
         reject ->
             (counter == null || counter.equals(reject.counter()))
-                && (code == null || code.equals(reject.code()));
+                && (code == null || code.label().equals(reject.code()));
     return CompletableFuture.supplyAsync(() -> search(wanted, limit), searches);
   }
 

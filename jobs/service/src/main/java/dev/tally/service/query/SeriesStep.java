@@ -1,7 +1,5 @@
 package dev.tally.service.query;
 
-import static dev.tally.json.InvalidInput.quote;
-
 import dev.tally.bucket.Grain;
 import dev.tally.json.InvalidInput;
 import java.time.DayOfWeek;
@@ -33,15 +31,10 @@ enum SeriesStep {
   }
 
   static SeriesStep ofLabel(@Nullable String label) {
-    for (SeriesStep step : values()) {
-      if (step.label.equals(label)) {
-        return step;
-      }
+    if (label == null) {
+      throw new InvalidInput("step", "is required: one of 15m, 1h, 1d, 1w, 1mo");
     }
-    throw new InvalidInput(
-        "step",
-        (label == null ? "is required:" : quote(label) + " is not")
-            + " one of 15m, 1h, 1d, 1w, 1mo");
+    return InvalidInput.oneOf("step", label, values(), SeriesStep::label);
   }
 
   String label() {

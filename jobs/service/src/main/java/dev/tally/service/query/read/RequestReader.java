@@ -131,7 +131,7 @@ public final class RequestReader {
 
   private CompletableFuture<Aggregate> withinPeriod(
       Counter counter, String key, long from, long to) {
-    return isCached(counter)
+    return isCached(counter, fresh)
         ? fromLines(counter, key, from, to)
         : fromStore(counter, key, from, to);
   }
@@ -172,7 +172,8 @@ public final class RequestReader {
     return away != null ? away : ticket.enter();
   }
 
-  private boolean isCached(Counter counter) {
+  /** Whether a counter's totals may come from the cache, for a request that is fresh or not. */
+  public static boolean isCached(Counter counter, boolean fresh) {
     return !fresh && counter.definition().cacheMillis() > 0;
   }
 
