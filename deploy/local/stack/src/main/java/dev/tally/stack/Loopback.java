@@ -42,18 +42,20 @@ public final class Loopback {
     }
   }
 
-  static boolean accepts(int port) {
-    try (Socket socket = connect(port)) {
-      return true;
-    } catch (IOException e) {
-      return false;
-    }
+  public static boolean accepts(int port) {
+    return answers(port, false);
   }
 
   /** Whether a server that speaks first does so. */
   static boolean greets(int port) {
-    try (Socket socket = connect(port)) {
-      return socket.getInputStream().read() >= 0;
+    return answers(port, true);
+  }
+
+  private static boolean answers(int port, boolean mustGreet) {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.setSoTimeout(2000);
+      socket.connect(address(port), 2000);
+      return !mustGreet || socket.getInputStream().read() >= 0;
     } catch (IOException e) {
       return false;
     }
@@ -62,17 +64,5 @@ public final class Loopback {
   // The default loopback address would be ::1 on a JVM that prefers IPv6.
   private static InetSocketAddress address(int port) throws IOException {
     return new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
-  }
-
-  private static Socket connect(int port) throws IOException {
-    Socket socket = new Socket(Proxy.NO_PROXY);
-    try {
-      socket.setSoTimeout(2000);
-      socket.connect(address(port), 2000);
-      return socket;
-    } catch (IOException e) {
-      socket.close();
-      throw e;
-    }
   }
 }

@@ -108,22 +108,17 @@ final class Contender implements AutoCloseable {
 
   /** A JVM that does not answer in time is killed. */
   Message ask(Message command) throws IOException {
-    CompletableFuture<Void> answered = new CompletableFuture<>();
+    CompletableFuture<Process> answered = new CompletableFuture<>();
     var unused =
         answered
             .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
-            .whenComplete(
-                (done, late) -> {
-                  if (late != null) {
-                    process.destroyForcibly();
-                  }
-                });
+            .exceptionally(late -> process.destroyForcibly());
     try {
       commands.write(command.toLine() + "\n");
       commands.flush();
       return answer();
     } finally {
-      answered.complete(null);
+      answered.complete(process);
     }
   }
 

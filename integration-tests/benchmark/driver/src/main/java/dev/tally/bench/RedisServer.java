@@ -3,9 +3,6 @@ package dev.tally.bench;
 import dev.tally.stack.Loopback;
 import dev.tally.stack.Server;
 import java.io.File;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,10 +38,6 @@ record RedisServer(Path folder, int port) implements Server {
 
   @Override
   public boolean isReady() {
-    try (Socket socket = new Socket(InetAddress.getAllByName(Loopback.HOST)[0], port)) {
-      return true;
-    } catch (IOException notYet) {
-      return false;
-    }
+    return Loopback.accepts(port);
   }
 }

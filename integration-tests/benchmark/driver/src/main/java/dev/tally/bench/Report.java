@@ -88,22 +88,15 @@ final class Report {
         Stream.concat(Stream.of(HEADINGS), rows.stream())
             .map(row -> row.stream().map(Report::ascii).toList())
             .toList();
+    String columns =
+        IntStream.range(0, HEADINGS.size())
+            .map(
+                column ->
+                    all.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
+            .mapToObj(width -> "%-" + width + "s")
+            .collect(joining("  "));
     StringBuilder text = new StringBuilder();
-    for (List<String> row : all) {
-      String line =
-          IntStream.range(0, row.size())
-              .mapToObj(
-                  column -> {
-                    int width =
-                        all.stream()
-                            .mapToInt(other -> other.get(column).length())
-                            .max()
-                            .orElseThrow();
-                    return row.get(column) + " ".repeat(width - row.get(column).length());
-                  })
-              .collect(joining("  "));
-      text.append(line.stripTrailing()).append('\n');
-    }
+    all.forEach(row -> text.append(columns.formatted(row.toArray()).stripTrailing()).append('\n'));
     return text + "\n" + conditions + "\n";
   }
 

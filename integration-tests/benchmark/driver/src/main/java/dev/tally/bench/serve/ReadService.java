@@ -17,7 +17,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,7 +27,11 @@ import java.util.Map;
 /** The JVM that runs a reader, Tally's or the stock one, on Tally's HTTP server. */
 public final class ReadService implements Control.Subject {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
-  private final SetClock clock = new SetClock();
+  private volatile Instant now = Instant.EPOCH;
+
+  /** Stands still at the time that the driver last gave. */
+  private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
+
   private MeterRegistry meters = new SimpleMeterRegistry();
   private List<Api> mounted = List.of();
 
@@ -52,12 +56,11 @@ public final class ReadService implements Control.Subject {
   @Override
   public Message status(Message command) {
     if (command.has("now")) {
-      clock.now = Instant.ofEpochSecond(command.number("now"));
+      now = Instant.ofEpochSecond(command.number("now"));
     }
     return Message.DONE
         .with("ready", mounted.stream().allMatch(Api::isReady))
-        .with("lookups", count("tally.lookups"))
-        .with("storeReads", count("tally.store.reads"));
+        .with("storeReads", (long) meters.get("tally.store.reads").functionCounter().count());
   }
 
   @Override
@@ -86,32 +89,8 @@ public final class ReadService implements Control.Subject {
         session, settings.store().keyspace(), command.flag("bypassCache"), cache, clock);
   }
 
-  private long count(String name) {
-    return (long) meters.get(name).functionCounter().count();
-  }
-
   private <T extends AutoCloseable> T kept(T resource) {
     open.push(resource);
     return resource;
-  }
-
-  /** Stands still at the time that the driver last gave. */
-  private static final class SetClock extends Clock {
-    private volatile Instant now = Instant.EPOCH;
-
-    @Override
-    public Instant instant() {
-      return now;
-    }
-
-    @Override
-    public ZoneId getZone() {
-      return ZoneOffset.UTC;
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-      return Clock.fixed(now, zone);
-    }
   }
 }

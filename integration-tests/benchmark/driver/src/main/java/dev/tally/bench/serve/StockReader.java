@@ -45,7 +45,6 @@ final class StockReader implements Api {
   }
 
   private final Map<Grain, PreparedStatement> selects = new EnumMap<>(Grain.class);
-  private final LongAdder lookups = new LongAdder();
   private final LongAdder storeReads = new LongAdder();
   private final CqlSession session;
   private final @Nullable ResultCache cache;
@@ -77,7 +76,6 @@ final class StockReader implements Api {
 
   @Override
   public void measure(MeterRegistry meters) {
-    FunctionCounter.builder("tally.lookups", lookups, LongAdder::doubleValue).register(meters);
     FunctionCounter.builder("tally.store.reads", storeReads, LongAdder::doubleValue)
         .register(meters);
   }
@@ -96,7 +94,6 @@ final class StockReader implements Api {
                         bound(query.path("fromTime"), now),
                         bound(query.path("toTime"), now)))
             .toList();
-    lookups.add(asked.size());
     if (cache == null) {
       return reply(asked, asked.stream().map(this::fromStore).toList());
     }
