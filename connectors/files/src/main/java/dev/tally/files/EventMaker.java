@@ -14,26 +14,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Turns a row into an event: names as the counters spell them, plain numbers, and an envelope. */
-final class EventMaker {
-  private final ReadOptions options;
-  private final FieldNames names;
-  private final TimeColumn times;
-  private final NumberColumns numbers;
-  private final boolean table;
-
-  EventMaker(
-      ReadOptions options,
-      FieldNames names,
-      TimeColumn times,
-      NumberColumns numbers,
-      boolean table) {
-    this.options = options;
-    this.names = names;
-    this.times = times;
-    this.numbers = numbers;
-    this.table = table;
-  }
-
+record EventMaker(
+    ReadOptions options, FieldNames names, TimeColumn times, NumberColumns numbers, boolean table) {
   /** Changes the row's own fields into the event. */
   ObjectNode make(FileRow row) throws BrokenRow {
     ObjectNode event = row.fields();

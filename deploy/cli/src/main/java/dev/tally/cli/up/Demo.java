@@ -17,28 +17,14 @@ import java.util.function.Consumer;
  * Fills a stack with something to look at. A file records how far the events reach, so a later run
  * adds only the time since. Ids cover a crash between publishing and recording.
  */
-final class Demo {
+record Demo(
+    LocalService service,
+    Settings.Kafka kafka,
+    Path publishedThrough,
+    Clock clock,
+    Consumer<String> say) {
   private static final Duration HISTORY = Duration.ofDays(7);
   private static final String KEY = "rain_drops:city:" + DemoWeather.CITIES.get(0);
-
-  private final LocalService service;
-  private final Settings.Kafka kafka;
-  private final Path publishedThrough;
-  private final Clock clock;
-  private final Consumer<String> say;
-
-  Demo(
-      LocalService service,
-      Settings.Kafka kafka,
-      Path publishedThrough,
-      Clock clock,
-      Consumer<String> say) {
-    this.service = service;
-    this.kafka = kafka;
-    this.publishedThrough = publishedThrough;
-    this.clock = clock;
-    this.say = say;
-  }
 
   /** Publishes until interrupted. {@code show} gets the first answer, once the history counts. */
   void run(Consumer<String> show) throws IOException, InterruptedException {

@@ -6,21 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The process that runs a Flink cluster with both jobs. */
-public final class FlinkServer implements Server {
-  private final Home home;
-  private final FlinkFolder folder;
-  private final int port;
-  private final int parallelism;
-  private final Path settings;
-
-  public FlinkServer(Home home, FlinkFolder folder, int port, int parallelism, Path settings) {
-    this.home = home;
-    this.folder = folder;
-    this.port = port;
-    this.parallelism = parallelism;
-    this.settings = settings;
-  }
-
+public record FlinkServer(Home home, FlinkFolder flink, int port, int parallelism, Path settings)
+    implements Server {
   @Override
   public String name() {
     return "flink";
@@ -28,12 +15,12 @@ public final class FlinkServer implements Server {
 
   @Override
   public Path folder() {
-    return folder.path();
+    return flink.path();
   }
 
   @Override
   public List<String> prepare(Path log) throws IOException {
-    Files.deleteIfExists(folder.jobState());
+    Files.deleteIfExists(flink.jobState());
     List<String> options =
         List.of(
             "-Xms256m",
@@ -43,7 +30,7 @@ public final class FlinkServer implements Server {
             // under a checkpoint in flight, and a restart needs nothing but the last complete one.
             "-Xrs");
     return JvmCommand.command(
-        folder.path(),
+        flink.path(),
         log,
         options,
         home.lib("flink/tally-flink-server.jar"),
@@ -55,6 +42,6 @@ public final class FlinkServer implements Server {
 
   @Override
   public boolean isReady() {
-    return folder.isRunning() || folder.failure().isPresent();
+    return flink.isRunning() || flink.failure().isPresent();
   }
 }

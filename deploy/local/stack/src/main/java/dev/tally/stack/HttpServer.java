@@ -8,29 +8,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** {@code tally serve}, as a child of the local stack. */
-public final class HttpServer implements Server {
+public record HttpServer(Home home, Path folder, int port, Path settings) implements Server {
   private static final int PROBE_MILLIS = 2000;
-
-  private final Home home;
-  private final Path folder;
-  private final int port;
-  private final Path settings;
-
-  public HttpServer(Home home, Path folder, int port, Path settings) {
-    this.home = home;
-    this.folder = folder;
-    this.port = port;
-    this.settings = settings;
-  }
 
   @Override
   public String name() {
     return "http";
-  }
-
-  @Override
-  public Path folder() {
-    return folder;
   }
 
   @Override

@@ -6,16 +6,9 @@ import java.util.List;
 import java.util.Map;
 
 /** One Kafka broker that is its own controller. */
-public final class KafkaServer implements Server {
-  private final Home home;
-  private final Path folder;
-  private final int port;
-  private final int controllerPort = Loopback.freePort();
-
+public record KafkaServer(Home home, Path folder, int port, int controllerPort) implements Server {
   public KafkaServer(Home home, Path folder, int port) {
-    this.home = home;
-    this.folder = folder;
-    this.port = port;
+    this(home, folder, port, Loopback.freePort());
   }
 
   public String bootstrapServers() {
@@ -25,11 +18,6 @@ public final class KafkaServer implements Server {
   @Override
   public String name() {
     return "kafka";
-  }
-
-  @Override
-  public Path folder() {
-    return folder;
   }
 
   @Override

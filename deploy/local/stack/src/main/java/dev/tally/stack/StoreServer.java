@@ -7,32 +7,16 @@ import java.util.List;
 import java.util.Map;
 
 /** One Cassandra node, which stands in for Scylla. */
-public final class StoreServer implements Server {
+public record StoreServer(Home home, Path folder, int port, int gossipPort) implements Server {
   public static final String DATACENTER = "datacenter1";
 
-  private final Home home;
-  private final Path folder;
-  private final int port;
-  private final int gossipPort = Loopback.freePort();
-
   public StoreServer(Home home, Path folder, int port) {
-    this.home = home;
-    this.folder = folder;
-    this.port = port;
-  }
-
-  public int port() {
-    return port;
+    this(home, folder, port, Loopback.freePort());
   }
 
   @Override
   public String name() {
     return "store";
-  }
-
-  @Override
-  public Path folder() {
-    return folder;
   }
 
   @Override

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Cold reads at half of Tally's capacity, then at twelve times it, then at half again. */
-final class Burst {
+record Burst(BenchServers rig, Readers readers) {
   private static final double NORMAL = 0.5;
 
   /** All but one capacity's worth of these are refused and come again, which makes twelve. */
@@ -23,14 +23,6 @@ final class Burst {
 
   /** An answer that takes longer is of no use to its caller. */
   private static final double USEFUL_MILLIS = 1_000;
-
-  private final BenchServers rig;
-  private final Readers readers;
-
-  Burst(BenchServers rig, Readers readers) {
-    this.rig = rig;
-    this.readers = readers;
-  }
 
   void run(Report report) throws Exception {
     List<CheckedCall> calls = CheckedCall.cold(readers.cold(), CheckedCall.BATCH);

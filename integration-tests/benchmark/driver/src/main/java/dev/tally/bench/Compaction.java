@@ -13,17 +13,9 @@ import java.util.Optional;
  * days at a time with a flush after each, so a key's rows start out in several files, as in
  * service.
  */
-final class Compaction {
+record Compaction(BenchServers rig, Readers readers) {
   private static final List<String> STRATEGIES = List.of("Leveled", "SizeTiered");
   private static final int FLUSHES = 6;
-
-  private final BenchServers rig;
-  private final Readers readers;
-
-  Compaction(BenchServers rig, Readers readers) {
-    this.rig = rig;
-    this.readers = readers;
-  }
 
   void run(Report report) throws Exception {
     ReadHistory history = ReadHistory.cold(Math.max(500, rig.options.scaled(3_000)));

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** Holds hot reads at a steady rate, turns the reader's clock past :15, and watches the store. */
-final class QuarterHour {
+record QuarterHour(BenchServers rig, Readers readers) {
   private static final int LOOKUPS_PER_SECOND = 5_000;
   private static final int SETTLE_SECONDS = 1;
   private static final int STEADY_SECONDS = 4;
@@ -20,14 +20,6 @@ final class QuarterHour {
     String text() {
       return "%,.0f, then %,.0f".formatted(steady, peak);
     }
-  }
-
-  private final BenchServers rig;
-  private final Readers readers;
-
-  QuarterHour(BenchServers rig, Readers readers) {
-    this.rig = rig;
-    this.readers = readers;
   }
 
   void run(Report report) throws Exception {

@@ -10,19 +10,9 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** The table's rows for steady reads. */
-final class ReadScenarios {
+record ReadScenarios(BenchServers rig, Readers readers, Report report) {
   private static final String RATE = "lookups/s";
   private static final int SINGLE_LOOKUPS = 300;
-
-  private final BenchServers rig;
-  private final Readers readers;
-  private final Report report;
-
-  ReadScenarios(BenchServers rig, Readers readers, Report report) {
-    this.rig = rig;
-    this.readers = readers;
-    this.report = report;
-  }
 
   void cold() throws Exception {
     List<CheckedCall> calls = CheckedCall.cold(readers.cold(), CheckedCall.BATCH);

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/count} and {@code /v1/counts}. */
-final class CountRoutes {
+record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   private static final int MAX_QUERIES = 1_000;
 
   /** A full batch of the longest keys, even with each character written as an escape. */
@@ -36,16 +36,6 @@ final class CountRoutes {
   private static final Pattern NO_CACHE = Pattern.compile("(?i)(^|,)\\s*no-cache\\s*(,|$)");
 
   private record Outcome(ObjectNode json, @Nullable Problem problem) {}
-
-  private final Supplier<Catalog> catalog;
-  private final ReadPath reads;
-  private final Clock clock;
-
-  CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
-    this.catalog = catalog;
-    this.reads = reads;
-    this.clock = clock;
-  }
 
   List<Route> routes() {
     return List.of(

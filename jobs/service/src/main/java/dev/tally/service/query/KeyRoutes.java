@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/keys} and {@code /v1/top}. */
-final class KeyRoutes {
+record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   private static final int MAX_LIMIT = 1_000;
   private static final int DEFAULT_KEYS = 100;
   private static final int DEFAULT_TOP = 10;
@@ -34,16 +34,6 @@ final class KeyRoutes {
    * A cursor is this format's mark and then the last key, so it outlives any change of the keys.
    */
   private static final String CURSOR_FORMAT = "1.";
-
-  private final Supplier<Catalog> catalog;
-  private final ReadPath reads;
-  private final Clock clock;
-
-  KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
-    this.catalog = catalog;
-    this.reads = reads;
-    this.clock = clock;
-  }
 
   List<Route> routes() {
     return List.of(

@@ -31,21 +31,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/series}, as JSON or CSV. */
-final class SeriesRoute {
+record SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   private static final Pattern WEIGHT = Pattern.compile(";\\s*q=([01](\\.[0-9]{0,3})?)");
 
   @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
   private record Series(QueryBounds bounds, long[] starts, List<@Nullable BigDecimal> values) {}
-
-  private final Supplier<Catalog> catalog;
-  private final ReadPath reads;
-  private final Clock clock;
-
-  SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
-    this.catalog = catalog;
-    this.reads = reads;
-    this.clock = clock;
-  }
 
   Route route() {
     return Route.get("/v1/series", Role.READ, this::answer)

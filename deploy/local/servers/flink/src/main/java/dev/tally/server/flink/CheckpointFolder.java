@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * file into place last and deletes it first. A restored job numbers on from the snapshot it
  * restored, so the highest number is the newest whatever the clock did.
  */
-final class CheckpointFolder {
+record CheckpointFolder(Path root) {
   private static final String METADATA = "_metadata";
   private static final int METADATA_MAGIC = 0x4960672d;
   private static final Pattern STATE_FILE_NAME =
@@ -48,16 +48,6 @@ final class CheckpointFolder {
         }
       }
     }
-  }
-
-  private final Path root;
-
-  CheckpointFolder(Path root) {
-    this.root = root;
-  }
-
-  Path root() {
-    return root;
   }
 
   Path savepoints() {

@@ -19,17 +19,9 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 
 /** A job manager, a task manager and the web UI in this process, on loopback. */
-final class LocalCluster {
+record LocalCluster(MiniCluster cluster, Path settings) {
   private static final String LOOPBACK = "127.0.0.1";
   private static final int ROCKSDB_MEBIBYTES = 256;
-
-  private final MiniCluster cluster;
-  private final Path settings;
-
-  private LocalCluster(MiniCluster cluster, Path settings) {
-    this.cluster = cluster;
-    this.settings = settings;
-  }
 
   static LocalCluster start(int port, int parallelism, Path savepoints, Path settings)
       throws Exception {
