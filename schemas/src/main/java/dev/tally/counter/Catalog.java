@@ -71,6 +71,11 @@ public final class Catalog {
     return entries.get(id);
   }
 
+  public boolean isDeleted(int id) {
+    Entry entry = entries.get(id);
+    return entry != null && entry.record.deleted();
+  }
+
   /** The highest id ever used, or 0. */
   public int lastId() {
     return entries.isEmpty() ? 0 : entries.lastKey();

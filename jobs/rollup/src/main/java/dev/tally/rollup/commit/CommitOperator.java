@@ -4,6 +4,7 @@ import dev.tally.commit.Committer;
 import dev.tally.commit.KeyGroupOwner;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
+import dev.tally.commit.state.OwnerFormat;
 import dev.tally.rollup.JobRun;
 import dev.tally.rollup.decode.DecoderProgress;
 import dev.tally.scylla.CqlCommitStore;
@@ -82,7 +83,9 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
             .getOperatorStateStore()
             .getUnionListState(
                 new ListStateDescriptor<>("job-wide", BytePrimitiveArraySerializer.INSTANCE));
-    keyGroups = new OwnerFormat.Writer();
+    keyGroups =
+        new OwnerFormat.Writer(
+            key -> KeyGroupRangeAssignment.assignToKeyGroup(key, KeyGroups.COUNT));
     OwnerFormat.Reader restored = new OwnerFormat.Reader();
     for (byte[] part : jobWide.get()) {
       restored.readJobWide(part);

@@ -1,6 +1,6 @@
 package dev.tally.rollup.decode;
 
-import dev.tally.rollup.serde.Codec;
+import dev.tally.commit.state.Codec;
 import dev.tally.rollup.serde.CodecType;
 import dev.tally.store.InputPosition;
 import java.io.DataInput;

@@ -1,9 +1,9 @@
 package dev.tally.rollup.decode;
 
 import dev.tally.commit.Partial;
-import dev.tally.rollup.serde.Codec;
+import dev.tally.commit.state.Codec;
+import dev.tally.commit.state.PartialCodec;
 import dev.tally.rollup.serde.CodecType;
-import dev.tally.rollup.serde.PartialCodec;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

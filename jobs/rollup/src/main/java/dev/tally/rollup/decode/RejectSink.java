@@ -1,8 +1,8 @@
 package dev.tally.rollup.decode;
 
+import dev.tally.commit.state.Codec;
 import dev.tally.kafka.RejectWriter;
 import dev.tally.kafka.RejectedEvent;
-import dev.tally.rollup.serde.Codec;
 import dev.tally.rollup.serde.CodecType;
 import dev.tally.settings.Settings;
 import java.io.DataInput;

@@ -1,6 +1,8 @@
 package dev.tally.rollup.serde;
 
 import dev.tally.commit.Partial;
+import dev.tally.commit.state.Codec;
+import dev.tally.commit.state.PartialCodec;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -1,14 +1,14 @@
 package dev.tally.rollup.source;
 
+import dev.tally.commit.PartitionCursor;
 import dev.tally.counter.Catalog;
-import dev.tally.counter.Counter;
 import dev.tally.kafka.EventFetcher;
 import dev.tally.kafka.EventFetcher.Fetched;
 import dev.tally.kafka.EventRecord;
-import dev.tally.rollup.source.PartitionSplit.Replay;
 import dev.tally.rollup.source.PolledRecords.Slice;
 import dev.tally.settings.Settings;
 import dev.tally.store.InputPosition.Backfill;
+import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
 import java.util.HashMap;
 import java.util.List;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class BackfillReader implements AutoCloseable {
   private final Settings.Kafka kafka;
-  private final Map<SourcePartition, PartitionSplit> cursors;
+  private final Map<SourcePartition, PartitionCursor> cursors;
   private final Runnable onAvailable;
   private final Map<SourcePartition, Long> passEnds = new HashMap<>();
   private @Nullable EventFetcher pass;
 
   BackfillReader(
-      Settings.Kafka kafka, Map<SourcePartition, PartitionSplit> cursors, Runnable onAvailable) {
+      Settings.Kafka kafka, Map<SourcePartition, PartitionCursor> cursors, Runnable onAvailable) {
     this.kafka = kafka;
     this.cursors = cursors;
     this.onAvailable = onAvailable;
@@ -41,23 +41,20 @@ final class BackfillReader implements AutoCloseable {
       begin(catalog);
     }
     Fetched fetched = pass == null ? null : pass.poll();
-    PartitionSplit cursor = fetched == null ? null : cursors.get(fetched.partition());
+    PartitionCursor cursor = fetched == null ? null : cursors.get(fetched.partition());
     if (fetched == null || cursor == null) {
       return false;
     }
-    Map<Counter, Replay> due = due(cursor, catalog);
-    due.forEach(
-        (counter, replay) -> {
-          if (fetched.from() <= replay.next() && replay.next() < fetched.to()) {
-            List<EventRecord> records =
-                fetched.records().stream()
-                    .filter(r -> replay.next() <= r.offset() && r.offset() < replay.end())
-                    .toList();
-            slices.add(new Slice(fetched.partition(), records, counter));
-            cursor.advanceReplay(counter.id(), fetched.to());
-          }
-        });
-    if (due.isEmpty() || fetched.to() >= passEnds.getOrDefault(fetched.partition(), 0L)) {
+    boolean wanted = cursor.nextPass(catalog) != null;
+    cursor
+        .backfill(catalog, new OffsetRange(fetched.from(), fetched.to()))
+        .forEach(
+            (counter, part) -> {
+              List<EventRecord> records =
+                  fetched.records().stream().filter(r -> part.contains(r.offset())).toList();
+              slices.add(new Slice(fetched.partition(), records, counter));
+            });
+    if (!wanted || fetched.to() >= passEnds.getOrDefault(fetched.partition(), 0L)) {
       passEnds.remove(fetched.partition());
     }
     if (passEnds.isEmpty()) {
@@ -77,44 +74,19 @@ final class BackfillReader implements AutoCloseable {
 
   Map<Integer, Backfill> underWay(Catalog catalog) {
     Map<Integer, Backfill> underWay = new HashMap<>();
-    for (PartitionSplit cursor : cursors.values()) {
-      due(cursor, catalog)
-          .forEach(
-              (counter, r) ->
-                  underWay.merge(
-                      counter.id(),
-                      new Backfill(r.end() - r.next(), r.end() - r.start()),
-                      Backfill::plus));
-    }
+    cursors.values().forEach(cursor -> cursor.addBackfillsTo(underWay, catalog));
     return underWay;
   }
 
   private void begin(Catalog catalog) {
-    for (PartitionSplit cursor : cursors.values()) {
-      long from = Long.MAX_VALUE;
-      long until = 0;
-      for (Replay replay : due(cursor, catalog).values()) {
-        from = Math.min(from, replay.next());
-        until = Math.max(until, replay.end());
-      }
-      if (from < until) {
+    for (PartitionCursor cursor : cursors.values()) {
+      OffsetRange due = cursor.nextPass(catalog);
+      if (due != null) {
         pass = pass == null ? EventFetcher.retained(kafka, onAvailable) : pass;
-        pass.read(cursor.partition(), from, until);
-        passEnds.put(cursor.partition(), until);
+        pass.read(cursor.partition(), due.start(), due.end());
+        passEnds.put(cursor.partition(), due.end());
       }
     }
-  }
-
-  /** A backfill rests while its counter is paused, or no longer asks for one. */
-  private static Map<Counter, Replay> due(PartitionSplit cursor, Catalog catalog) {
-    Map<Counter, Replay> due = new HashMap<>();
-    for (Map.Entry<Integer, Replay> replay : cursor.replays().entrySet()) {
-      Counter counter = catalog.byId(replay.getKey());
-      if (counter != null && counter.definition().backfill() && !counter.definition().paused()) {
-        due.put(counter, replay.getValue());
-      }
-    }
-    return due;
   }
 
   @Override

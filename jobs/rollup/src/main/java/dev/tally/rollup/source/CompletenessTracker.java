@@ -1,5 +1,6 @@
 package dev.tally.rollup.source;
 
+import dev.tally.commit.PartitionCursor;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
 import java.util.ArrayList;
@@ -40,15 +41,15 @@ final class CompletenessTracker {
     return range == null ? 0 : range.start();
   }
 
-  long completeThrough(Collection<PartitionSplit> cursors) {
+  long completeThrough(Collection<PartitionCursor> cursors) {
     while (!pending.isEmpty() && cursors.stream().allMatch(c -> hasPassed(c, pending.get(0)))) {
       completeThrough = Math.max(completeThrough, pending.remove(0).time());
     }
     return completeThrough;
   }
 
-  private static boolean hasPassed(PartitionSplit cursor, EndOffsetsEvent endOffsets) {
+  private static boolean hasPassed(PartitionCursor cursor, EndOffsetsEvent endOffsets) {
     OffsetRange range = endOffsets.offsetRanges().get(cursor.partition());
-    return range == null || cursor.next() >= range.end();
+    return range == null || cursor.nextOffset() >= range.end();
   }
 }

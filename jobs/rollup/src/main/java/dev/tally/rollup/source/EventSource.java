@@ -1,6 +1,9 @@
 package dev.tally.rollup.source;
 
+import dev.tally.commit.state.EnumeratorState;
+import dev.tally.commit.state.SourceFormat;
 import dev.tally.rollup.JobRun;
+import java.io.IOException;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -8,6 +11,8 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.util.function.BiFunctionWithException;
+import org.apache.flink.util.function.FunctionWithException;
 
 /** The counted topics. {@code docs/design.md} says why this is not Flink's {@code KafkaSource}. */
 public record EventSource(JobRun run)
@@ -37,11 +42,33 @@ public record EventSource(JobRun run)
 
   @Override
   public SimpleVersionedSerializer<PartitionSplit> getSplitSerializer() {
-    return SourceFormat.CURSOR;
+    return new StateSerializer<>(
+        split -> SourceFormat.write(split.cursor()),
+        (version, bytes) -> new PartitionSplit(SourceFormat.readCursor(version, bytes)));
   }
 
   @Override
   public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
-    return SourceFormat.DISCOVERED;
+    return new StateSerializer<>(SourceFormat::write, SourceFormat::readEnumerator);
+  }
+
+  private record StateSerializer<T>(
+      FunctionWithException<T, byte[], IOException> writer,
+      BiFunctionWithException<Integer, byte[], T, IOException> reader)
+      implements SimpleVersionedSerializer<T> {
+    @Override
+    public int getVersion() {
+      return SourceFormat.VERSION;
+    }
+
+    @Override
+    public byte[] serialize(T state) throws IOException {
+      return writer.apply(state);
+    }
+
+    @Override
+    public T deserialize(int version, byte[] bytes) throws IOException {
+      return reader.apply(version, bytes);
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.tally.rollup.source;
 
+import dev.tally.commit.PartitionCursor;
+import dev.tally.commit.state.EnumeratorState;
 import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.rollup.JobRun;
@@ -39,7 +41,7 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
   private final SplitEnumeratorContext<PartitionSplit> context;
   private final OffsetLookup offsetRanges;
   private final Set<SourcePartition> known;
-  private final List<PartitionSplit> unassigned;
+  private final List<PartitionCursor> unassigned;
   private volatile boolean started;
   private @Nullable EndOffsetsEvent newest;
   private boolean failing;
@@ -86,7 +88,7 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
         InputPosition origin = StoreHead.requireFreshStart(look.head).position();
         origin
             .offsets()
-            .forEach((at, next) -> add(new PartitionSplit(at, next, origin.lastCounterId())));
+            .forEach((at, next) -> add(new PartitionCursor(at, next, origin.lastCounterId())));
         started = true;
       }
       discover(look.endOffsets.offsetRanges());
@@ -109,7 +111,7 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
           }
           // A partition added to a topic that is being counted owes all its records.
           long first = begun.contains(partition.topic()) ? 0 : firstOffset(partition, range);
-          add(new PartitionSplit(partition, first, 0));
+          add(new PartitionCursor(partition, first, 0));
         });
   }
 
@@ -121,7 +123,7 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
     return latest ? range.end() : range.start();
   }
 
-  private void add(PartitionSplit cursor) {
+  private void add(PartitionCursor cursor) {
     known.add(cursor.partition());
     unassigned.add(cursor);
   }
@@ -131,11 +133,11 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
     if (newest == null) {
       return;
     }
-    for (Iterator<PartitionSplit> waiting = unassigned.iterator(); waiting.hasNext(); ) {
-      PartitionSplit cursor = waiting.next();
+    for (Iterator<PartitionCursor> waiting = unassigned.iterator(); waiting.hasNext(); ) {
+      PartitionCursor cursor = waiting.next();
       long spread = (long) cursor.partition().topic().hashCode() + cursor.partition().index();
       if (Math.floorMod(spread, context.currentParallelism()) == reader) {
-        context.assignSplit(cursor, reader);
+        context.assignSplit(new PartitionSplit(cursor), reader);
         waiting.remove();
       }
     }
@@ -143,8 +145,8 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
   }
 
   @Override
-  public void addSplitsBack(List<PartitionSplit> cursors, int reader) {
-    unassigned.addAll(cursors);
+  public void addSplitsBack(List<PartitionSplit> splits, int reader) {
+    splits.forEach(split -> unassigned.add(split.cursor()));
   }
 
   @Override

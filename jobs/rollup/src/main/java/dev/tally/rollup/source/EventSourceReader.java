@@ -2,6 +2,7 @@ package dev.tally.rollup.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tally.commit.PartitionCursor;
 import dev.tally.counter.Catalog;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.EventFetcher;
@@ -34,11 +35,11 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
   private final JobRun run;
   private final Counter recordsIn;
   private final Set<String> countedTopics;
-  private final Map<SourcePartition, PartitionSplit> cursors = new HashMap<>();
-  private final List<PartitionSplit> unstarted = new ArrayList<>();
+  private final Map<SourcePartition, PartitionCursor> cursors = new HashMap<>();
+  private final List<PartitionCursor> unstarted = new ArrayList<>();
 
   /** Cursors of sources that were removed, kept so that one added again does not count twice. */
-  private final List<PartitionSplit> dormant = new ArrayList<>();
+  private final List<PartitionCursor> dormant = new ArrayList<>();
 
   private final CompletenessTracker completeness = new CompletenessTracker();
   private volatile CompletableFuture<Void> available = new CompletableFuture<>();
@@ -88,18 +89,18 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
       return;
     }
     catalog = newest;
-    for (PartitionSplit cursor : unstarted) {
+    for (PartitionCursor cursor : unstarted) {
       requireCounters(cursor);
       cursors.put(cursor.partition(), cursor);
-      live.read(cursor.partition(), cursor.next(), Long.MAX_VALUE);
+      live.read(cursor.partition(), cursor.nextOffset(), Long.MAX_VALUE);
     }
     unstarted.clear();
     cursors.forEach((at, cursor) -> cursor.adopt(catalog, completeness.oldestOffset(at)));
   }
 
   /** The topic keeps a record of every id for ever, so one that is missing was lost. */
-  private void requireCounters(PartitionSplit restored) {
-    for (int id : restored.liveFrom().keySet()) {
+  private void requireCounters(PartitionCursor restored) {
+    for (int id : restored.liveFromOffsets().keySet()) {
       if (catalog.entry(id) == null) {
         throw run.halt(ExactnessLost.counterGone(Topics.counters(run.settings().kafka()), id));
       }
@@ -122,7 +123,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
 
   private InputPosition position() {
     Map<SourcePartition, Long> offsets = new HashMap<>();
-    cursors.forEach((partition, cursor) -> offsets.put(partition, cursor.next()));
+    cursors.forEach((partition, cursor) -> offsets.put(partition, cursor.nextOffset()));
     return new InputPosition(
         offsets,
         catalog.version(),
@@ -134,7 +135,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
   @Override
   public List<PartitionSplit> snapshotState(long checkpointId) {
     return Stream.of(cursors.values(), unstarted, dormant)
-        .flatMap(held -> held.stream().map(PartitionSplit::copy))
+        .flatMap(held -> held.stream().map(cursor -> new PartitionSplit(cursor.copy())))
         .toList();
   }
 
@@ -145,7 +146,8 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
 
   @Override
   public void addSplits(List<PartitionSplit> added) {
-    for (PartitionSplit cursor : added) {
+    for (PartitionSplit split : added) {
+      PartitionCursor cursor = split.cursor();
       (countedTopics.contains(cursor.partition().topic()) ? unstarted : dormant).add(cursor);
     }
     wake();

@@ -119,13 +119,8 @@ final class CounterRoutes {
         .write(
             request.tokenName(),
             table -> new CounterEdits(table, catalog.get()).delete(request.path("name")))
-        .thenCompose(id -> await(() -> isGone(id)))
+        .thenCompose(id -> await(() -> catalog.get().isDeleted(id)))
         .thenApply(waited -> Reply.noContent());
-  }
-
-  private boolean isGone(int id) {
-    Catalog.Entry entry = catalog.get().entry(id);
-    return entry != null && entry.record().deleted();
   }
 
   /** The counter once it is no longer pending, or as it stands when patience ends. */

@@ -1,11 +1,10 @@
-package dev.tally.rollup.serde;
+package dev.tally.commit.state;
 
 import dev.tally.bucket.Aggregate;
 import dev.tally.commit.Partial;
 import dev.tally.commit.WindowKey;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
-import dev.tally.rollup.commit.OwnerFormat;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -1,9 +1,13 @@
-package dev.tally.rollup.serde;
+package dev.tally.commit.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
+import java.io.DataInputStream;
 import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,6 +33,16 @@ public interface Codec<T> {
       values.add(read(in));
     }
     return values;
+  }
+
+  default byte[] toBytes(T value) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    write(value, new DataOutputStream(bytes));
+    return bytes.toByteArray();
+  }
+
+  static DataInput input(byte[] bytes) {
+    return new DataInputStream(new ByteArrayInputStream(bytes));
   }
 
   static void writeBytes(byte[] bytes, DataOutput out) throws IOException {

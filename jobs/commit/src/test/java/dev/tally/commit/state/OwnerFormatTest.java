@@ -1,4 +1,4 @@
-package dev.tally.rollup.commit;
+package dev.tally.commit.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,7 +42,7 @@ class OwnerFormatTest {
     OwnerFormat.Reader reader = new OwnerFormat.Reader();
     for (OwnerState state : List.of(slow, fast)) {
       reader.readJobWide(OwnerFormat.jobWide(state));
-      OwnerFormat.Writer writer = new OwnerFormat.Writer();
+      OwnerFormat.Writer writer = new OwnerFormat.Writer(String::length);
       writer.take(state);
       for (int group = 0; group < KeyGroups.COUNT; group++) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

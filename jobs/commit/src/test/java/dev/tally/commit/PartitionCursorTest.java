@@ -1,13 +1,14 @@
-package dev.tally.rollup.source;
+package dev.tally.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tally.commit.PartitionCursor.Replay;
+import dev.tally.commit.state.SourceFormat;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
-import dev.tally.rollup.source.PartitionSplit.Replay;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
 import java.util.HexFormat;
@@ -15,25 +16,26 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class PartitionSplitTest {
+class PartitionCursorTest {
   private static final SourcePartition PARTITION = new SourcePartition("t", "id", 2);
 
   @Test
   void aBackfillEndsWhereItsCounterBeganAndRunsOnce() {
-    PartitionSplit cursor = new PartitionSplit(PARTITION, 100, 0);
+    PartitionCursor cursor = new PartitionCursor(PARTITION, 100, 0);
     cursor.adopt(catalog(7, false), 10);
     cursor.advance(150);
     cursor.adopt(catalog(7, true), 20);
     assertThat(cursor.replays()).isEqualTo(Map.of(7, new Replay(20, 20, 100)));
 
-    cursor.advanceReplay(7, 100);
+    assertThat(cursor.backfill(catalog(7, true), new OffsetRange(10, 120)).values())
+        .containsExactly(new OffsetRange(20, 100));
     cursor.adopt(catalog(7, true), 20);
     assertThat(cursor.replays()).isEmpty();
   }
 
   @Test
   void aBackfillEndsWhenKafkaHasDeletedAllOfIt() {
-    PartitionSplit cursor = new PartitionSplit(PARTITION, 100, 0);
+    PartitionCursor cursor = new PartitionCursor(PARTITION, 100, 0);
     cursor.adopt(catalog(7, true), 20);
     cursor.endReplaysBefore(99);
     assertThat(cursor.replays()).containsOnlyKeys(7);
@@ -43,7 +45,7 @@ class PartitionSplitTest {
 
   @Test
   void onlyCountersDefinedAfterARecoveryBackfill() {
-    PartitionSplit cursor = new PartitionSplit(PARTITION, 100, 7);
+    PartitionCursor cursor = new PartitionCursor(PARTITION, 100, 7);
     cursor.adopt(catalog(7, true), 0);
     cursor.adopt(catalog(8, true), 0);
     assertThat(cursor.replays()).containsOnlyKeys(8);
@@ -67,30 +69,15 @@ class PartitionSplitTest {
                     + "0000000000000001"
                     + "0000000000000002"
                     + "0000000000000003");
-    PartitionSplit cursor = SourceFormat.CURSOR.deserialize(1, stored);
+    PartitionCursor cursor = SourceFormat.readCursor(1, stored);
     assertThat(cursor)
         .usingRecursiveComparison()
         .isEqualTo(
-            new PartitionSplit(PARTITION, 150, 3, Map.of(5, 100L), Map.of(7, new Replay(1, 2, 3))));
-    assertThat(SourceFormat.CURSOR.serialize(cursor)).isEqualTo(stored);
-    assertThatThrownBy(() -> SourceFormat.CURSOR.deserialize(2, stored))
+            new PartitionCursor(
+                PARTITION, 150, 3, Map.of(5, 100L), Map.of(7, new Replay(1, 2, 3))));
+    assertThat(SourceFormat.write(cursor)).isEqualTo(stored);
+    assertThatThrownBy(() -> SourceFormat.readCursor(2, stored))
         .hasMessageContaining("format version 2");
-  }
-
-  @Test
-  void completeThroughNeverPassesTheCursorHoweverFarBehindItIs() {
-    CompletenessTracker completeness = new CompletenessTracker();
-    for (long second = 1; second <= 5_000; second++) {
-      completeness.add(
-          new EndOffsetsEvent(second, Map.of(PARTITION, new OffsetRange(0, second * 10))));
-    }
-    PartitionSplit cursor = new PartitionSplit(PARTITION, 0, 0);
-    for (long offset = 0; offset < 50_000; offset += 77) {
-      cursor.advance(offset);
-      assertThat(completeness.completeThrough(List.of(cursor))).isLessThanOrEqualTo(offset / 10);
-    }
-    cursor.advance(50_000);
-    assertThat(completeness.completeThrough(List.of(cursor))).isEqualTo(5_000);
   }
 
   private static Catalog catalog(int id, boolean backfill) {

@@ -1,4 +1,4 @@
-package dev.tally.rollup.commit;
+package dev.tally.commit.state;
 
 import dev.tally.commit.BatchSeal;
 import dev.tally.commit.OwnerState;
@@ -6,25 +6,21 @@ import dev.tally.commit.Partial;
 import dev.tally.commit.RunHistory;
 import dev.tally.commit.SealedBatch;
 import dev.tally.json.StoredFormat;
-import dev.tally.rollup.serde.Codec;
-import dev.tally.rollup.serde.PartialCodec;
 import dev.tally.store.InputPosition;
-import dev.tally.store.KeyGroups;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +38,9 @@ public final class OwnerFormat {
 
   private OwnerFormat() {}
 
-  static byte[] jobWide(OwnerState state) throws IOException {
-    DataOutputSerializer out = new DataOutputSerializer(1_024);
+  public static byte[] jobWide(OwnerState state) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    DataOutput out = new DataOutputStream(bytes);
     out.writeByte(VERSION);
     out.writeLong(state.history().written());
     out.writeInt(state.history().lastEpochs().size());
@@ -58,67 +55,88 @@ public final class OwnerFormat {
       writeRun(batch.seal().run(), out);
       Codec.writeText(batch.seal().position().toJson(), out);
     }
-    return out.getCopyOfBuffer();
+    return bytes.toByteArray();
   }
 
   /** Encodes the key groups of one checkpoint after another. A sealed batch is encoded once. */
-  static final class Writer {
+  public static final class Writer {
+    private final ToIntFunction<String> groupOfKey;
+    private final Map<Integer, ByteArrayOutputStream> sealed = new HashMap<>();
+    private final Map<Integer, List<Partial>> open = new HashMap<>();
     private List<BatchSeal> seals = List.of();
-    private Map<Integer, DataOutputSerializer> sealed = Map.of();
-    private Map<Integer, DataOutputSerializer> open = Map.of();
 
-    void take(OwnerState state) throws IOException {
+    public Writer(ToIntFunction<String> groupOfKey) {
+      this.groupOfKey = groupOfKey;
+    }
+
+    /** Begins a checkpoint. Its groups must be written before the owner takes more input. */
+    public void take(OwnerState state) throws IOException {
       List<BatchSeal> current = state.sealed().stream().map(SealedBatch::seal).toList();
       if (!current.equals(seals)) {
         seals = current;
-        sealed = new HashMap<>();
+        sealed.clear();
         for (SealedBatch batch : state.sealed()) {
-          encode(batch.partials(), batch.seal().epoch(), sealed);
+          for (Partial partial : batch.partials()) {
+            var bytes = sealed.computeIfAbsent(groupOf(partial), g -> new ByteArrayOutputStream());
+            write(batch.seal().epoch(), partial, new DataOutputStream(bytes));
+          }
         }
       }
-      open = new HashMap<>();
-      encode(state.open(), OPEN, open);
-    }
-
-    void writeGroup(int group, OutputStream out) throws IOException {
-      out.write(VERSION);
-      copy(sealed.get(group), out);
-      copy(open.get(group), out);
-      DataOutputSerializer end = new DataOutputSerializer(Long.BYTES);
-      end.writeLong(END);
-      copy(end, out);
-    }
-
-    private static void encode(
-        Collection<Partial> partials, long epoch, Map<Integer, DataOutputSerializer> groups)
-        throws IOException {
-      for (Partial partial : partials) {
-        int group =
-            KeyGroupRangeAssignment.assignToKeyGroup(partial.window().key(), KeyGroups.COUNT);
-        DataOutput out = groups.computeIfAbsent(group, unused -> new DataOutputSerializer(256));
-        out.writeLong(epoch);
-        PartialCodec.INSTANCE.write(partial, out);
+      open.clear();
+      for (Partial partial : state.open()) {
+        open.computeIfAbsent(groupOf(partial), g -> new ArrayList<>()).add(partial);
       }
     }
 
-    private static void copy(@Nullable DataOutputSerializer bytes, OutputStream out)
-        throws IOException {
-      if (bytes != null) {
-        out.write(bytes.getSharedBuffer(), 0, bytes.length());
+    public void writeGroup(int group, OutputStream stream) throws IOException {
+      DataOutputStream out = new DataOutputStream(stream);
+      out.writeByte(VERSION);
+      ByteArrayOutputStream encoded = sealed.get(group);
+      if (encoded != null) {
+        encoded.writeTo(out);
       }
+      for (Partial partial : open.getOrDefault(group, List.of())) {
+        write(OPEN, partial, out);
+      }
+      out.writeLong(END);
+    }
+
+    private int groupOf(Partial partial) {
+      return groupOfKey.applyAsInt(partial.window().key());
+    }
+
+    private static void write(long epoch, Partial partial, DataOutput out) throws IOException {
+      out.writeLong(epoch);
+      PartialCodec.INSTANCE.write(partial, out);
     }
   }
 
   /** Puts a new owner's state together from the parts of any number of old ones. */
-  static final class Reader {
+  public static final class Reader {
     private final Map<Long, BatchSeal> seals = new HashMap<>();
     private final Map<Long, List<Partial>> partials = new HashMap<>();
     private RunHistory history = new RunHistory(Map.of(), 0);
     private @Nullable InputPosition position;
 
-    void readJobWide(byte[] bytes) throws IOException {
-      DataInput in = new DataInputDeserializer(bytes);
-      StoredFormat.check("The commit state", in.readByte(), VERSION);
+    public void readJobWide(byte[] bytes) throws IOException {
+      DataInput in = Codec.input(bytes);
+      int version = in.readByte();
+      switch (version) {
+        case 1 -> readJobWideV1(in);
+        default -> throw StoredFormat.unknown("The commit state", version, VERSION);
+      }
+    }
+
+    public void readGroup(InputStream group) throws IOException {
+      DataInput in = new DataInputStream(group);
+      int version = in.readByte();
+      switch (version) {
+        case 1 -> readGroupV1(in);
+        default -> throw StoredFormat.unknown("The window state", version, VERSION);
+      }
+    }
+
+    private void readJobWideV1(DataInput in) throws IOException {
       long written = in.readLong();
       Map<UUID, Long> runs = new HashMap<>();
       for (int left = in.readInt(); left > 0; left--) {
@@ -138,9 +156,7 @@ public final class OwnerFormat {
       }
     }
 
-    void readGroup(InputStream group) throws IOException {
-      DataInput in = new DataInputStream(group);
-      StoredFormat.check("The window state", in.readByte(), VERSION);
+    private void readGroupV1(DataInput in) throws IOException {
       for (long epoch = in.readLong(); epoch != END; epoch = in.readLong()) {
         partials
             .computeIfAbsent(epoch, unused -> new ArrayList<>())
@@ -149,7 +165,7 @@ public final class OwnerFormat {
     }
 
     /** Null if there was no state. */
-    @Nullable OwnerState state() throws IOException {
+    public @Nullable OwnerState state() throws IOException {
       List<SealedBatch> sealed = new ArrayList<>();
       for (Map.Entry<Long, List<Partial>> batch : partials.entrySet()) {
         BatchSeal seal = seals.get(batch.getKey());
