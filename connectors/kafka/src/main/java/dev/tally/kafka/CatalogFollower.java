@@ -54,6 +54,14 @@ public final class CatalogFollower implements AutoCloseable {
     return follower;
   }
 
+  /** The catalog at the topic's present end. Cancelling the result ends the reading. */
+  public static CompletableFuture<Catalog> readOnce(Settings.Kafka kafka) {
+    CatalogFollower follower = start(kafka);
+    CompletableFuture<Catalog> read = follower.ready.thenApply(ready -> follower.catalog());
+    var unused = read.whenComplete((catalog, failure) -> follower.close());
+    return read;
+  }
+
   /** Completes once the topic has been read to the end that it had at the start. */
   public CompletableFuture<Void> ready() {
     return ready.copy();

@@ -2,6 +2,8 @@ package dev.tally.cli;
 
 import dev.tally.cli.up.UpCommand;
 import dev.tally.commit.RecoveryPlan;
+import dev.tally.counter.Catalog;
+import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.scylla.CqlCommitStore;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -104,7 +107,12 @@ final class RecoverCommand implements Callable<Integer> {
                 + " again in %s s.".formatted(patience.toSeconds()));
       }
       RecoveryPlan plan =
-          RecoveryPlan.plan(commits, () -> held(kafka, settings), Instant.now()).join();
+          RecoveryPlan.plan(
+                  commits,
+                  () -> held(kafka, settings),
+                  () -> lastIdDefined(settings.kafka()),
+                  Instant.now())
+              .join();
       if (!plan.doubts().isEmpty()) {
         out.println("These events may be missing from the totals. None will count twice.");
         plan.doubts().forEach(doubt -> out.println("  " + doubt));
@@ -128,6 +136,22 @@ final class RecoverCommand implements Callable<Integer> {
             failure -> {
               throw new IllegalStateException(
                   "Kafka at " + settings.kafka().servers() + " did not answer.", failure);
+            });
+  }
+
+  private static CompletableFuture<Integer> lastIdDefined(Settings.Kafka kafka) {
+    return CatalogFollower.readOnce(kafka)
+        .orTimeout(STORE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+        .thenApply(Catalog::lastId)
+        .exceptionally(
+            failure -> {
+              throw new IllegalStateException(
+                  "Cannot read "
+                      + Topics.counters(kafka)
+                      + " from Kafka at "
+                      + kafka.servers()
+                      + ".",
+                  failure);
             });
   }
 

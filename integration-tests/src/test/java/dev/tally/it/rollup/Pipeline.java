@@ -12,10 +12,12 @@ import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
 import dev.tally.commit.RecoveryPlan;
 import dev.tally.counter.Aggregation;
+import dev.tally.counter.Catalog;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterRecord;
 import dev.tally.it.Servers;
 import dev.tally.json.Json;
+import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.CatalogWriter;
 import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
@@ -286,7 +288,11 @@ final class Pipeline implements AutoCloseable {
   /** Recovers, and returns the doubts. */
   List<String> recover() {
     RecoveryPlan plan =
-        RecoveryPlan.plan(commits, () -> offsetRanges.of(Topics.counted(settings)), Instant.now())
+        RecoveryPlan.plan(
+                commits,
+                () -> offsetRanges.of(Topics.counted(settings)),
+                () -> CatalogFollower.readOnce(settings.kafka()).thenApply(Catalog::lastId),
+                Instant.now())
             .join();
     assertThat(plan.apply(commits, Instant.now()).join()).isTrue();
     return plan.doubts();

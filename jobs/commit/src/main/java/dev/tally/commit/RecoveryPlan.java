@@ -1,5 +1,7 @@
 package dev.tally.commit;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.tally.store.CommitStore;
 import dev.tally.store.InputPosition;
 import dev.tally.store.JobProgress;
@@ -32,12 +34,16 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
       "The event ids seen so far are forgotten: one that is sent again will count again.";
 
   /**
-   * {@code held} gives the extents of every counted topic, and must not block. It is asked after
-   * the head is read: were a live job past the answer, the plan would move back and count twice.
+   * Neither supplier may block.
+   *
+   * @param held the offsets of every counted topic. It is asked after the head is read: were a live
+   *     job past the answer, the plan would move back and count twice
+   * @param lastIdDefined the highest id in the counters topic, asked only if the head is missing
    */
   public static CompletableFuture<RecoveryPlan> plan(
       CommitStore store,
       Supplier<CompletableFuture<Map<SourcePartition, OffsetRange>>> held,
+      Supplier<CompletableFuture<Integer>> lastIdDefined,
       Instant now) {
     return store
         .head()
@@ -45,16 +51,25 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
             head ->
                 store
                     .jobProgress()
-                    .thenCombine(
-                        held.get(),
-                        (jobProgress, offsetRanges) ->
-                            plan(head.orElse(null), jobProgress, offsetRanges, now)));
+                    .thenCompose(
+                        progress -> {
+                          var lastId =
+                              head.filter(progress::agreesWith)
+                                  .map(known -> completedFuture(known.position().lastCounterId()))
+                                  .orElseGet(lastIdDefined);
+                          return held.get()
+                              .thenCombine(
+                                  lastId,
+                                  (ranges, id) ->
+                                      plan(head.orElse(null), progress, ranges, id, now));
+                        }));
   }
 
   private static RecoveryPlan plan(
       @Nullable StoreHead head,
       JobProgress jobProgress,
       Map<SourcePartition, OffsetRange> held,
+      int lastKnownId,
       Instant now) {
     List<String> doubts = new ArrayList<>();
     Map<SourcePartition, Long> offsets = new HashMap<>();
@@ -62,18 +77,20 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
     for (OwnerProgress progress : jobProgress.cover()) {
       epoch = Math.max(epoch, progress.epoch() + 1);
     }
-    int lastCounterId;
+    int lastCounterId = lastKnownId;
     if (head == null || !jobProgress.agreesWith(head)) {
       doubts.add("The head row is missing, so all records up to now are taken as counted.");
       held.forEach((partition, range) -> offsets.put(partition, range.end()));
-      lastCounterId =
-          jobProgress.cover().stream().mapToInt(p -> p.position().lastCounterId()).max().orElse(0);
+      // A new counter's first rows land, and the head is lost before progress names that counter.
+      // By progress alone it would look new to the next job, which would backfill it again.
+      for (OwnerProgress progress : jobProgress.cover()) {
+        lastCounterId = Math.max(lastCounterId, progress.position().lastCounterId());
+      }
     } else {
       epoch = Math.max(epoch, head.epoch() + 1);
       unwritten(head, jobProgress, doubts);
       offsets.putAll(head.position().offsets());
       fitToKafka(offsets, held, doubts);
-      lastCounterId = head.position().lastCounterId();
     }
     InputPosition position =
         new InputPosition(offsets, InputPosition.UNKNOWN_VERSION, 0, lastCounterId, Map.of());
@@ -151,7 +168,7 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
             applied ->
                 applied
                     ? store.record(restart).thenCompose(unused -> clearHalt(store))
-                    : CompletableFuture.completedFuture(false));
+                    : completedFuture(false));
   }
 
   private static CompletableFuture<Boolean> clearHalt(CommitStore store) {
@@ -160,7 +177,7 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
         .thenCompose(
             jobProgress ->
                 jobProgress.halt() == null
-                    ? CompletableFuture.completedFuture(true)
+                    ? completedFuture(true)
                     : store.clear(jobProgress.halt()).thenApply(unused -> true));
   }
 }

@@ -65,12 +65,24 @@ final class Audit {
                 .subList(
                     Integer.parseInt(stretch.group(1)), Integer.parseInt(stretch.group(2)) + 1));
       } else if (doubt.startsWith("The head row is missing")) {
-        ModelLog.PARTITIONS.stream()
-            .flatMap(partition -> log.records(partition).stream())
-            .filter(event -> event.isBefore(plan.next().position()))
-            .forEach(inDoubt::add);
+        excuse(plan, event -> true);
+      } else if (doubt.startsWith("Counters had just changed")) {
+        excuse(plan, event -> event.counterId() >= ModelCounters.STEADY);
+      } else if (doubt.startsWith("The backfill of the counter")) {
+        excuse(plan, event -> doubt.contains("id " + event.counterId() + " "));
       }
     }
+    // A counter that exists at a recovery can no longer backfill, even if it asks for one later.
+    if (plan.next().position().lastCounterId() >= ModelCounters.FICKLE) {
+      excuse(plan, event -> event.counterId() == ModelCounters.FICKLE);
+    }
+  }
+
+  private void excuse(RecoveryPlan plan, Predicate<Event> named) {
+    ModelLog.PARTITIONS.stream()
+        .flatMap(partition -> log.records(partition).stream())
+        .filter(event -> event.isBefore(plan.next().position()) && named.test(event))
+        .forEach(inDoubt::add);
   }
 
   /** What a user does: asks how far counting has come, and then reads a day. */
@@ -123,7 +135,8 @@ final class Audit {
     require(rows.isEmpty() || store.lists(day), "A key has rows and is not in the index");
     Map<Bucket, List<Event>> buckets = log.buckets(day);
     require(buckets.keySet().containsAll(rows.keySet()), "G1: a bucket without events has a row");
-    Predicate<Event> due = event -> event.isBefore(claimed) && !inDoubt.contains(event);
+    boolean whole = log.counters().isWhole(day.counter().id(), claimed);
+    Predicate<Event> due = event -> whole && event.isBefore(claimed) && !inDoubt.contains(event);
     buckets.forEach(
         (bucket, events) -> {
           BucketRow row = rows.get(bucket);

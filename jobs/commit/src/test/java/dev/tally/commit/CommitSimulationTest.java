@@ -22,7 +22,7 @@ class CommitSimulationTest {
     }
     System.out.println("Seeds " + first + " to " + last + " passed: " + outcomes);
     if (last - first + 1 >= USUAL_SEEDS) {
-      assertThat(outcomes).containsKeys("exact recovery", "lossy recovery");
+      assertThat(outcomes).containsKeys("exact recovery", "lossy recovery", "mishap in a backfill");
       for (Simulation.Disaster disaster : Simulation.Disaster.values()) {
         assertThat(outcomes).containsKey(disaster + " stopped a job");
       }

@@ -1,68 +1,95 @@
 package dev.tally.commit;
 
-import dev.tally.bucket.Aggregate;
+import dev.tally.commit.state.OwnerFormat;
+import dev.tally.commit.state.SourceFormat;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A checkpoint, which deals its state out to new owners as the job's savepoint format does. */
-record ModelCheckpoint(long id, long takenAt, InputPosition source, List<OwnerState> owners) {
-  /** A copy that later work cannot change, as serializing would make. */
-  static OwnerState freeze(OwnerState state) {
-    return new OwnerState(
-        state.history(),
-        state.position(),
-        state.sealed().stream()
-            .map(batch -> new SealedBatch(batch.seal(), copy(batch.partials(), KeyGroups.ALL)))
-            .toList(),
-        copy(state.open(), KeyGroups.ALL));
+/** A checkpoint in the job's real formats, which deals its parts out to new tasks as Flink does. */
+final class ModelCheckpoint {
+  private interface Work<T> {
+    T run() throws IOException;
+  }
+
+  private final long id;
+  private final long takenAt;
+  private final List<byte[]> jobWide = new ArrayList<>();
+  private final Map<Integer, byte[]> keyGroups = new TreeMap<>();
+  private final List<byte[]> cursors = new ArrayList<>();
+  private InputPosition source = InputPosition.START;
+
+  ModelCheckpoint(long id, long takenAt) {
+    this.id = id;
+    this.takenAt = takenAt;
+  }
+
+  long id() {
+    return id;
+  }
+
+  long takenAt() {
+    return takenAt;
+  }
+
+  InputPosition source() {
+    return source;
+  }
+
+  void save(ModelReader reader) {
+    source = source.covering(reader.position());
+    reader.cursors().forEach(cursor -> cursors.add(io(() -> SourceFormat.write(cursor))));
+  }
+
+  /** Only the key groups {@code inUse} are written, since the others are empty. */
+  void save(OwnerState state, OwnerFormat.Writer writer, List<Integer> inUse) {
+    jobWide.add(
+        io(
+            () -> {
+              writer.take(state);
+              for (int group : inUse) {
+                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                writer.writeGroup(group, bytes);
+                keyGroups.put(group, bytes.toByteArray());
+              }
+              return OwnerFormat.jobWide(state);
+            }));
+  }
+
+  List<PartitionCursor> restoreCursors() {
+    return cursors.stream()
+        .map(bytes -> io(() -> SourceFormat.readCursor(SourceFormat.VERSION, bytes)))
+        .toList();
   }
 
   OwnerState restore(KeyGroups groups) {
-    RunHistory history = new RunHistory(Map.of(), 0);
-    InputPosition position = owners.get(0).position();
-    Map<Long, BatchSeal> seals = new TreeMap<>();
-    Map<Long, List<Partial>> sealed = new TreeMap<>();
-    List<Partial> open = new ArrayList<>();
-    for (OwnerState owner : owners) {
-      history = history.union(owner.history());
-      position = position.covering(owner.position());
-      open.addAll(copy(owner.open(), groups));
-      for (SealedBatch batch : owner.sealed()) {
-        long epoch = batch.seal().epoch();
-        seals.merge(
-            epoch,
-            batch.seal(),
-            (a, b) -> new BatchSeal(epoch, a.run(), a.position().covering(b.position())));
-        for (Partial partial : copy(batch.partials(), groups)) {
-          sealed.computeIfAbsent(epoch, unused -> new ArrayList<>()).add(partial);
-        }
-      }
-    }
-    List<SealedBatch> batches = new ArrayList<>();
-    sealed.forEach((epoch, partials) -> batches.add(new SealedBatch(seals.get(epoch), partials)));
-    return new OwnerState(history, position, batches, open);
+    return io(
+        () -> {
+          OwnerFormat.Reader reader = new OwnerFormat.Reader();
+          for (byte[] part : jobWide) {
+            reader.readJobWide(part);
+          }
+          for (Map.Entry<Integer, byte[]> group : keyGroups.entrySet()) {
+            if (groups.contains(group.getKey())) {
+              reader.readGroup(new ByteArrayInputStream(group.getValue()));
+            }
+          }
+          return reader.state();
+        });
   }
 
-  private static List<Partial> copy(Collection<Partial> partials, KeyGroups groups) {
-    List<Partial> copies = new ArrayList<>();
-    for (Partial partial : partials) {
-      if (groups.contains(ModelLog.groupOf(partial.window().key()))) {
-        Aggregate total = partial.aggregate();
-        copies.add(
-            new Partial(
-                partial.window(),
-                Aggregate.ofStored(
-                    partial.window().counter().aggregation(),
-                    total.value(),
-                    total.events(),
-                    total.state())));
-      }
+  private static <T> T io(Work<T> work) {
+    try {
+      return work.run();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return copies;
   }
 }

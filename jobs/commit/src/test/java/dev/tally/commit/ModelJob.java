@@ -1,13 +1,9 @@
 package dev.tally.commit;
 
-import dev.tally.commit.ModelLog.Event;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.InputPosition;
-import dev.tally.store.SourcePartition;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 
 /** One submission, with Flink's part played: the source, checkpoints, notices and failover. */
@@ -18,9 +14,9 @@ final class ModelJob {
   private final Audit audit;
   private final UUID run;
   private final List<ModelCheckpoint> completed = new ArrayList<>();
-  private final Map<SourcePartition, Long> offsets = new HashMap<>();
   private final List<ModelTask> everyTask = new ArrayList<>();
   private List<ModelTask> tasks = List.of();
+  private final List<ModelReader> readers = new ArrayList<>();
   private long nextCheckpoint;
   private int skew;
   private boolean running = true;
@@ -49,6 +45,10 @@ final class ModelJob {
   /** Whether it ended to protect the totals. */
   boolean hasStopped() {
     return stopped;
+  }
+
+  boolean isBackfilling() {
+    return readers.stream().anyMatch(reader -> !reader.position().backfills().isEmpty());
   }
 
   boolean mayStop() {
@@ -86,16 +86,20 @@ final class ModelJob {
   void failOver() {
     tasks.forEach(ModelTask::cancel);
     ModelCheckpoint from = newest();
-    offsets.clear();
-    if (from != null) {
-      offsets.putAll(from.source().offsets());
-    } else if (store.headNow() != null) {
-      offsets.putAll(store.headNow().position().offsets());
-    }
+    List<PartitionCursor> cursors = from == null ? freshCursors() : from.restoreCursors();
+    readers.clear();
     int parallelism = time.between(1, 4);
     List<ModelTask> attempt = new ArrayList<>();
     tasks = attempt;
     for (int i = 0; i < parallelism; i++) {
+      int reader = i;
+      readers.add(
+          new ModelReader(
+              time,
+              log,
+              cursors.stream()
+                  .filter(c -> c.partition().index() % parallelism == reader)
+                  .toList()));
       ModelTask task = new ModelTask(time, i, parallelism);
       attempt.add(task);
       everyTask.add(task);
@@ -103,18 +107,20 @@ final class ModelJob {
     }
   }
 
+  private List<PartitionCursor> freshCursors() {
+    InputPosition origin =
+        store.headNow() == null ? InputPosition.START : store.headNow().position();
+    return ModelLog.PARTITIONS.stream()
+        .map(
+            at ->
+                new PartitionCursor(
+                    at, origin.offsets().getOrDefault(at, 0L), origin.lastCounterId()))
+        .toList();
+  }
+
   void consume() {
-    if (!isReady()) {
-      return;
-    }
-    for (SourcePartition partition : ModelLog.PARTITIONS) {
-      List<Event> records = log.records(partition);
-      int next = offsets.getOrDefault(partition, 0L).intValue();
-      for (; next < records.size() && time.chance(80); next++) {
-        Event event = records.get(next);
-        tasks.forEach(task -> task.offer(event));
-      }
-      offsets.put(partition, (long) next);
+    if (isReady()) {
+      readers.forEach(reader -> reader.poll(event -> tasks.forEach(task -> task.offer(event))));
     }
   }
 
@@ -122,21 +128,20 @@ final class ModelJob {
     if (!isReady()) {
       return;
     }
-    long id = nextCheckpoint++;
+    ModelCheckpoint checkpoint = new ModelCheckpoint(nextCheckpoint++, time.now());
+    readers.forEach(checkpoint::save);
     skew = time.chance(15) ? time.skew() : skew;
     boolean aborted = time.fault(15);
-    List<OwnerState> states = new ArrayList<>();
+    boolean whole = !aborted;
     for (ModelTask task : tasks) {
       for (int decoder = 0; decoder < tasks.size(); decoder++) {
-        task.report(decoder, share(decoder));
+        task.report(decoder, readers.get(decoder).position());
       }
       if (!aborted || time.chance(50)) {
-        states.add(task.barrier(id, time.now() + skew));
+        whole &= task.barrier(checkpoint, time.now() + skew, log);
       }
     }
-    if (!aborted && !states.contains(null)) {
-      InputPosition source = new InputPosition(Map.copyOf(offsets), 1, 0, 0, Map.of());
-      ModelCheckpoint checkpoint = new ModelCheckpoint(id, time.now(), source, states);
+    if (whole) {
       ModelTask first = tasks.get(0);
       time.after(time.between(1, time.fault(10) ? 1_000 : 50), () -> complete(first, checkpoint));
     }
@@ -154,13 +159,6 @@ final class ModelJob {
             time.between(1, time.fault(10) ? 2_000 : 20), () -> task.notice(checkpoint.id()));
       }
     }
-  }
-
-  private InputPosition share(int decoder) {
-    Map<SourcePartition, Long> own = new HashMap<>(offsets);
-    own.keySet().removeIf(partition -> partition.index() % tasks.size() != decoder);
-    // The barrier's true time in milliseconds, so that progress shows which barrier it is from.
-    return new InputPosition(own, 1, time.now(), 2, Map.of());
   }
 
   private boolean isReady() {

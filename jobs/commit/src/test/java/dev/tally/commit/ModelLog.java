@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The events topic. Each event counts for one key of a sum or of one other aggregation. */
+/** The events topic. Each event counts for one key of one counter. */
 final class ModelLog {
   static final List<SourcePartition> PARTITIONS =
       IntStream.range(0, 3).mapToObj(i -> new SourcePartition("events", "id", i)).toList();
@@ -32,6 +32,10 @@ final class ModelLog {
   record Event(SourcePartition partition, long offset, KeyDay day, long time, BigDecimal value) {
     boolean isBefore(InputPosition position) {
       return offset < position.offsets().getOrDefault(partition, 0L);
+    }
+
+    int counterId() {
+      return day.counter().id();
     }
 
     Partial partial() {
@@ -47,7 +51,7 @@ final class ModelLog {
   }
 
   private final Timeline time;
-  private final CounterShape sum = new CounterShape(1, Aggregation.SUM, CounterShape.FOR_EVER);
+  private final ModelCounters counters;
   private final CounterShape other;
   private final List<String> keys = new ArrayList<>();
   private final Map<SourcePartition, List<Event>> records = new LinkedHashMap<>();
@@ -55,6 +59,7 @@ final class ModelLog {
 
   ModelLog(Timeline time) {
     this.time = time;
+    counters = new ModelCounters(time);
     other = new CounterShape(2, time.oneOf(List.of(Aggregation.values())), 30);
     for (int left = time.between(2, 5); left > 0; left--) {
       keys.add(String.valueOf(time.between(0, KeyGroups.COUNT - 1)));
@@ -66,8 +71,18 @@ final class ModelLog {
     return Integer.parseInt(key);
   }
 
+  ModelCounters counters() {
+    return counters;
+  }
+
+  List<Integer> groupsInUse(KeyGroups among) {
+    return keys.stream().map(ModelLog::groupOf).filter(among::contains).distinct().toList();
+  }
+
   void publish() {
-    CounterShape counter = time.chance(65) ? sum : other;
+    int id = time.oneOf(List.of(1, 1, 1, 2, 2, ModelCounters.STEADY, ModelCounters.FICKLE));
+    CounterShape counter =
+        id == 2 ? other : new CounterShape(id, Aggregation.SUM, CounterShape.FOR_EVER);
     long at = MIDNIGHT + 60L * time.oneOf(MINUTES);
     KeyDay day = new KeyDay(counter, time.oneOf(keys), Grain.DAY.floor(at));
     Map<Bucket, List<Event>> buckets = byDay.computeIfAbsent(day, unused -> new LinkedHashMap<>());

@@ -1,6 +1,7 @@
 package dev.tally.commit;
 
 import dev.tally.commit.ModelLog.Event;
+import dev.tally.commit.state.OwnerFormat;
 import dev.tally.store.CommitStore;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
@@ -17,6 +18,7 @@ final class ModelTask implements CommitScheduler, CommitListener {
   private final KeyGroups groups;
   private final int skew;
   private final List<Event> inFlight = new ArrayList<>();
+  private final OwnerFormat.Writer stateWriter = new OwnerFormat.Writer(ModelLog::groupOf);
   private KeyGroupOwner owner;
   private long diesAt = Long.MAX_VALUE;
 
@@ -61,18 +63,20 @@ final class ModelTask implements CommitScheduler, CommitListener {
     }
   }
 
-  void report(int decoder, InputPosition share) {
-    owner.report(decoder, share);
+  void report(int decoder, InputPosition position) {
+    owner.report(decoder, position);
   }
 
-  /** Null if the owner has failed. */
-  OwnerState barrier(long checkpointId, long checkpointMillis) {
+  /** False if the owner has failed. */
+  boolean barrier(ModelCheckpoint checkpoint, long checkpointMillis, ModelLog log) {
     if (owner.failure().isDone()) {
-      return null;
+      return false;
     }
     // Aligned: all that was sent before the barrier arrives before it.
     drainInput();
-    return ModelCheckpoint.freeze(owner.barrier(checkpointId, checkpointMillis, time.fault(10)));
+    OwnerState state = owner.barrier(checkpoint.id(), checkpointMillis, time.fault(10));
+    checkpoint.save(state, stateWriter, log.groupsInUse(groups));
+    return true;
   }
 
   void notice(long checkpointId) {

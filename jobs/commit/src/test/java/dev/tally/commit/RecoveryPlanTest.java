@@ -72,9 +72,18 @@ class RecoveryPlanTest {
     assertThat(plan.next().position().offsets()).isEqualTo(Map.of(EVENTS, 9L));
   }
 
+  @Test
+  void withoutAHeadNoCounterThatIsDefinedBackfillsAgain() {
+    assertThat(plan(EVENTS, 0, 9).next().position().lastCounterId()).isEqualTo(1);
+    store.loseHead();
+    assertThat(plan(EVENTS, 0, 9).next().position().lastCounterId()).isEqualTo(5);
+  }
+
   private RecoveryPlan plan(SourcePartition partition, long start, long end) {
     Map<SourcePartition, OffsetRange> held = Map.of(partition, new OffsetRange(start, end));
-    return await(RecoveryPlan.plan(store, () -> completedFuture(held), Instant.EPOCH));
+    return await(
+        RecoveryPlan.plan(
+            store, () -> completedFuture(held), () -> completedFuture(5), Instant.EPOCH));
   }
 
   private <T> T await(CompletableFuture<T> work) {

@@ -50,6 +50,7 @@ final class Simulation {
     time.every(600, () -> running().forEach(ModelJob::checkpoint));
     time.every(time.oneOf(List.of(100, 2_000)), () -> audit.read(time.oneOf(log.days())));
     time.every(time.oneOf(List.of(1_500, 4_000)), this::mishap);
+    time.every(time.oneOf(List.of(3_000, 8_000, 20_000)), this::editCounters);
     time.every(1_000, this::recoverIfStopped);
     storm();
     for (int left = time.between(0, 2); left > 0; left--) {
@@ -78,12 +79,21 @@ final class Simulation {
     }
   }
 
+  private void editCounters() {
+    if (publishing) {
+      log.counters().edit();
+    }
+  }
+
   private void mishap() {
     List<ModelJob> running = running();
     if (running.isEmpty() || !time.fault(100)) {
       return;
     }
     ModelJob job = time.oneOf(running);
+    if (job.isBackfilling()) {
+      outcomes.accept("mishap in a backfill");
+    }
     switch (time.between(0, 3)) {
       case 0 -> store.outage(time.between(1, 1_500));
       case 1 -> {
@@ -146,6 +156,7 @@ final class Simulation {
     time.stormy(false);
     publishing = false;
     log.publish();
+    log.counters().askForAll();
     long deadline = time.now() + PATIENCE;
     JobProgress jobProgress;
     do {
@@ -165,6 +176,7 @@ final class Simulation {
         && store.headNow().run().equals(running.get(0).run())
         && jobProgress.stopReason() == null
         && jobProgress.stored() != null
+        && jobProgress.stored().configVersion() == log.counters().catalog().version()
         && jobProgress.stored().lag(log.offsetRanges()) == 0;
   }
 
@@ -191,7 +203,11 @@ final class Simulation {
     int skew = store.headNow() == null ? 2 * Timeline.MAX_SKEW : time.skew();
     Instant now = Instant.ofEpochMilli(time.now() + skew);
     var unused =
-        RecoveryPlan.plan(store, () -> CompletableFuture.completedFuture(log.offsetRanges()), now)
+        RecoveryPlan.plan(
+                store,
+                () -> CompletableFuture.completedFuture(log.offsetRanges()),
+                () -> CompletableFuture.completedFuture(log.counters().catalog().lastId()),
+                now)
             .thenCompose(
                 plan -> {
                   audit.accept(plan);
