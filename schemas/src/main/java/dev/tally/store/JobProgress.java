@@ -56,7 +56,7 @@ public record JobProgress(List<OwnerProgress> cover, @Nullable HaltRecord halt) 
 
   /**
    * False for a new keyspace's head beside a job's progress: a backup was loaded under it, and it
-   * hides the backup's own head. The head must have been read after this standing.
+   * hides the backup's own head. The head must have been read after this progress.
    */
   public boolean agreesWith(StoreHead head) {
     return !head.equals(StoreHead.FIRST) || stored() == null;

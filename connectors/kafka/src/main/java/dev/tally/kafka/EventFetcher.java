@@ -22,14 +22,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads committed records on a thread of its own, a bounded way ahead of its caller. */
-public final class EventFetcher implements AutoCloseable {
+public final class EventFetcher implements RecordFeed {
   private static final Duration POLL = Duration.ofMillis(200);
-
-  /**
-   * Everything from offset {@code from} up to {@code to}. The offsets also pass null records,
-   * aborted ones and transaction markers, so {@code records} can be empty.
-   */
-  public record Fetched(SourcePartition partition, long from, long to, List<EventRecord> records) {}
 
   private record FetchOrder(SourcePartition partition, long from, long until) {}
 
@@ -61,12 +55,12 @@ public final class EventFetcher implements AutoCloseable {
     return new EventFetcher(kafka, OnGap.SKIP, onAvailable);
   }
 
-  /** Adds a partition. Reading it ends with the first fetch that reaches {@code until}. */
+  @Override
   public void read(SourcePartition partition, long from, long until) {
     requests.add(new FetchOrder(partition, from, until));
   }
 
-  /** The next fetch, or null if none is waiting. Throws the thread's failure after the last. */
+  @Override
   public @Nullable Fetched poll() {
     RuntimeException failed = failure;
     Fetched next = fetched.poll();
@@ -76,7 +70,7 @@ public final class EventFetcher implements AutoCloseable {
     return next;
   }
 
-  /** How many records lay beyond the latest fetch, as far as the brokers have said. */
+  @Override
   public long unread() {
     return unread;
   }

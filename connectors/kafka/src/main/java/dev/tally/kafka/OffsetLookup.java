@@ -32,7 +32,7 @@ public final class OffsetLookup implements AutoCloseable {
   }
 
   /**
-   * The extents, no older than this call. An end is the high watermark, so it lies beyond every
+   * The offsets, no older than this call. An end is the high watermark, so it lies beyond every
    * acknowledged record, those of open transactions too. A topic that does not exist is left out.
    */
   public CompletableFuture<Map<SourcePartition, OffsetRange>> of(Collection<String> topics) {

@@ -38,7 +38,11 @@ final class BatchWriter {
     this.concurrency = concurrency;
   }
 
-  /** Writes the days not yet acknowledged. After a failure it ends once nothing is in flight. */
+  /**
+   * Writes the days not yet acknowledged. One of them fails, and the store is replaced in that
+   * outage: so no more start, and the round ends once nothing is in flight. The next checks the
+   * head.
+   */
   CompletableFuture<Void> writeRest() {
     round = new CompletableFuture<>();
     failure = null;

@@ -8,7 +8,7 @@ public interface CommitListener {
 
   default void dayWritten(int rows) {}
 
-  default void batchCommitted(Duration took) {}
+  default void batchCommitted(SealedBatch batch, Duration took) {}
 
   default void retrying(Throwable cause, int attempt) {}
 }

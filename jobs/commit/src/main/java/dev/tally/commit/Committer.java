@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All of one task attempt's work on the store, one call at a time. It outwaits any outage: a future
  * fails only with {@link ExactnessLost}, whose reason is then in the store, or {@link
- * AttemptSuperseded}.
+ * AttemptSuperseded}. The task's thread makes the calls, and their work runs on the scheduler's.
  */
 public final class Committer {
   /**
@@ -102,7 +102,9 @@ public final class Committer {
     BatchSeal seal = batch.seal();
     Instant began = scheduler.now();
     long neededEpoch = raisesHead(batch) ? seal.epoch() : 0;
-    // A retry starts from the head again, since the store may have been replaced in the outage.
+    // A write fails, and in that outage a backup is restored. A retry of the write alone would put
+    // new totals among old rows, so each one starts from the head. Progress comes last: a reader
+    // that sees it must find every row.
     return retries
         .run(
             () ->
@@ -110,7 +112,7 @@ public final class Committer {
                     .claim(seal, neededEpoch)
                     .thenComposeAsync(unused -> writer.writeRest(), scheduler)
                     .thenCompose(unused -> groups == null ? done() : record(groups, seal)))
-        .thenRun(() -> listener.batchCommitted(Duration.between(began, scheduler.now())));
+        .thenRun(() -> listener.batchCommitted(batch, Duration.between(began, scheduler.now())));
   }
 
   private boolean raisesHead(SealedBatch batch) {
@@ -118,7 +120,8 @@ public final class Committer {
       raisesOwed = RAISES_AFTER_ROWS;
       return true;
     }
-    // Until the decoders have begun, the source may still need a fresh head to start from.
+    // A job starts without state, and a barrier comes before its source has read the fresh head. If
+    // that empty batch took the head, the source would find it used, and stop the job.
     if (raisesOwed == 0
         || batch.seal().position().configVersion() == InputPosition.UNKNOWN_VERSION) {
       return false;
@@ -132,6 +135,7 @@ public final class Committer {
         new OwnerProgress(groups, seal.epoch(), run, scheduler.now(), seal.position()));
   }
 
+  /** One task records a halt while another of its run is still starting. That one must leave it. */
   private CompletableFuture<Void> withdraw(@Nullable HaltRecord halt) {
     return halt == null || halt.run().equals(run) ? done() : store.clear(halt);
   }

@@ -12,9 +12,9 @@ import java.util.Map;
 
 /**
  * What the store holds for one {@link KeyDay}: its daily row, and every finer row from the hour
- * {@code knownFrom} on. A bucket of that stretch that is not here is known to be absent.
+ * {@code knownFromSecond} on. A bucket of that stretch that is not here is known to be absent.
  */
-record DayRows(long knownFrom, List<BucketRow> rows) {
+record DayRows(long knownFromSecond, List<BucketRow> rows) {
   private static final int ROW_BYTES = 60;
   private static final Grain[] GRAINS = Grain.values();
 
@@ -22,6 +22,8 @@ record DayRows(long knownFrom, List<BucketRow> rows) {
   List<BucketRow> fold(List<Partial> partials, long epoch) {
     Map<Bucket, BucketRow> stored = new HashMap<>();
     for (BucketRow row : rows) {
+      // This attempt hangs in batch 5. Its successor writes 5 and 6, and then this one wakes and
+      // reads. Adding its partials to that row would count them twice.
       if (row.epoch() > epoch) {
         throw new AttemptSuperseded("A row", row.epoch(), epoch);
       }
@@ -30,10 +32,12 @@ record DayRows(long knownFrom, List<BucketRow> rows) {
     Map<Bucket, BucketRow> folded = new HashMap<>();
     for (Partial partial : partials) {
       for (Grain grain : GRAINS) {
-        Bucket bucket = Bucket.containing(grain, partial.window().quarterStart());
+        Bucket bucket = Bucket.containing(grain, partial.window().quarterStartSecond());
         BucketRow before = stored.get(bucket);
         if (before != null && before.epoch() == epoch) {
-          // It has this batch, but perhaps on one replica only, so it is written again as it is.
+          // A write reaches one replica, the task dies, and the next attempt's read meets that
+          // replica. Adding the partial would count it twice. Skipping the row would leave it on
+          // one replica, where a quorum can miss it. So it is written again as it is.
           folded.put(bucket, before);
           continue;
         }
@@ -51,8 +55,8 @@ record DayRows(long knownFrom, List<BucketRow> rows) {
   }
 
   /** These rows after a write, without the hours that live events are unlikely to touch again. */
-  DayRows after(List<BucketRow> written, long earliestQuarter) {
-    long from = Math.max(knownFrom, Grain.HOUR.floor(earliestQuarter) - Grain.HOUR.seconds());
+  DayRows after(List<BucketRow> written, long earliestSecond) {
+    long from = Math.max(knownFromSecond, Grain.HOUR.floor(earliestSecond) - Grain.HOUR.seconds());
     List<BucketRow> kept = new ArrayList<>(written);
     for (BucketRow row : rows) {
       if (row.bucket().start() >= from && !hasBucket(written, row.bucket())) {
@@ -62,12 +66,12 @@ record DayRows(long knownFrom, List<BucketRow> rows) {
     return new DayRows(from, List.copyOf(kept));
   }
 
-  int weight() {
-    int weight = 0;
+  int heapBytes() {
+    int bytes = 0;
     for (BucketRow row : rows) {
-      weight += ROW_BYTES + row.total().weight();
+      bytes += ROW_BYTES + row.total().weight();
     }
-    return weight;
+    return bytes;
   }
 
   private static boolean hasBucket(List<BucketRow> rows, Bucket bucket) {

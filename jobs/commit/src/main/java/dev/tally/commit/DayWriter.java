@@ -20,8 +20,9 @@ final class DayWriter {
   private final RowCache cache;
 
   /**
-   * What a day's unacknowledged write was built on. A second read could differ, if a recovery gave
-   * up a write that reached one replica, and two writes under one epoch would mix their cells.
+   * What a day's unacknowledged write was built on. A recovery gives up a write that reached one
+   * replica. Our first read misses that replica, our write times out, and a second read meets it.
+   * Two different rows would then carry one timestamp, and the store would mix their cells.
    */
   private final Map<KeyDay, DayRows> bases = new HashMap<>();
 
@@ -40,10 +41,10 @@ final class DayWriter {
 
   /** Called on the scheduler's thread, and completes on it. */
   CompletableFuture<Void> write(KeyDay day, List<Partial> partials, long epoch) {
-    long earliest = earliestQuarter(partials);
+    long firstSecond = earliestSecond(partials);
     DayRows cached = bases.containsKey(day) ? bases.remove(day) : cache.take(day);
     CompletableFuture<DayRows> stored;
-    if (cached != null && cached.knownFrom() <= earliest) {
+    if (cached != null && cached.knownFromSecond() <= firstSecond) {
       stored = completedFuture(cached);
     } else {
       listener.dayRead();
@@ -51,33 +52,35 @@ final class DayWriter {
     }
     return stored.thenCompose(
         before -> {
-          // Checked after the read: a day that expired meanwhile must not restart from nothing.
-          long now = scheduler.now().getEpochSecond();
-          if (day.start() < day.counter().retainedFrom(now)) {
+          // A batch waits out a long outage, in which the day's rows expire. The read finds none,
+          // and the total would restart from this batch. So the deadline is checked after the read.
+          long nowSecond = scheduler.now().getEpochSecond();
+          if (day.start() < day.counter().retainedFrom(nowSecond)) {
             return completedFuture(null);
           }
           List<BucketRow> rows = before.fold(partials, epoch);
           bases.put(day, before);
-          int timeToLive = day.counter().timeToLive(day.start(), now);
+          int ttlSeconds = day.counter().timeToLive(day.start(), nowSecond);
+          // Were the rows first and the task died, its successor would find them and list nothing.
           CompletableFuture<Void> listed =
-              before.rows().isEmpty() ? store.index(day, timeToLive) : completedFuture(null);
+              before.rows().isEmpty() ? store.index(day, ttlSeconds) : completedFuture(null);
           return listed
-              .thenCompose(unused -> store.write(day, rows, epoch, timeToLive))
+              .thenCompose(unused -> store.write(day, rows, epoch, ttlSeconds))
               .thenRunAsync(
                   () -> {
                     bases.remove(day);
-                    cache.put(day, before.after(rows, earliest));
+                    cache.put(day, before.after(rows, firstSecond));
                     listener.dayWritten(rows.size());
                   },
                   scheduler);
         });
   }
 
-  private static long earliestQuarter(List<Partial> partials) {
-    long earliest = Long.MAX_VALUE;
+  private static long earliestSecond(List<Partial> partials) {
+    long firstSecond = Long.MAX_VALUE;
     for (Partial partial : partials) {
-      earliest = Math.min(earliest, partial.window().quarterStart());
+      firstSecond = Math.min(firstSecond, partial.window().quarterStartSecond());
     }
-    return earliest;
+    return firstSecond;
   }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Keeps one attempt's history, and holds the store's head against it. This is what stops a job
@@ -32,9 +33,13 @@ final class HeadGuard {
     return history;
   }
 
-  /** Numbers a barrier. The clock only spaces epochs out; they rise whatever it says. */
+  /**
+   * Numbers a barrier. The clock only spaces epochs out. If it is set back and the epoch followed
+   * it, the store would acknowledge the new rows and keep the old ones, whose timestamp is higher.
+   */
   long nextEpoch(long checkpointMillis) {
-    long epoch = Math.max(history().lastEpoch() + 1, checkpointMillis * 1_000);
+    long epoch =
+        Math.max(history().lastEpoch() + 1, TimeUnit.MILLISECONDS.toMicros(checkpointMillis));
     learn(new RunHistory(Map.of(run, epoch), 0));
     return epoch;
   }
@@ -43,11 +48,16 @@ final class HeadGuard {
   StoreHead check(Optional<StoreHead> found) {
     StoreHead head = found.orElseThrow(ExactnessLost::noHead);
     RunHistory known = history();
-    if (head.epoch() < known.written()) {
-      throw ExactnessLost.storeBehind(head, known.written());
+    // We saw the head at 9, and a backup from epoch 5 is restored. Batches 6 to 9 are gone from the
+    // store and from our state, so going on would lose them without a word.
+    if (head.epoch() < known.headEpoch()) {
+      throw ExactnessLost.storeBehind(head, known.headEpoch());
     }
-    // Owners that missed different barriers number the next ones differently. So an earlier run
-    // can have gone on after this state and still be within its epochs, but not within its input.
+    // A savepoint is taken at epoch 5, its run writes on to 9, and we start from the savepoint. We
+    // would read the events of 6 to 9 again. The history shows that, with one exception: owners
+    // that
+    // missed different barriers number the next ones differently, so a run can go on after this
+    // state and stay within its epochs. It cannot stay within its input.
     if (!known.includes(head) || !(head.run().equals(run) || restored.covers(head.position()))) {
       throw ExactnessLost.foreignHead(head);
     }
@@ -74,6 +84,8 @@ final class HeadGuard {
                   .replaceHead(head, raised)
                   .thenCompose(
                       applied -> {
+                        // Another owner, or another job, moved the head since we read it. Only a
+                        // new check can tell which.
                         if (!applied) {
                           return claim(seal, neededEpoch);
                         }
@@ -83,6 +95,10 @@ final class HeadGuard {
             });
   }
 
+  /**
+   * Flink gives this task up for dead, and its successor raises the head. To this attempt that head
+   * looks foreign, and it would record a halt for a job that is well. So it just ends.
+   */
   private void checkNotSuperseded(StoreHead head) {
     if (head.run().equals(run) && head.epoch() > history().lastEpoch()) {
       throw new AttemptSuperseded("The head", head.epoch(), history().lastEpoch());

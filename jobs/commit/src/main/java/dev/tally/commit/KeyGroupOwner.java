@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one writer of a range of key groups, for one task attempt. It folds partials into windows,
- * seals them at a barrier, and commits them once a checkpoint has made them final. Call it from one
- * thread.
+ * seals them at a barrier, and commits them once a checkpoint has made them final.
+ *
+ * <p>After {@link #start}, the task's thread makes every call, in this cycle: {@link #add} for each
+ * partial, {@link #report} for each decoder, {@link #barrier}, and some time later, or never,
+ * {@link #checkpointCompleted}. Commits run on the {@link CommitScheduler}'s thread meanwhile.
  */
 public final class KeyGroupOwner {
   private static final long RELEASED = Long.MAX_VALUE;
@@ -25,13 +28,13 @@ public final class KeyGroupOwner {
   private final KeyGroups groups;
   private final int decoders;
   private final OpenWindows open = new OpenWindows();
-  private final Map<Integer, InputPosition> shares = new HashMap<>();
+  private final Map<Integer, InputPosition> reported = new HashMap<>();
   private final CompletableFuture<Void> failure = new CompletableFuture<>();
   private InputPosition position;
   private List<SealedBatch> sealed;
 
   /** The checkpoint that {@code sealed} waits for, or {@code RELEASED}. */
-  private long sealedAt = RELEASED;
+  private long sealedAtCheckpoint = RELEASED;
 
   private long sealedEpoch;
 
@@ -47,7 +50,8 @@ public final class KeyGroupOwner {
     state.open().forEach(open::add);
     sealed =
         state.sealed().stream().sorted(Comparator.comparingLong(b -> b.seal().epoch())).toList();
-    // An inherited batch may cover only some of these key groups, so it records no progress.
+    // Two owners merge, one that had sealed at 9 and one still at 5. Progress for batch 9 would
+    // claim the slow one's open windows too. So an inherited batch records none.
     release(null);
   }
 
@@ -81,8 +85,8 @@ public final class KeyGroupOwner {
   }
 
   /** A decoder's position. Each sends it just before every barrier. */
-  public void report(int decoder, InputPosition share) {
-    shares.put(decoder, share);
+  public void report(int decoder, InputPosition decoded) {
+    reported.put(decoder, decoded);
   }
 
   /**
@@ -93,36 +97,47 @@ public final class KeyGroupOwner {
    *     costs one write however many events it has, so a backlog clears sooner in larger batches
    */
   public OwnerState barrier(long checkpointId, long checkpointMillis, boolean mayWait) {
-    if (shares.size() != decoders) {
+    // A decoder's events are in the windows, and its offsets are not in the seal. The head would
+    // claim too little, and a recovery would read those events again.
+    if (reported.size() != decoders) {
       throw new IllegalStateException(
-          "Only %s of %s decoders reported before the barrier".formatted(shares.size(), decoders));
+          "Only %s of %s decoders reported before the barrier"
+              .formatted(reported.size(), decoders));
     }
-    position = position.advance(shares.values());
-    shares.clear();
+    position = position.advance(reported.values());
+    reported.clear();
     long epoch = guard.nextEpoch(checkpointMillis);
     boolean waits = mayWait && epoch - sealedEpoch < LONGEST_WAIT_MICROS;
-    if (sealedAt == RELEASED && committing.isDone() && !waits) {
+    // Batch 5 is half written when this barrier comes. Merged into a new batch, its written half
+    // would be added again. Written beside it, the new epoch could reach a row first and shut 5
+    // out. So
+    // the windows stay open until it is done.
+    if (sealedAtCheckpoint == RELEASED && committing.isDone() && !waits) {
       committing.join();
       BatchSeal seal = new BatchSeal(epoch, committer.run(), position);
       sealed = List.of(new SealedBatch(seal, List.copyOf(open.partials())));
-      sealedAt = checkpointId;
+      sealedAtCheckpoint = checkpointId;
       sealedEpoch = epoch;
       open.clear();
     }
     return new OwnerState(guard.history(), position, sealed, open.partials());
   }
 
-  /** Any later checkpoint includes an earlier one, so a lost notice only delays the commit. */
+  /**
+   * Releases the batch. Written at its barrier, it could outlive a checkpoint that fails, and its
+   * events would be read again under a new epoch. Any later checkpoint includes an earlier one, so
+   * a lost notice only delays the commit.
+   */
   public void checkpointCompleted(long checkpointId) {
-    if (sealedAt != RELEASED && checkpointId >= sealedAt) {
-      sealedAt = RELEASED;
+    if (sealedAtCheckpoint != RELEASED && checkpointId >= sealedAtCheckpoint) {
+      sealedAtCheckpoint = RELEASED;
       release(groups);
     }
   }
 
   /** Roughly the heap that the open windows take, in bytes. */
-  public long openWeight() {
-    return open.weight();
+  public long openBytes() {
+    return open.heapBytes();
   }
 
   /** The commit in progress. It needs no checkpoint to finish, so it is safe to wait for. */

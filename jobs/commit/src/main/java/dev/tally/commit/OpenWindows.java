@@ -6,33 +6,33 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Open windows: at most one partial for each cell. Not thread-safe. */
+/** Open windows: at most one partial for each key and quarter hour. Not thread-safe. */
 public final class OpenWindows {
   private static final int ENTRY_BYTES = 150;
 
   private final Map<WindowKey, Partial> partials = new HashMap<>();
-  private long weight;
+  private long heapBytes;
 
   /** Folds the partial in. It may be kept and changed, so the caller gives it up. */
   public void add(Partial partial) {
     Partial held = partials.putIfAbsent(partial.window(), partial);
     if (held == null) {
-      weight += ENTRY_BYTES + partial.window().key().length() + partial.aggregate().weight();
+      heapBytes += ENTRY_BYTES + partial.window().key().length() + partial.aggregate().weight();
     } else {
-      weight -= held.aggregate().weight();
-      weight += held.aggregate().merge(partial.aggregate()).weight();
+      heapBytes -= held.aggregate().weight();
+      heapBytes += held.aggregate().merge(partial.aggregate()).weight();
     }
   }
 
-  /** Folds the increment in. Only a cell's first one costs a partial. */
+  /** Folds the increment in. Only a window's first one costs a partial. */
   public void add(Increment increment) {
     Partial held = partials.get(WindowKey.of(increment));
     if (held == null) {
       add(Partial.of(increment));
     } else {
-      weight -= held.aggregate().weight();
+      heapBytes -= held.aggregate().weight();
       held.aggregate().add(increment);
-      weight += held.aggregate().weight();
+      heapBytes += held.aggregate().weight();
     }
   }
 
@@ -41,12 +41,12 @@ public final class OpenWindows {
   }
 
   /** Roughly the heap that the windows take, in bytes. */
-  public long weight() {
-    return weight;
+  public long heapBytes() {
+    return heapBytes;
   }
 
   public void clear() {
     partials.clear();
-    weight = 0;
+    heapBytes = 0;
   }
 }

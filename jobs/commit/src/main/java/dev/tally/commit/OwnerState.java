@@ -12,4 +12,12 @@ public record OwnerState(
     RunHistory history,
     InputPosition position,
     List<SealedBatch> sealed,
-    Collection<Partial> open) {}
+    Collection<Partial> open) {
+
+  /** For the log. */
+  public String summary() {
+    return "runs and their last epochs %s, sealed epochs %s, %s open windows"
+        .formatted(
+            history.lastEpochs(), sealed.stream().map(b -> b.seal().epoch()).toList(), open.size());
+  }
+}

@@ -5,27 +5,28 @@ import dev.tally.bucket.Increment;
 import dev.tally.counter.CounterShape;
 import dev.tally.store.KeyDay;
 
-/** One key's 15-minute event-time window, which starts at the Unix second {@code quarter}. */
-public record WindowKey(CounterShape counter, String key, long quarterStart) {
+/** One key's 15-minute event-time window. */
+public record WindowKey(CounterShape counter, String key, long quarterStartSecond) {
   static WindowKey of(Increment increment) {
-    long quarterStart = Grain.QUARTER.floor(increment.time().getEpochSecond());
-    return new WindowKey(increment.counter().shape(), increment.key(), quarterStart);
+    long quarterStartSecond = Grain.QUARTER.floor(increment.time().getEpochSecond());
+    return new WindowKey(increment.counter().shape(), increment.key(), quarterStartSecond);
   }
 
   KeyDay day() {
-    return new KeyDay(counter, key, Grain.DAY.floor(quarterStart));
+    return new KeyDay(counter, key, Grain.DAY.floor(quarterStartSecond));
   }
 
-  // Written out because every increment is looked up by its cell. A counter's id decides its shape.
+  // Written out because every increment is looked up by its window. A counter's id decides its
+  // shape.
   @Override
   public int hashCode() {
-    return key.hashCode() + (int) quarterStart * 0x9E3779B9;
+    return key.hashCode() + (int) quarterStartSecond * 0x9E3779B9;
   }
 
   @Override
   public boolean equals(Object other) {
     return other instanceof WindowKey window
-        && quarterStart == window.quarterStart
+        && quarterStartSecond == window.quarterStartSecond
         && counter.id() == window.counter.id()
         && key.equals(window.key);
   }

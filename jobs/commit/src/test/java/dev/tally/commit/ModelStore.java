@@ -113,13 +113,13 @@ final class ModelStore implements CommitStore {
   }
 
   @Override
-  public CompletableFuture<Void> index(KeyDay day, int timeToLive) {
+  public CompletableFuture<Void> index(KeyDay day, int ttlSeconds) {
     return send(() -> listed.add(day));
   }
 
   @Override
   public CompletableFuture<Void> write(
-      KeyDay day, List<BucketRow> rows, long epoch, int timeToLive) {
+      KeyDay day, List<BucketRow> rows, long epoch, int ttlSeconds) {
     Map<Bucket, ModelRow> mutation = new LinkedHashMap<>();
     rows.forEach(row -> mutation.put(row.bucket(), ModelRow.of(row, epoch)));
     return send(

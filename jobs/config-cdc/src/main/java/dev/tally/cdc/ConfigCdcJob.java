@@ -1,5 +1,6 @@
 package dev.tally.cdc;
 
+import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.Topics;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
@@ -33,7 +34,7 @@ public final class ConfigCdcJob {
             WatermarkStrategy.noWatermarks(),
             "MySQL counters (Debezium)")
         .uid("binlog")
-        .flatMap(new ReconcileFunction(settings.kafka()))
+        .flatMap(new ReconcileFunction(() -> CatalogFollower.readOnce(settings.kafka())))
         .name("Validate and reconcile")
         .uid("reconcile")
         .sinkTo(new CatalogSink(settings.kafka()))

@@ -1,14 +1,15 @@
 package dev.tally.cdc;
 
+import dev.tally.counter.Catalog;
 import dev.tally.counter.CounterRecord;
-import dev.tally.kafka.CatalogFollower;
 import dev.tally.mysql.TableChange;
-import dev.tally.settings.Settings;
 import java.time.Clock;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.util.Collector;
+import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,12 +18,12 @@ import org.slf4j.LoggerFactory;
 final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileFunction.class);
 
-  private final Settings.Kafka kafka;
+  private final SerializableSupplier<CompletableFuture<Catalog>> topic;
   private transient @Nullable Reconciler reconciler;
   private transient ReconcileMetrics metrics;
 
-  ReconcileFunction(Settings.Kafka kafka) {
-    this.kafka = kafka;
+  ReconcileFunction(SerializableSupplier<CompletableFuture<Catalog>> topic) {
+    this.topic = topic;
   }
 
   @Override
@@ -35,9 +36,11 @@ final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
       throws ExecutionException, InterruptedException {
     if (reconciler == null) {
       // Read as late as can be, so that the last attempt's final write has landed.
-      try (CatalogFollower topic = CatalogFollower.start(kafka)) {
-        topic.ready().get();
-        reconciler = new Reconciler(topic.catalog(), Clock.systemUTC());
+      CompletableFuture<Catalog> reading = topic.get();
+      try {
+        reconciler = new Reconciler(reading.get(), Clock.systemUTC());
+      } finally {
+        reading.cancel(false);
       }
     }
     for (CounterRecord record : reconciler.apply(change)) {

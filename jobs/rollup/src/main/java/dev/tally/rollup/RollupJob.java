@@ -14,7 +14,6 @@ import dev.tally.rollup.source.EventSource;
 import dev.tally.rollup.source.PolledRecords;
 import dev.tally.settings.Settings;
 import dev.tally.settings.SettingsLoader;
-import java.util.UUID;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -36,7 +35,7 @@ public final class RollupJob {
   /** Adds one run of the job to the environment. */
   public static void define(StreamExecutionEnvironment env, Settings settings) {
     env.configure(FlinkOptions.over(env.getConfiguration(), settings.rollup()));
-    JobRun run = new JobRun(UUID.randomUUID(), settings);
+    JobRun run = new JobRun(settings);
 
     SingleOutputStreamOperator<Increment> decoded =
         env.fromSource(

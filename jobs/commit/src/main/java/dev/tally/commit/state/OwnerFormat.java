@@ -42,7 +42,7 @@ public final class OwnerFormat {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutput out = new DataOutputStream(bytes);
     out.writeByte(VERSION);
-    out.writeLong(state.history().written());
+    out.writeLong(state.history().headEpoch());
     out.writeInt(state.history().lastEpochs().size());
     for (Map.Entry<UUID, Long> run : state.history().lastEpochs().entrySet()) {
       writeRun(run.getKey(), out);
@@ -137,18 +137,19 @@ public final class OwnerFormat {
     }
 
     private void readJobWideV1(DataInput in) throws IOException {
-      long written = in.readLong();
+      long headEpoch = in.readLong();
       Map<UUID, Long> runs = new HashMap<>();
       for (int left = in.readInt(); left > 0; left--) {
         runs.put(readRun(in), in.readLong());
       }
-      history = history.union(new RunHistory(runs, written));
+      history = history.union(new RunHistory(runs, headEpoch));
       InputPosition read = InputPosition.fromJson(Codec.readText(in));
       position = position == null ? read : position.covering(read);
       for (int left = in.readInt(); left > 0; left--) {
         BatchSeal seal =
             new BatchSeal(in.readLong(), readRun(in), InputPosition.fromJson(Codec.readText(in)));
-        // Owners that missed different barriers can give one epoch to two positions.
+        // One owner misses an aborted barrier, and gives its epoch to the next. Their batches meet
+        // here under one epoch, and the head must cover the input of both.
         seals.merge(
             seal.epoch(),
             seal,

@@ -28,7 +28,7 @@ public enum PartialCodec implements Codec<Partial> {
     out.writeByte(window.counter().aggregation().code());
     out.writeShort(window.counter().retentionDays());
     Codec.writeText(window.key(), out);
-    out.writeLong(window.quarterStart());
+    out.writeLong(window.quarterStartSecond());
 
     BigDecimal value = partial.aggregate().value();
     byte[] state = partial.aggregate().state();

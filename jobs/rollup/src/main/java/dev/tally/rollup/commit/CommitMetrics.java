@@ -1,6 +1,7 @@
 package dev.tally.rollup.commit;
 
 import dev.tally.commit.CommitListener;
+import dev.tally.commit.SealedBatch;
 import java.time.Duration;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
@@ -11,7 +12,9 @@ import org.slf4j.LoggerFactory;
 /** What the commits do, for the Flink UI, its reporters and the log. */
 final class CommitMetrics implements CommitListener {
   private static final Logger LOG = LoggerFactory.getLogger(CommitMetrics.class);
+  private static final Duration SLOW = Duration.ofSeconds(5);
 
+  private final String owner;
   private final Counter storeReads;
   private final Counter storeWrites;
   private final Counter rowsWritten;
@@ -20,7 +23,8 @@ final class CommitMetrics implements CommitListener {
   private final Counter retries;
   private volatile long lastCommitMillis;
 
-  CommitMetrics(MetricGroup group) {
+  CommitMetrics(MetricGroup group, String owner) {
+    this.owner = owner;
     storeReads = group.counter("storeReads");
     storeWrites = group.counter("storeWrites");
     rowsWritten = group.counter("rowsWritten");
@@ -42,17 +46,29 @@ final class CommitMetrics implements CommitListener {
   }
 
   @Override
-  public void batchCommitted(Duration took) {
+  public void batchCommitted(SealedBatch batch, Duration took) {
     batches.inc();
     commitMillis.inc(took.toMillis());
     lastCommitMillis = took.toMillis();
+    if (took.compareTo(SLOW) >= 0) {
+      LOG.info(
+          "{} took {} ms to commit epoch {}, of {} windows",
+          owner,
+          took.toMillis(),
+          batch.seal().epoch(),
+          batch.partials().size());
+    }
   }
 
   @Override
   public void retrying(Throwable cause, int attempt) {
     retries.inc();
     if (attempt % 20 == 1) {
-      LOG.warn("Attempt {} to commit failed, and will be repeated: {}", attempt, cause.toString());
+      LOG.warn(
+          "{}: attempt {} to commit failed, and will be repeated: {}",
+          owner,
+          attempt,
+          cause.toString());
     }
   }
 }

@@ -7,8 +7,6 @@ import dev.tally.commit.Partial;
 import dev.tally.commit.state.OwnerFormat;
 import dev.tally.rollup.JobRun;
 import dev.tally.rollup.decode.DecoderProgress;
-import dev.tally.scylla.CqlCommitStore;
-import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.KeyGroups;
@@ -36,23 +34,33 @@ import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Runs an {@link KeyGroupOwner} in Flink. Its windows live on the heap and go into checkpoints as
+ * Runs a {@link KeyGroupOwner} in Flink. Its windows live on the heap and go into checkpoints as
  * raw keyed state, so a partial costs one hash lookup and never a trip to RocksDB.
+ *
+ * <p>Flink calls every method on the task's thread. The store's work runs on a {@link
+ * CommitThread}, which lives from {@link #initializeState} to {@link #close}, and whose failure
+ * comes back through the task's mailbox.
  */
 public final class CommitOperator extends AbstractStreamOperator<Void>
     implements TwoInputStreamOperator<Partial, DecoderProgress, Void> {
+  private static final Logger LOG = LoggerFactory.getLogger(CommitOperator.class);
+
   private final JobRun run;
-  private transient @Nullable StoreSession store;
+  private transient JobRun.@Nullable OpenStore store;
   private transient @Nullable CommitThread thread;
   private transient ListState<byte[]> jobWide;
   private transient OwnerFormat.Writer keyGroups;
   private transient KeyGroupOwner owner;
+  private transient String name;
   private transient long maxOpenBytes;
+  private transient long lastCheckpointId;
   private transient boolean decodersAreBehind;
 
-  private CommitOperator(JobRun run) {
+  CommitOperator(JobRun run) {
     this.run = run;
   }
 
@@ -75,7 +83,10 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
     partials.getExecutionEnvironment().addOperator(commit);
   }
 
-  /** No checkpoint starts until this returns, so a job that must stop never saves any state. */
+  /**
+   * Waits until the head is checked. Otherwise a job from an old savepoint could checkpoint first,
+   * and that state would then pass for the newest.
+   */
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     jobWide =
@@ -94,35 +105,40 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
       restored.readGroup(group.getStream());
     }
 
-    Settings.Rollup tuning = run.settings().rollup();
-    maxOpenBytes = (long) tuning.windowMegabytes() << 20;
-    store = run.connect();
-    thread = new CommitThread();
-    Committer committer =
-        new Committer(
-            new CqlCommitStore(store),
-            thread,
-            new CommitMetrics(getMetricGroup()),
-            run.id(),
-            tuning.storeConcurrency(),
-            (long) tuning.rowCacheMegabytes() << 20);
     TaskInfo task = getRuntimeContext().getTaskInfo();
     int owners = task.getNumberOfParallelSubtasks();
     KeyGroupRange range =
         KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
             KeyGroups.COUNT, owners, task.getIndexOfThisSubtask());
-    owner =
-        await(
-            KeyGroupOwner.start(
-                committer,
-                new KeyGroups(range.getStartKeyGroup(), range.getEndKeyGroup()),
-                owners,
-                restored.state()));
+    KeyGroups groups = new KeyGroups(range.getStartKeyGroup(), range.getEndKeyGroup());
+    name =
+        "The owner of key groups %s to %s in run %s"
+            .formatted(groups.first(), groups.last(), run.id());
+    lastCheckpointId = context.getRestoredCheckpointId().orElse(0);
+    OwnerState state = restored.state();
+    LOG.info(
+        "{} starts from {}",
+        name,
+        state == null ? "no state" : "checkpoint " + lastCheckpointId + ": " + state.summary());
+
+    Settings.Rollup tuning = run.settings().rollup();
+    maxOpenBytes = (long) tuning.windowMegabytes() << 20;
+    store = run.store().get();
+    thread = new CommitThread();
+    Committer committer =
+        new Committer(
+            store.commits(),
+            thread,
+            new CommitMetrics(getMetricGroup(), name),
+            run.id(),
+            tuning.storeConcurrency(),
+            (long) tuning.rowCacheMegabytes() << 20);
+    owner = await(KeyGroupOwner.start(committer, groups, owners, state));
   }
 
   @Override
   public void open() {
-    getMetricGroup().gauge("openWindowBytes", (Gauge<Long>) owner::openWeight);
+    getMetricGroup().gauge("openWindowBytes", (Gauge<Long>) owner::openBytes);
     MailboxExecutor taskThread = getContainingTask().getMailboxExecutorFactory().createExecutor(0);
     var unused =
         owner
@@ -135,7 +151,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   @Override
   public void processElement1(StreamRecord<Partial> element) throws InterruptedException {
     owner.add(element.getValue());
-    if (owner.openWeight() > maxOpenBytes) {
+    if (owner.openBytes() > maxOpenBytes) {
       pushBack();
     }
   }
@@ -146,7 +162,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
    */
   private void pushBack() throws InterruptedException {
     await(owner.committing());
-    if (owner.openWeight() > 3 * maxOpenBytes) {
+    if (owner.openBytes() > 3 * maxOpenBytes) {
       TimeUnit.MILLISECONDS.sleep(1);
     }
   }
@@ -159,7 +175,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
-    boolean mayWait = decodersAreBehind && owner.openWeight() < maxOpenBytes / 2;
+    boolean mayWait = decodersAreBehind && owner.openBytes() < maxOpenBytes / 2;
     decodersAreBehind = false;
     OwnerState state =
         owner.barrier(context.getCheckpointId(), context.getCheckpointTimestamp(), mayWait);
@@ -176,6 +192,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   public void notifyCheckpointComplete(long checkpointId) throws Exception {
     super.notifyCheckpointComplete(checkpointId);
     owner.checkpointCompleted(checkpointId);
+    lastCheckpointId = checkpointId;
   }
 
   @Override
@@ -193,6 +210,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   public void close() throws Exception {
     if (thread != null) {
       thread.close();
+      LOG.info("{} stops. The last checkpoint that it saw complete is {}", name, lastCheckpointId);
     }
     if (store != null) {
       store.close();
@@ -200,12 +218,12 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
     super.close();
   }
 
-  private static <T> T await(CompletableFuture<T> work) throws InterruptedException {
+  private <T> T await(CompletableFuture<T> work) throws InterruptedException {
     try {
       return work.get();
     } catch (ExecutionException e) {
       throw e.getCause() instanceof ExactnessLost lost
-          ? JobRun.stop(lost)
+          ? run.stop(lost)
           : new IllegalStateException("The commit failed", e.getCause());
     }
   }

@@ -9,7 +9,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
  * Folds increments or partials before the shuffle, so that a hot key sends its owner one record for
- * each barrier. It empties itself ahead of every barrier, and so has no state.
+ * each barrier. It empties itself ahead of every barrier, and so has no state. A partial held past
+ * one would be behind the checkpointed offsets and in no checkpoint, and a crash would lose it.
  */
 public final class PreAggregateOperator<T> extends AbstractStreamOperator<Partial>
     implements OneInputStreamOperator<T, Partial> {
@@ -34,7 +35,7 @@ public final class PreAggregateOperator<T> extends AbstractStreamOperator<Partia
   @Override
   public void processElement(StreamRecord<T> element) {
     fold.into(windows, element.getValue());
-    if (windows.weight() > MAX_BYTES) {
+    if (windows.heapBytes() > MAX_BYTES) {
       flush();
     }
   }

@@ -24,7 +24,11 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes and matches. Increments of events without an id are its main output. */
+/**
+ * Decodes and matches. Increments of events without an id are its main output. It runs on its
+ * reader's thread, so the position that it sends ahead of a barrier is the one that is
+ * checkpointed.
+ */
 public final class DecodeOperator extends AbstractStreamOperator<Increment>
     implements OneInputStreamOperator<PolledRecords, Increment> {
   public static final OutputTag<IdentifiedEvent> WITH_ID =
@@ -35,15 +39,15 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
       new OutputTag<>("progress", DecoderProgress.TYPE);
 
   /** Fewer unread records than this are no backlog, however idle the decoder was. */
-  private static final long LEAST_BACKLOG = 10_000;
+  private static final long LEAST_BACKLOG_RECORDS = 10_000;
 
   private record Purpose(String topic, @Nullable Integer backfilledId) {}
 
   private final Settings settings;
-  private transient DecodeMetrics counted;
+  private transient DecodeMetrics metrics;
   private transient Map<Purpose, EventDecoder> decoders;
   private transient InputPosition position;
-  private transient long unread;
+  private transient long unreadRecords;
   private transient long readSinceBarrier;
 
   public DecodeOperator(Settings settings) {
@@ -52,7 +56,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
 
   @Override
   public void open() {
-    counted = new DecodeMetrics(getMetricGroup());
+    metrics = new DecodeMetrics(getMetricGroup());
     decoders = new HashMap<>();
     position = InputPosition.START;
   }
@@ -63,32 +67,33 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     if (polled.position().configVersion() != position.configVersion()) {
       decoders.clear();
     }
-    long now = Instant.now().getEpochSecond();
+    long nowSecond = Instant.now().getEpochSecond();
     for (Slice slice : polled.slices()) {
       EventDecoder decoder = decoder(slice, polled.catalog());
       for (EventRecord record : slice.records()) {
         DecodedEvent decoded =
-            decoder.decode(record.value(), record.timestampMillis(), record.onlyCounter(), now);
+            decoder.decode(
+                record.value(), record.timestampMillis(), record.onlyCounter(), nowSecond);
         emit(decoded);
         account(decoded, slice, record);
       }
-      counted.events.inc(slice.records().size());
+      metrics.events.inc(slice.records().size());
       readSinceBarrier += slice.records().size();
     }
-    unread = polled.unread();
+    unreadRecords = polled.unread();
     position = polled.position();
   }
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
     int decoder = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-    boolean behind = unread > Math.max(LEAST_BACKLOG, readSinceBarrier);
+    boolean behind = unreadRecords > Math.max(LEAST_BACKLOG_RECORDS, readSinceBarrier);
     readSinceBarrier = 0;
     output.collect(PROGRESS, new StreamRecord<>(new DecoderProgress(decoder, position, behind)));
   }
 
   private void emit(DecodedEvent decoded) {
-    counted.increments.inc(decoded.increments().size());
+    metrics.increments.inc(decoded.increments().size());
     if (decoded.identity() == null) {
       for (Increment increment : decoded.increments()) {
         output.collect(new StreamRecord<>(increment));
@@ -108,14 +113,14 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     boolean live = slice.backfilling() == null;
     for (Reject reject : decoded.rejects()) {
       if (live || reject.counter() != null) {
-        counted.rejected(reject.code()).inc();
+        metrics.rejected(reject.code()).inc();
         String origin = record.origin(slice.partition());
         output.collect(
             REJECTS, new StreamRecord<>(RejectedEvent.of(reject, origin, record.value())));
       }
     }
     if (live && decoded.unmatchedType() != null) {
-      counted.unmatched(decoded.unmatchedType()).inc();
+      metrics.unmatched(decoded.unmatchedType()).inc();
     }
   }
 

@@ -15,16 +15,16 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
  */
 public record DecoderProgress(int decoder, InputPosition position, boolean behind) {
   static final TypeInformation<DecoderProgress> TYPE =
-      new CodecType<>(DecoderProgress.class, ShareCodec.INSTANCE);
+      new CodecType<>(DecoderProgress.class, ProgressCodec.INSTANCE);
 
-  private enum ShareCodec implements Codec<DecoderProgress> {
+  private enum ProgressCodec implements Codec<DecoderProgress> {
     INSTANCE;
 
     @Override
-    public void write(DecoderProgress share, DataOutput out) throws IOException {
-      out.writeInt(share.decoder());
-      Codec.writeText(share.position().toJson(), out);
-      out.writeBoolean(share.behind());
+    public void write(DecoderProgress progress, DataOutput out) throws IOException {
+      out.writeInt(progress.decoder());
+      Codec.writeText(progress.position().toJson(), out);
+      out.writeBoolean(progress.behind());
     }
 
     @Override

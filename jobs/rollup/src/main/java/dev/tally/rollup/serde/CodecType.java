@@ -11,6 +11,7 @@ import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +20,14 @@ import org.jspecify.annotations.Nullable;
  * Presents a serializable {@link Codec} to Flink as a stream's type. Every record has one consumer
  * and is given up by its sender, so it is never copied. Checkpoints are aligned, so none is stored.
  */
-public final class CodecType<T> extends TypeInformation<T> {
+public final class CodecType<T> extends GenericTypeInfo<T> {
   public static final TypeInformation<Partial> PARTIAL =
       new CodecType<>(Partial.class, PartialCodec.INSTANCE);
 
-  private final Class<T> type;
   private final Codec<T> codec;
 
   public CodecType(Class<T> type, Codec<T> codec) {
-    this.type = type;
+    super(type);
     this.codec = codec;
   }
 
@@ -39,56 +39,6 @@ public final class CodecType<T> extends TypeInformation<T> {
   @Override
   public TypeSerializer<T> createSerializer(SerializerConfig config) {
     return new Serializer<>(codec);
-  }
-
-  @Override
-  public Class<T> getTypeClass() {
-    return type;
-  }
-
-  @Override
-  public boolean isBasicType() {
-    return false;
-  }
-
-  @Override
-  public boolean isTupleType() {
-    return false;
-  }
-
-  @Override
-  public boolean isKeyType() {
-    return false;
-  }
-
-  @Override
-  public int getArity() {
-    return 1;
-  }
-
-  @Override
-  public int getTotalFields() {
-    return 1;
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof CodecType;
-  }
-
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof CodecType<?> same && type.equals(same.type);
-  }
-
-  @Override
-  public int hashCode() {
-    return type.hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return type.getSimpleName();
   }
 
   private record Chained<T>() implements Codec<T>, Serializable {

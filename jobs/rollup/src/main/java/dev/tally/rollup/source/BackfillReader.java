@@ -2,35 +2,40 @@ package dev.tally.rollup.source;
 
 import dev.tally.commit.PartitionCursor;
 import dev.tally.counter.Catalog;
-import dev.tally.kafka.EventFetcher;
-import dev.tally.kafka.EventFetcher.Fetched;
 import dev.tally.kafka.EventRecord;
+import dev.tally.kafka.RecordFeed;
+import dev.tally.kafka.RecordFeed.Fetched;
 import dev.tally.rollup.source.PolledRecords.Slice;
-import dev.tally.settings.Settings;
 import dev.tally.store.InputPosition.Backfill;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads a reader's partitions a second time for the counters that backfill. One pass serves all of
  * them. A counter that joins behind the pass waits for the next.
  */
 final class BackfillReader implements AutoCloseable {
-  private final Settings.Kafka kafka;
+  private static final Logger LOG = LoggerFactory.getLogger(BackfillReader.class);
+
+  private final String reader;
+  private final Supplier<RecordFeed> newPass;
   private final Map<SourcePartition, PartitionCursor> cursors;
-  private final Runnable onAvailable;
-  private final Map<SourcePartition, Long> passEnds = new HashMap<>();
-  private @Nullable EventFetcher pass;
+  private final Map<SourcePartition, Long> passEndOffsets = new HashMap<>();
+  private @Nullable RecordFeed pass;
+  private Map<Integer, Backfill> logged = Map.of();
 
   BackfillReader(
-      Settings.Kafka kafka, Map<SourcePartition, PartitionCursor> cursors, Runnable onAvailable) {
-    this.kafka = kafka;
+      String reader, Map<SourcePartition, PartitionCursor> cursors, Supplier<RecordFeed> newPass) {
+    this.reader = reader;
     this.cursors = cursors;
-    this.onAvailable = onAvailable;
+    this.newPass = newPass;
   }
 
   /**
@@ -47,17 +52,17 @@ final class BackfillReader implements AutoCloseable {
     }
     boolean wanted = cursor.nextPass(catalog) != null;
     cursor
-        .backfill(catalog, new OffsetRange(fetched.from(), fetched.to()))
+        .backfill(catalog, new OffsetRange(fetched.fromOffset(), fetched.toOffset()))
         .forEach(
             (counter, part) -> {
               List<EventRecord> records =
                   fetched.records().stream().filter(r -> part.contains(r.offset())).toList();
               slices.add(new Slice(fetched.partition(), records, counter));
             });
-    if (!wanted || fetched.to() >= passEnds.getOrDefault(fetched.partition(), 0L)) {
-      passEnds.remove(fetched.partition());
+    if (!wanted || fetched.toOffset() >= passEndOffsets.getOrDefault(fetched.partition(), 0L)) {
+      passEndOffsets.remove(fetched.partition());
     }
-    if (passEnds.isEmpty()) {
+    if (passEndOffsets.isEmpty()) {
       close();
     }
     return true;
@@ -66,8 +71,10 @@ final class BackfillReader implements AutoCloseable {
   /** Ends the backfills whose records Kafka has all deleted, since no fetch would end them. */
   void skipDeleted(CompletenessTracker completeness) {
     cursors.forEach((at, cursor) -> cursor.endReplaysBefore(completeness.oldestOffset(at)));
-    passEnds.entrySet().removeIf(end -> end.getValue() <= completeness.oldestOffset(end.getKey()));
-    if (passEnds.isEmpty()) {
+    passEndOffsets
+        .entrySet()
+        .removeIf(end -> end.getValue() <= completeness.oldestOffset(end.getKey()));
+    if (passEndOffsets.isEmpty()) {
       close();
     }
   }
@@ -75,16 +82,35 @@ final class BackfillReader implements AutoCloseable {
   Map<Integer, Backfill> underWay(Catalog catalog) {
     Map<Integer, Backfill> underWay = new HashMap<>();
     cursors.values().forEach(cursor -> cursor.addBackfillsTo(underWay, catalog));
+    if (!underWay.keySet().equals(logged.keySet())) {
+      logChanges(underWay, catalog);
+    }
     return underWay;
+  }
+
+  private void logChanges(Map<Integer, Backfill> underWay, Catalog catalog) {
+    for (int id : underWay.keySet()) {
+      if (!logged.containsKey(id)) {
+        LOG.info("{} begins to backfill counter {}: {}", reader, id, underWay.get(id));
+      }
+    }
+    for (int id : logged.keySet()) {
+      if (!underWay.containsKey(id)) {
+        boolean rests = cursors.values().stream().anyMatch(c -> c.replays().containsKey(id));
+        String how = rests ? "paused" : catalog.isDeleted(id) ? "dropped" : "finished";
+        LOG.info("{} has {} the backfill of counter {}", reader, how, id);
+      }
+    }
+    logged = underWay;
   }
 
   private void begin(Catalog catalog) {
     for (PartitionCursor cursor : cursors.values()) {
       OffsetRange due = cursor.nextPass(catalog);
       if (due != null) {
-        pass = pass == null ? EventFetcher.retained(kafka, onAvailable) : pass;
+        pass = pass == null ? newPass.get() : pass;
         pass.read(cursor.partition(), due.start(), due.end());
-        passEnds.put(cursor.partition(), due.end());
+        passEndOffsets.put(cursor.partition(), due.end());
       }
     }
   }

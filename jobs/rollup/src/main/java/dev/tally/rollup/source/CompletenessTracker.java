@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The horizons that a reader has yet to pass. */
+/** Tells through which second a reader has all records, by the end offsets that it has passed. */
 final class CompletenessTracker {
   private static final int MAX_PENDING = 256;
 
   private final List<EndOffsetsEvent> pending = new ArrayList<>();
   private Map<SourcePartition, OffsetRange> newest = Map.of();
   private boolean started;
-  private long completeThrough;
+  private long completeThroughSecond;
 
   void add(EndOffsetsEvent endOffsets) {
     if (pending.size() == MAX_PENDING) {
@@ -43,9 +43,9 @@ final class CompletenessTracker {
 
   long completeThrough(Collection<PartitionCursor> cursors) {
     while (!pending.isEmpty() && cursors.stream().allMatch(c -> hasPassed(c, pending.get(0)))) {
-      completeThrough = Math.max(completeThrough, pending.remove(0).time());
+      completeThroughSecond = Math.max(completeThroughSecond, pending.remove(0).atSecond());
     }
-    return completeThrough;
+    return completeThroughSecond;
   }
 
   private static boolean hasPassed(PartitionCursor cursor, EndOffsetsEvent endOffsets) {

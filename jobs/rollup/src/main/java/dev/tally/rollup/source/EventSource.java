@@ -2,6 +2,8 @@ package dev.tally.rollup.source;
 
 import dev.tally.commit.state.EnumeratorState;
 import dev.tally.commit.state.SourceFormat;
+import dev.tally.kafka.OffsetLookup;
+import dev.tally.kafka.Topics;
 import dev.tally.rollup.JobRun;
 import java.io.IOException;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -15,8 +17,12 @@ import org.apache.flink.util.function.BiFunctionWithException;
 import org.apache.flink.util.function.FunctionWithException;
 
 /** The counted topics. {@code docs/design.md} says why this is not Flink's {@code KafkaSource}. */
-public record EventSource(JobRun run)
+public record EventSource(JobRun run, ReaderInputs.Opener inputs)
     implements Source<PolledRecords, PartitionSplit, EnumeratorState> {
+  public EventSource(JobRun run) {
+    this(run, ReaderInputs::connect);
+  }
+
   @Override
   public Boundedness getBoundedness() {
     return Boundedness.CONTINUOUS_UNBOUNDED;
@@ -24,8 +30,7 @@ public record EventSource(JobRun run)
 
   @Override
   public SourceReader<PolledRecords, PartitionSplit> createReader(SourceReaderContext context) {
-    return new EventSourceReader(
-        run, context.metricGroup().getIOMetricGroup().getNumRecordsInCounter());
+    return new EventSourceReader(run, context, inputs);
   }
 
   @Override
@@ -37,7 +42,9 @@ public record EventSource(JobRun run)
   @Override
   public SplitEnumerator<PartitionSplit, EnumeratorState> restoreEnumerator(
       SplitEnumeratorContext<PartitionSplit> context, EnumeratorState state) {
-    return new EventSourceEnumerator(run, context, state);
+    OffsetLookup kafka = new OffsetLookup(run.settings().kafka());
+    return new EventSourceEnumerator(
+        run, context, state, () -> kafka.of(Topics.counted(run.settings())).get(), kafka::close);
   }
 
   @Override

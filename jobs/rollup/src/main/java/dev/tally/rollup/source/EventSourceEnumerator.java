@@ -2,11 +2,7 @@ package dev.tally.rollup.source;
 
 import dev.tally.commit.PartitionCursor;
 import dev.tally.commit.state.EnumeratorState;
-import dev.tally.kafka.OffsetLookup;
-import dev.tally.kafka.Topics;
 import dev.tally.rollup.JobRun;
-import dev.tally.scylla.CqlCommitStore;
-import dev.tally.scylla.StoreSession;
 import dev.tally.settings.Settings;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.InputPosition;
@@ -21,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -29,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks at Kafka each second: gives new partitions to readers, then tells them the horizon. */
+/**
+ * Looks at Kafka each second: gives new partitions to readers, then tells them the end offsets.
+ * {@link #look} runs on a worker thread, and all else on the coordinator's.
+ */
 final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, EnumeratorState> {
   private static final Logger LOG = LoggerFactory.getLogger(EventSourceEnumerator.class);
   private static final long PERIOD_MILLIS = 1_000;
@@ -39,7 +38,8 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
 
   private final JobRun run;
   private final SplitEnumeratorContext<PartitionSplit> context;
-  private final OffsetLookup offsetRanges;
+  private final Callable<Map<SourcePartition, OffsetRange>> heldOffsets;
+  private final Runnable onClose;
   private final Set<SourcePartition> known;
   private final List<PartitionCursor> unassigned;
   private volatile boolean started;
@@ -47,10 +47,15 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
   private boolean failing;
 
   EventSourceEnumerator(
-      JobRun run, SplitEnumeratorContext<PartitionSplit> context, EnumeratorState state) {
+      JobRun run,
+      SplitEnumeratorContext<PartitionSplit> context,
+      EnumeratorState state,
+      Callable<Map<SourcePartition, OffsetRange>> heldOffsets,
+      Runnable onClose) {
     this.run = run;
     this.context = context;
-    offsetRanges = new OffsetLookup(run.settings().kafka());
+    this.heldOffsets = heldOffsets;
+    this.onClose = onClose;
     known = new HashSet<>(state.known());
     unassigned = new ArrayList<>(state.unassigned());
     started = state.started();
@@ -61,17 +66,18 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
     context.callAsync(this::look, this::saw, 0, PERIOD_MILLIS);
   }
 
-  /** Runs on a worker thread. All else runs on the coordinator's. */
-  private Look look() throws ExecutionException, InterruptedException {
+  private Look look() throws Exception {
     Optional<StoreHead> head = Optional.empty();
     if (!started) {
-      try (StoreSession store = run.connect()) {
-        head = new CqlCommitStore(store).head().get();
+      try (JobRun.OpenStore store = run.store().get()) {
+        head = store.commits().head().get();
       }
     }
-    long time = Instant.now().getEpochSecond();
-    return new Look(
-        new EndOffsetsEvent(time, offsetRanges.of(Topics.counted(run.settings())).get()), head);
+    // The clock is read first. Were it read after the offsets, a record acknowledged between the
+    // two
+    // would lie beyond these ends, and before the second that they vouch for.
+    long atSecond = Instant.now().getEpochSecond();
+    return new Look(new EndOffsetsEvent(atSecond, heldOffsets.call()), head);
   }
 
   private void saw(@Nullable Look look, @Nullable Throwable failure) {
@@ -106,10 +112,12 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
           if (known.contains(partition)) {
             return;
           }
+          // The topic was deleted with records that we had not read, and created again.
           if (known.stream().anyMatch(partition::replaces)) {
             throw ExactnessLost.topicReplaced(partition.topic());
           }
-          // A partition added to a topic that is being counted owes all its records.
+          // A partition is added to a counted topic, and takes records before we look. Starting at
+          // its end, as `start: latest` asks of a new topic, would skip them.
           long first = begun.contains(partition.topic()) ? 0 : firstOffset(partition, range);
           add(new PartitionCursor(partition, first, 0));
         });
@@ -159,6 +167,6 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
 
   @Override
   public void close() {
-    offsetRanges.close();
+    onClose.run();
   }
 }

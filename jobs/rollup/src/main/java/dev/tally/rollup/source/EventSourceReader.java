@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tally.commit.PartitionCursor;
 import dev.tally.counter.Catalog;
-import dev.tally.kafka.CatalogFollower;
-import dev.tally.kafka.EventFetcher;
-import dev.tally.kafka.EventFetcher.Fetched;
+import dev.tally.kafka.RecordFeed.Fetched;
 import dev.tally.kafka.Topics;
 import dev.tally.rollup.JobRun;
 import dev.tally.rollup.source.PolledRecords.Slice;
@@ -17,22 +15,32 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.Counter;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads one task's partitions. A cursor moves in the same call that emits its records, so the
  * checkpointed offsets and the position that the decoder reports always agree.
+ *
+ * <p>Flink calls every method on the task's thread: {@link #addSplits} first, then {@link
+ * #pollNext} whenever {@link #isAvailable} says so. Other threads only call {@link #wake}.
  */
 final class EventSourceReader implements SourceReader<PolledRecords, PartitionSplit> {
+  private static final Logger LOG = LoggerFactory.getLogger(EventSourceReader.class);
+
   private final JobRun run;
+  private final String name;
   private final Counter recordsIn;
   private final Set<String> countedTopics;
   private final Map<SourcePartition, PartitionCursor> cursors = new HashMap<>();
@@ -43,21 +51,18 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
 
   private final CompletenessTracker completeness = new CompletenessTracker();
   private volatile CompletableFuture<Void> available = new CompletableFuture<>();
-  private final CatalogFollower follower;
-  private final EventFetcher live;
+  private final ReaderInputs inputs;
   private final BackfillReader backfiller;
-  private final CompletableFuture<Void> countersKnown;
   private Catalog catalog = Catalog.EMPTY;
   private @Nullable InputPosition emitted;
 
-  EventSourceReader(JobRun run, Counter recordsIn) {
+  EventSourceReader(JobRun run, SourceReaderContext context, ReaderInputs.Opener opener) {
     this.run = run;
-    this.recordsIn = recordsIn;
+    recordsIn = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
     countedTopics = Topics.counted(run.settings());
-    live = EventFetcher.exact(run.settings().kafka(), this::wake);
-    backfiller = new BackfillReader(run.settings().kafka(), cursors, this::wake);
-    follower = CatalogFollower.start(run.settings().kafka(), changed -> wake());
-    countersKnown = follower.ready().whenComplete((ready, failure) -> wake());
+    name = "Reader %s of run %s".formatted(context.getIndexOfSubtask(), run.id());
+    inputs = opener.open(run.settings().kafka(), this::wake);
+    backfiller = new BackfillReader(name, cursors, inputs.newPass());
   }
 
   @Override
@@ -68,10 +73,13 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
     if (available.isDone()) {
       available = new CompletableFuture<>();
     }
-    if (!countersKnown.isDone() || !completeness.started()) {
+    // A restored reader polls before it has read the counters topic. With an empty catalog it would
+    // pass over events that no counter would ever see.
+    Optional<Catalog> newest = inputs.catalog().get();
+    if (newest.isEmpty() || !completeness.started()) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    adopt(follower.catalog());
+    adopt(newest.get());
     List<Slice> slices = new ArrayList<>(1);
     boolean readLive = pollLive(slices);
     boolean readOld = backfiller.poll(catalog, slices);
@@ -79,7 +87,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
     if (!slices.isEmpty() || !position.equals(emitted)) {
       emitted = position;
       slices.forEach(slice -> recordsIn.inc(slice.records().size()));
-      output.collect(new PolledRecords(slices, catalog, position, live.unread()));
+      output.collect(new PolledRecords(slices, catalog, position, inputs.live().unread()));
     }
     return readLive || readOld ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
   }
@@ -91,14 +99,19 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
     catalog = newest;
     for (PartitionCursor cursor : unstarted) {
       requireCounters(cursor);
+      LOG.info("{} reads {} from offset {}", name, cursor.partition(), cursor.nextOffset());
       cursors.put(cursor.partition(), cursor);
-      live.read(cursor.partition(), cursor.nextOffset(), Long.MAX_VALUE);
+      inputs.live().read(cursor.partition(), cursor.nextOffset(), Long.MAX_VALUE);
     }
     unstarted.clear();
     cursors.forEach((at, cursor) -> cursor.adopt(catalog, completeness.oldestOffset(at)));
   }
 
-  /** The topic keeps a record of every id for ever, so one that is missing was lost. */
+  /**
+   * The counters topic is created again while the job is down, and is not refilled yet. Reading on
+   * would pass over that counter's events. The topic keeps every id for ever, so one missing is
+   * lost.
+   */
   private void requireCounters(PartitionCursor restored) {
     for (int id : restored.liveFromOffsets().keySet()) {
       if (catalog.entry(id) == null) {
@@ -110,12 +123,12 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
   private boolean pollLive(List<Slice> slices) {
     Fetched fetched;
     try {
-      fetched = live.poll();
+      fetched = inputs.live().poll();
     } catch (ExactnessLost lost) {
       throw run.halt(lost);
     }
     if (fetched != null) {
-      requireNonNull(cursors.get(fetched.partition())).advance(fetched.to());
+      requireNonNull(cursors.get(fetched.partition())).advance(fetched.toOffset());
       slices.add(new Slice(fetched.partition(), fetched.records(), null));
     }
     return fetched != null;
@@ -169,8 +182,8 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
 
   @Override
   public void close() {
-    follower.close();
+    inputs.closeCatalog().run();
     backfiller.close();
-    live.close();
+    inputs.live().close();
   }
 }
