@@ -1,0 +1,41 @@
+package dev.tally.cdc;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.counter.Catalog;
+import dev.tally.counter.CounterRecord;
+import dev.tally.mysql.CounterRow;
+import dev.tally.mysql.TableChange;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.streaming.api.operators.StreamFlatMap;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.Test;
+
+class ReconcileFunctionTest {
+  private Catalog topic = Catalog.EMPTY;
+
+  @Test
+  void itReadsTheTopicAtTheFirstChangeAndPublishesOnlyWhatDiffers() throws Exception {
+    var function = new ReconcileFunction(() -> completedFuture(topic));
+    try (var harness = new OneInputStreamOperatorTestHarness<>(new StreamFlatMap<>(function))) {
+      harness.open();
+      var landedLate = new CounterRecord(1, row(1).definition(), null, false, row(1).revision(), 5);
+      topic = topic.with(List.of(new Catalog.Entry(landedLate, 1)));
+
+      harness.processElement(TableChange.wholeTable(List.of(row(1), row(2))), 0);
+      harness.processElement(new TableChange(false, List.of(row(2)), List.of(1)), 0);
+      assertThat(harness.extractOutputValues())
+          .map(CounterRecord::fromJson)
+          .map(record -> record.id() + (record.deleted() ? " deleted" : " defined"))
+          .containsExactly("2 defined", "1 deleted");
+    }
+  }
+
+  private static CounterRow row(int id) {
+    Map<String, Object> columns =
+        Map.of("id", id, "name", "c" + id, "template", "c" + id, "aggregation", "count");
+    return CounterRow.from(columns::get);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tally.rollup.decode;
+
+import static dev.tally.rollup.Samples.PARTITION;
+import static dev.tally.rollup.Samples.TIME;
+import static dev.tally.rollup.Samples.catalog;
+import static dev.tally.rollup.Samples.counter;
+import static dev.tally.rollup.Samples.position;
+import static dev.tally.rollup.Samples.serializer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.bucket.Increment;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.kafka.EventRecord;
+import dev.tally.kafka.RejectedEvent;
+import dev.tally.rollup.source.PolledRecords;
+import dev.tally.rollup.source.PolledRecords.Slice;
+import dev.tally.settings.Settings;
+import dev.tally.store.InputPosition;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class DecodeOperatorTest {
+  private static final String RIDE = "{'type':'ride','city':'Oslo','fare':7}";
+  private static final Catalog BOTH = catalog(2, counter(1, false), counter(2, true));
+
+  private OneInputStreamOperatorTestHarness<PolledRecords, Increment> harness;
+
+  @BeforeEach
+  void open() throws Exception {
+    harness =
+        new OneInputStreamOperatorTestHarness<>(new DecodeOperator(Settings.DEFAULTS), 4, 4, 3);
+    harness.setup(serializer(Increment.class));
+    harness.open();
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    harness.close();
+  }
+
+  @Test
+  void anEventGoesOnToDedupeOrToTheRejectsByWhatItHolds() throws Exception {
+    poll(BOTH, null, 0, RIDE, "{'id':'x','type':'ride','city':'Rome','fare':1}", "not JSON");
+
+    assertThat(keys()).containsExactly("c1:Oslo", "c2:Oslo");
+    assertThat(side(DecodeOperator.WITH_ID))
+        .flatExtracting(IdentifiedEvent::partials)
+        .extracting(partial -> partial.window().key())
+        .containsExactly("c1:Rome", "c2:Rome");
+    assertThat(side(DecodeOperator.REJECTS))
+        .extracting(RejectedEvent::origin)
+        .containsExactly("tally.events-0@2");
+  }
+
+  @Test
+  void aNewCatalogAppliesFromItsFirstRecord() throws Exception {
+    poll(catalog(1, counter(1, false)), null, 0, RIDE);
+    poll(catalog(2, counter(2, false)), null, 0, RIDE);
+    assertThat(keys()).containsExactly("c1:Oslo", "c2:Oslo");
+  }
+
+  @Test
+  void aBackfillCountsAndRejectsForItsCounterAlone() throws Exception {
+    poll(BOTH, BOTH.byId(2), 0, RIDE, "not JSON", "{'type':'ride','city':'Oslo','fare':'x'}");
+    assertThat(keys()).containsExactly("c2:Oslo");
+    assertThat(side(DecodeOperator.REJECTS))
+        .extracting(RejectedEvent::counter)
+        .containsExactly("c2");
+  }
+
+  @Test
+  void eachBarrierIsPrecededByThePositionAndWhetherABacklogWaits() throws Exception {
+    harness.prepareSnapshotPreBarrier(1);
+    poll(BOTH, null, 50_000, RIDE);
+    harness.prepareSnapshotPreBarrier(2);
+    poll(BOTH, null, 9_000, RIDE, RIDE);
+    harness.prepareSnapshotPreBarrier(3);
+
+    assertThat(side(DecodeOperator.PROGRESS))
+        .containsExactly(
+            new DecoderProgress(3, InputPosition.START, false),
+            new DecoderProgress(3, position(2, 1), true),
+            new DecoderProgress(3, position(2, 2), false));
+  }
+
+  private void poll(Catalog catalog, Counter backfilling, long unread, String... events)
+      throws Exception {
+    List<EventRecord> records = new ArrayList<>();
+    for (String event : events) {
+      byte[] json = event.replace('\'', '"').getBytes(UTF_8);
+      records.add(new EventRecord(records.size(), TIME.toEpochMilli(), json, null));
+    }
+    List<Slice> slices = List.of(new Slice(PARTITION, records, backfilling));
+    harness.processElement(
+        new PolledRecords(slices, catalog, position(catalog.version(), events.length), unread), 0);
+  }
+
+  private List<String> keys() {
+    return harness.extractOutputValues().stream().map(Increment::key).toList();
+  }
+
+  private <T> List<T> side(OutputTag<T> tag) {
+    return harness.getSideOutput(tag).stream().map(StreamRecord::getValue).toList();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.tally.rollup.dedupe;
+
+import static dev.tally.rollup.Samples.partial;
+import static dev.tally.rollup.Samples.serializer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tally.commit.Partial;
+import dev.tally.rollup.decode.IdentifiedEvent;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.api.operators.StreamFlatMap;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class DedupeFunctionTest {
+  private static final Duration WINDOW = Duration.ofHours(1);
+
+  private KeyedOneInputStreamOperatorTestHarness<String, IdentifiedEvent, Partial> harness;
+
+  @BeforeEach
+  void open() throws Exception {
+    open(null);
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    harness.close();
+  }
+
+  @Test
+  void eachCounterTakesAnIdOnce() throws Exception {
+    assertThat(takers("a", 1)).containsExactly(1);
+    assertThat(takers("a", 1, 2)).containsExactly(2);
+    assertThat(takers("a", 1, 2)).isEmpty();
+    assertThat(takers("b", 1, 2)).containsExactly(1, 2);
+  }
+
+  @Test
+  void aRestoreRemembersTheIdsOfItsCheckpointAndNoLaterOnes() throws Exception {
+    takers("before", 1);
+    OperatorSubtaskState saved = harness.snapshot(1, 1);
+    takers("after", 1);
+    close();
+
+    open(saved);
+    assertThat(takers("before", 1)).isEmpty();
+    assertThat(takers("after", 1)).containsExactly(1);
+  }
+
+  @Test
+  void anIdIsForgottenAfterTheWindowHoweverOftenItWasRepeated() throws Exception {
+    takers("a", 1);
+    harness.setStateTtlProcessingTime(WINDOW.toMillis() - 1);
+    assertThat(takers("a", 1)).isEmpty();
+    harness.setStateTtlProcessingTime(WINDOW.toMillis());
+    assertThat(takers("a", 1)).containsExactly(1);
+  }
+
+  private void open(OperatorSubtaskState state) throws Exception {
+    harness =
+        new KeyedOneInputStreamOperatorTestHarness<>(
+            new StreamFlatMap<>(new DedupeFunction(WINDOW)),
+            IdentifiedEvent::identity,
+            Types.STRING);
+    harness.setup(serializer(Partial.class));
+    harness.initializeState(state);
+    harness.open();
+  }
+
+  /** Offers an event that matched these counters, and gives those that took it. */
+  private List<Integer> takers(String id, int... counters) throws Exception {
+    harness.getOutput().clear();
+    var partials = IntStream.of(counters).mapToObj(c -> partial(c, "key", 1)).toList();
+    harness.processElement(new IdentifiedEvent(id, partials), 0);
+    return harness.extractOutputValues().stream().map(p -> p.window().counter().id()).toList();
+  }
+}
