@@ -71,6 +71,15 @@ public final class Catalog {
     return entries.get(id);
   }
 
+  /** Why some counter is not understood, or null if all are. No lookup finds such a counter. */
+  public @Nullable String notUnderstood() {
+    return entries.values().stream()
+        .filter(entry -> !entry.record.understood())
+        .findFirst()
+        .map(entry -> entry.record.error())
+        .orElse(null);
+  }
+
   public boolean isDeleted(int id) {
     Entry entry = entries.get(id);
     return entry != null && entry.record.deleted();

@@ -1,6 +1,7 @@
 package dev.tally.counter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
@@ -36,7 +37,27 @@ public final class CounterJson {
           "statusReason",
           "backfillProgress");
 
+  /** Those of format 1, which are stored even at their defaults. A new field goes after them. */
+  private static final List<String> ALWAYS_STORED =
+      FIELDS.subList(0, FIELDS.indexOf("backfill") + 1);
+
   private CounterJson() {}
+
+  /**
+   * Removes the later fields that the counter does not use: those that are null, false or empty. So
+   * it keeps its bytes and its revision when fields are added, and earlier releases still read it.
+   */
+  public static ObjectNode stored(ObjectNode json) {
+    json.properties()
+        .removeIf(field -> !ALWAYS_STORED.contains(field.getKey()) && isUnused(field.getValue()));
+    return json;
+  }
+
+  private static boolean isUnused(JsonNode value) {
+    return value.isNull()
+        || value.equals(BooleanNode.FALSE)
+        || (value.isContainerNode() && value.isEmpty());
+  }
 
   /** Throws {@link InvalidInput}, naming the first field that is wrong. */
   public static CounterDefinition read(JsonNode json) {

@@ -2,6 +2,7 @@ package dev.tally.counter;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param error why the row in MySQL is not the version in force
  * @param revision identifies the content of the MySQL row that this record answers
  * @param countingSince the Unix second at which the counter first became valid
+ * @param understood false for a later release's counter. It is then neither in force nor deleted,
+ *     and {@code error} says why
  */
 public record CounterRecord(
     int id,
@@ -19,13 +22,30 @@ public record CounterRecord(
     @Nullable String error,
     boolean deleted,
     String revision,
-    long countingSince) {
+    long countingSince,
+    boolean understood) {
 
+  /** Raised for a record whose meaning changes outside its definition, and only for that record. */
   private static final int FORMAT = 1;
 
+  public CounterRecord(
+      int id,
+      @Nullable CounterDefinition definition,
+      @Nullable String error,
+      boolean deleted,
+      String revision,
+      long countingSince) {
+    this(id, definition, error, deleted, revision, countingSince, true);
+  }
+
   public String toJson() {
+    if (!understood) {
+      throw new IllegalStateException(error);
+    }
     ObjectNode json = Json.MAPPER.createObjectNode().put("format", FORMAT).put("id", id);
-    json.set("definition", definition == null ? null : CounterJson.write(definition));
+    json.set(
+        "definition",
+        definition == null ? null : CounterJson.stored(CounterJson.write(definition)));
     return json.put("error", error)
         .put("deleted", deleted)
         .put("revision", revision)
@@ -34,13 +54,35 @@ public record CounterRecord(
   }
 
   public static CounterRecord fromJson(String text) {
-    JsonNode json = Json.readStored("A record of the counters topic", text, FORMAT);
+    JsonNode json = Json.readStored("A record of the counters topic", text, Integer.MAX_VALUE);
+    if (json.path("format").asInt() > FORMAT) {
+      return ofLaterRelease(json, "its record has format version " + json.path("format"));
+    }
+    boolean deleted = json.path("deleted").asBoolean();
+    CounterDefinition definition = null;
+    try {
+      definition = json.hasNonNull("definition") ? CounterJson.read(json.get("definition")) : null;
+    } catch (InvalidInput unknown) {
+      // Only valid definitions are written, so this is a field or a value that came later.
+      if (!deleted) {
+        return ofLaterRelease(json, unknown.getMessage());
+      }
+    }
     return new CounterRecord(
         json.path("id").asInt(),
-        json.hasNonNull("definition") ? CounterJson.read(json.get("definition")) : null,
+        definition,
         json.path("error").textValue(),
-        json.path("deleted").asBoolean(),
+        deleted,
         json.path("revision").asText(),
         json.path("countingSince").asLong());
+  }
+
+  private static CounterRecord ofLaterRelease(JsonNode json, String cause) {
+    int id = json.path("id").asInt();
+    String name = json.path("definition").path("name").asText("of unknown name");
+    String error =
+        "The counter %s (id %s) needs a later release of Tally than this process runs: %s."
+            .formatted(name, id, cause);
+    return new CounterRecord(id, null, error, false, "", 0, false);
   }
 }

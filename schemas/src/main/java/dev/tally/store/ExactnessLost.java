@@ -72,6 +72,12 @@ public final class ExactnessLost extends RuntimeException {
             .formatted(topic, id));
   }
 
+  public static ExactnessLost laterCounter(String cause) {
+    return new ExactnessLost(
+        cause
+            + " Its events would be skipped. Start that release's job from the newest checkpoint.");
+  }
+
   private static Instant time(long epoch) {
     return Instant.ofEpochMilli(TimeUnit.MICROSECONDS.toMillis(epoch));
   }

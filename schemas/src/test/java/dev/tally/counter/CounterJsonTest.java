@@ -33,8 +33,8 @@ class CounterJsonTest {
     CounterRecord record = new CounterRecord(34, definition, "bad", false, "r1", 1_727_136_000);
     assertThat(record.toJson()).isEqualTo(STORED);
     assertThat(CounterRecord.fromJson(STORED)).isEqualTo(record);
-    assertThatThrownBy(() -> CounterRecord.fromJson(STORED.replace("mat\":1", "mat\":2")))
-        .hasMessageContaining("format version 2");
+    assertThat(CounterRecord.fromJson(STORED.replace("mat\":1", "mat\":2")).error())
+        .contains("format version 2");
   }
 
   @Test

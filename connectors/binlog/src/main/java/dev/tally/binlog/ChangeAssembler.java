@@ -1,16 +1,22 @@
 package dev.tally.binlog;
 
 import dev.tally.mysql.CounterRow;
+import dev.tally.mysql.MySqlSchema;
 import dev.tally.mysql.TableChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers Debezium's records into the whole snapshot, then whole transactions. A part of either
@@ -20,6 +26,11 @@ final class ChangeAssembler {
   static final String NOTIFICATIONS = "notifications";
 
   private static final long NOT_SCANNED = -1;
+
+  /**
+   * A migration comments each column that it adds with its own number. Users' columns have none.
+   */
+  private static final Pattern ADDED_BY = Pattern.compile("tally:([0-9]{1,9})");
 
   private final Consumer<TableChange> changes;
   private final Map<Integer, CounterRow> rows = new TreeMap<>();
@@ -81,11 +92,25 @@ final class ChangeAssembler {
         deleted.add(id);
       }
       default -> {
-        CounterRow row = CounterRow.from(change.getStruct("after")::getWithoutDefault);
+        Struct after = change.getStruct("after");
+        CounterRow row = CounterRow.from(after::getWithoutDefault, laterColumn(after));
         deleted.remove(row.id());
         rows.put(row.id(), row);
       }
     }
+  }
+
+  /** The first column of a later migration that is not at its default. */
+  private static @Nullable String laterColumn(Struct row) {
+    for (Field column : row.schema().fields()) {
+      Matcher addedBy = ADDED_BY.matcher(String.valueOf(column.schema().doc()));
+      if (addedBy.matches()
+          && Integer.parseInt(addedBy.group(1)) > MySqlSchema.VERSION
+          && !Objects.deepEquals(row.get(column), column.schema().defaultValue())) {
+        return column.name();
+      }
+    }
+    return null;
   }
 
   /** DROP, RENAME and ALTER change rows without row events. */

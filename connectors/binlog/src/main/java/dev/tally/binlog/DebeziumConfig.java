@@ -62,12 +62,13 @@ final class DebeziumConfig {
     config.setProperty("schema.history.internal.store.only.captured.tables.ddl", "true");
     config.setProperty("schema.history.internal.skip.unparseable.ddl", "true");
 
-    // What ChangeAssembler needs: the snapshot's end, transactions' ends, TRUNCATE and other DDL.
+    // What ChangeAssembler needs: the ends of the snapshot and of transactions, DDL, and comments.
     config.setProperty("notification.enabled.channels", "sink");
     config.setProperty("notification.sink.topic.name", ChangeAssembler.NOTIFICATIONS);
     config.setProperty("provide.transaction.metadata", "true");
     config.setProperty("skipped.operations", "none");
     config.setProperty("include.schema.changes", "true");
+    config.setProperty("include.schema.comments", "true");
     config.setProperty("tombstones.on.delete", "false");
 
     config.setProperty("poll.interval.ms", "50");

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param createdAt microseconds on the writing session's clock; only compared for equality
  * @param updatedAt likewise
+ * @param laterColumn a column of a later release that the row uses. Only the binlog tells
  */
 public record CounterRow(
     int id,
@@ -38,7 +39,8 @@ public record CounterRow(
     boolean paused,
     boolean backfill,
     long createdAt,
-    long updatedAt) {
+    long updatedAt,
+    @Nullable String laterColumn) {
 
   private static final int MAX_FILTER_CHARS = 1 << 20;
 
@@ -48,6 +50,11 @@ public record CounterRow(
   }
 
   public static <E extends Exception> CounterRow from(Columns<E> row) throws E {
+    return from(row, null);
+  }
+
+  public static <E extends Exception> CounterRow from(Columns<E> row, @Nullable String laterColumn)
+      throws E {
     Object retention = row.get("retention_days");
     return new CounterRow(
         (int) number(row.get("id")),
@@ -63,7 +70,8 @@ public record CounterRow(
         number(row.get("paused")) != 0,
         number(row.get("backfill")) != 0,
         number(row.get("created_at")),
-        number(row.get("updated_at")));
+        number(row.get("updated_at")),
+        laterColumn);
   }
 
   private static long number(@Nullable Object value) {
@@ -97,12 +105,16 @@ public record CounterRow(
     if (id < 1) {
       throw new InvalidInput("id", "must be positive. Leave it for MySQL to assign");
     }
+    if (laterColumn != null) {
+      throw new InvalidInput(
+          laterColumn, "needs a later release of Tally than the config job runs");
+    }
     return CounterJson.read(toJson());
   }
 
   /** Differs after every edit, even one that brings back earlier content. */
   public String revision() {
-    ObjectNode content = toJson().put("updatedAt", updatedAt);
+    ObjectNode content = CounterJson.stored(toJson()).put("updatedAt", updatedAt);
     return createdAt + "/" + UUID.nameUUIDFromBytes(content.toString().getBytes(UTF_8));
   }
 

@@ -18,21 +18,34 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** Creates and upgrades the keyspace from the versioned CQL files of the schemas module. */
+/**
+ * Creates and upgrades the keyspace from the numbered CQL files of the schemas module. A release is
+ * known by the number of its last migration. The highest number in {@code schema_versions} is the
+ * oldest release that may use the keyspace, so a migration that only adds is noted in {@code
+ * schema_additions} instead.
+ */
 public final class StoreSchema {
-  private static final int VERSION = 1;
+  /** {@code onlyAdds} says that earlier releases can read and write the keyspace as before. */
+  public record Migration(String cql, boolean onlyAdds) {}
+
+  /** This release's, from number 1 on. */
+  public static final List<Migration> MIGRATIONS = List.of(new Migration(file(1), false));
+
+  private static final String OLDEST = "schema_versions";
+  private static final String ADDITIONS = "schema_additions";
   private static final Duration DDL_TIMEOUT = Duration.ofSeconds(60);
   private static final Duration AGREEMENT_POLL = Duration.ofMillis(50);
 
   private StoreSchema() {}
 
-  /** Applies the versions that are missing. An existing keyspace keeps its replication. */
   public static void migrate(Settings.Store store) {
+    migrate(store, MIGRATIONS);
+  }
+
+  /** Applies those that are missing. An existing keyspace keeps its replication. */
+  public static void migrate(Settings.Store store, List<Migration> migrations) {
     try (StoreSession session = StoreSession.open(store, DDL_TIMEOUT)) {
-      int found = version(session);
-      if (found > 0) {
-        StoredFormat.check("The keyspace " + session.keyspace(), found, VERSION);
-      }
+      int found = applied(session, migrations.size());
       CqlSession cql = session.driver();
       cql.setSchemaMetadataEnabled(false);
       if (found == 0) {
@@ -45,13 +58,20 @@ public final class StoreSchema {
                     store.replicationFactor()));
       }
       cql.execute("USE " + session.keyspace());
-      for (int version = found + 1; version <= VERSION; version++) {
-        statements(version).forEach(statement -> change(cql, statement));
+      for (int version = found + 1; version <= migrations.size(); version++) {
+        Migration migration = migrations.get(version - 1);
+        Arrays.stream(migration.cql.replaceAll("--.*", "").split(";", -1))
+            .filter(statement -> !statement.isBlank())
+            .forEach(statement -> change(cql, statement));
         if (version == 1) {
           // Only a new keyspace gets a head. Making up a lost one would let events count twice.
           new CqlCommitStore(session).createHead(StoreHead.FIRST).join();
         }
-        cql.execute("INSERT INTO schema_versions (version) VALUES (?)", version);
+        if (migration.onlyAdds) {
+          change(cql, "CREATE TABLE IF NOT EXISTS " + ADDITIONS + " (version int PRIMARY KEY)");
+        }
+        String table = migration.onlyAdds ? ADDITIONS : OLDEST;
+        cql.execute("INSERT INTO " + table + " (version) VALUES (?)", version);
       }
     }
   }
@@ -84,22 +104,28 @@ public final class StoreSchema {
   }
 
   static void check(StoreSession session) {
-    int found = version(session);
-    if (found < VERSION) {
+    int found = applied(session, MIGRATIONS.size());
+    if (found < MIGRATIONS.size()) {
       throw new IllegalStateException(
           "The keyspace %s is at schema version %s, and this release needs %s. Run `tally migrate`."
-              .formatted(session.keyspace(), found, VERSION));
+              .formatted(session.keyspace(), found, MIGRATIONS.size()));
     }
-    StoredFormat.check("The keyspace " + session.keyspace(), found, VERSION);
   }
 
-  private static int version(StoreSession session) {
+  /** How many of a release's migrations the keyspace has. Throws if that release is too old. */
+  private static int applied(StoreSession session, int release) {
+    int oldest = highest(session, OLDEST);
+    if (oldest > release) {
+      throw StoredFormat.unknown("The keyspace " + session.keyspace(), oldest, release);
+    }
+    return oldest == release ? oldest : Math.max(oldest, highest(session, ADDITIONS));
+  }
+
+  private static int highest(StoreSession session, String table) {
     try {
       int newest = 0;
       for (Row row :
-          session
-              .driver()
-              .execute("SELECT version FROM " + session.keyspace() + ".schema_versions")) {
+          session.driver().execute("SELECT version FROM " + session.keyspace() + "." + table)) {
         newest = Math.max(newest, row.getInt(0));
       }
       return newest;
@@ -108,11 +134,10 @@ public final class StoreSchema {
     }
   }
 
-  private static List<String> statements(int version) {
+  private static String file(int version) {
     String file = "/dev/tally/schemas/cql/V" + version + ".cql";
     try (InputStream in = requireNonNull(StoreHead.class.getResourceAsStream(file), file)) {
-      String cql = new String(in.readAllBytes(), UTF_8).replaceAll("--.*", "");
-      return Arrays.stream(cql.split(";", -1)).filter(statement -> !statement.isBlank()).toList();
+      return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

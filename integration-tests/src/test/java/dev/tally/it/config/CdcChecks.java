@@ -72,6 +72,36 @@ interface CdcChecks {
   }
 
   @Test
+  default void aLaterReleasesColumnChangesOnlyTheRowsThatUseIt() throws Exception {
+    Counter plain = path().define(uniqueName("plain"));
+    Catalog.Entry before = path().catalog().entry(plain.id());
+    String name = uniqueName("later");
+    path()
+        .sql(
+            """
+            ALTER TABLE counters ADD grain VARCHAR(8) NOT NULL DEFAULT '15m' COMMENT 'tally:99',
+              ADD lined TINYINT(1) NOT NULL DEFAULT 0 COMMENT 'tally:99',
+              ADD formula TEXT NULL COMMENT 'tally:99', ADD team TEXT NULL COMMENT 'Ours'""",
+            "INSERT INTO counters SET id = %s, name = '%s', template = '%2$s', grain = '1m'"
+                .formatted(plain.id() + 1, name));
+    try {
+      assertThat(path().awaitStatus(name, "invalid").text("statusReason"))
+          .startsWith("grain: needs a later release");
+      assertThat(path().catalog().byName(name)).isNull();
+      assertThat(path().catalog().entry(plain.id())).isEqualTo(before);
+
+      String where = " WHERE id = " + (plain.id() + 1);
+      path().sql("UPDATE counters SET grain = DEFAULT, team = 'maps'" + where);
+      path().awaitStatus(name, "active");
+      path().sql("UPDATE counters SET formula = 'a * b'" + where);
+      assertThat(path().awaitStatus(name, "invalid").text("statusReason")).startsWith("formula: ");
+    } finally {
+      path().sql("ALTER TABLE counters DROP grain, DROP lined, DROP formula, DROP team");
+    }
+    path().awaitStatus(name, "active");
+  }
+
+  @Test
   default void aBadEditIsFlaggedAndHarmsNothing() throws Exception {
     Counter counter = path().define(uniqueName("edited"));
     String where = " WHERE id = " + counter.id();

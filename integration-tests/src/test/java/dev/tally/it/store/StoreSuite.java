@@ -31,6 +31,7 @@ import java.math.BigDecimal;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,21 @@ abstract class StoreSuite {
         assertThatThrownBy(early.periods(1)::join)
             .hasCauseInstanceOf(StoreFailure.class)
             .hasMessageContaining("tally migrate");
+      }
+    }
+
+    @Test
+    void aLaterMigrationThatOnlyAddsLeavesTheKeyspaceToThisRelease() {
+      List<StoreSchema.Migration> later = new ArrayList<>(StoreSchema.MIGRATIONS);
+      later.add(new StoreSchema.Migration("ALTER TABLE halt ADD later text", true));
+      StoreSchema.migrate(settings, later);
+      // Applied a second time, the statement would fail.
+      StoreSchema.migrate(settings, later);
+      assertThat(cql.execute("SELECT later FROM halt").getColumnDefinitions()).hasSize(1);
+
+      StoreSchema.migrate(settings);
+      try (StoreSession again = StoreSession.connect(settings, TIMEOUT)) {
+        assertThat(new CqlCommitStore(again).head().join()).isEqualTo(commits.head().join());
       }
     }
 

@@ -1,17 +1,14 @@
 package dev.tally.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tally.commit.PartitionCursor.Replay;
-import dev.tally.commit.state.SourceFormat;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -49,35 +46,6 @@ class PartitionCursorTest {
     cursor.adopt(catalog(7, true), 0);
     cursor.adopt(catalog(8, true), 0);
     assertThat(cursor.replays()).containsOnlyKeys(8);
-  }
-
-  @Test
-  void formatOneIsRead() throws Exception {
-    byte[] stored =
-        HexFormat.of()
-            .parseHex(
-                "000174"
-                    + "00026964"
-                    + "00000002" // partition
-                    + "0000000000000096"
-                    + "00000003" // next offset, recovered through
-                    + "00000001"
-                    + "00000005"
-                    + "0000000000000064" // live from
-                    + "00000001"
-                    + "00000007"
-                    + "0000000000000001"
-                    + "0000000000000002"
-                    + "0000000000000003");
-    PartitionCursor cursor = SourceFormat.readCursor(1, stored);
-    assertThat(cursor)
-        .usingRecursiveComparison()
-        .isEqualTo(
-            new PartitionCursor(
-                PARTITION, 150, 3, Map.of(5, 100L), Map.of(7, new Replay(1, 2, 3))));
-    assertThat(SourceFormat.write(cursor)).isEqualTo(stored);
-    assertThatThrownBy(() -> SourceFormat.readCursor(2, stored))
-        .hasMessageContaining("format version 2");
   }
 
   private static Catalog catalog(int id, boolean backfill) {

@@ -33,6 +33,10 @@ final class Reconciler {
   private final List<Candidate> conflicting = new ArrayList<>();
 
   Reconciler(Catalog catalog, Clock clock) {
+    // Any record for that id would replace what it says, and any newcomer might conflict with it.
+    if (catalog.notUnderstood() != null) {
+      throw new IllegalStateException(catalog.notUnderstood() + " Run that release's config job.");
+    }
     this.clock = clock;
     catalog.entries().forEach(entry -> remember(entry.record()));
   }

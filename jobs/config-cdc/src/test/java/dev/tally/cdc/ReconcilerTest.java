@@ -1,6 +1,7 @@
 package dev.tally.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
@@ -36,8 +37,15 @@ class ReconcilerTest {
   private static CounterRow row(
       int id, String name, String template, String filter, long created, long updated) {
     return new CounterRow(
-        id, name, template, "e", "count", null, filter, "", null, 0, false, false, created,
-        updated);
+        id, name, template, "e", "count", null, filter, "", null, 0, false, false, created, updated,
+        null);
+  }
+
+  @Example
+  void itWritesNothingBesideALaterReleasesCounter() {
+    CounterRecord later = CounterRecord.fromJson("{\"format\": 2, \"id\": 7}");
+    topic = topic.with(List.of(new Catalog.Entry(later, 1)));
+    assertThatThrownBy(this::restartWith).hasMessageContaining("(id 7) needs a later release");
   }
 
   private List<CounterRecord> restartWith(CounterRow... table) {

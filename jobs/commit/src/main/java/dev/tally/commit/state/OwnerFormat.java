@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * its batch, and goes to its one new owner.
  */
 public final class OwnerFormat {
-  private static final int VERSION = 1;
+  static final int VERSION = 1;
 
   /** In place of an epoch: the partial is in no batch, or the key group has no more partials. */
   private static final long OPEN = 0;

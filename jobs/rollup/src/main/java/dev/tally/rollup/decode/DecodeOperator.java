@@ -44,7 +44,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   private record Purpose(String topic, @Nullable Integer backfilledId) {}
 
   private final Settings settings;
-  private transient DecodeMetrics metrics;
+  private transient DecodeMetrics counted;
   private transient Map<Purpose, EventDecoder> decoders;
   private transient InputPosition position;
   private transient long unreadRecords;
@@ -56,7 +56,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
 
   @Override
   public void open() {
-    metrics = new DecodeMetrics(getMetricGroup());
+    counted = new DecodeMetrics(getMetricGroup());
     decoders = new HashMap<>();
     position = InputPosition.START;
   }
@@ -77,7 +77,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
         emit(decoded);
         account(decoded, slice, record);
       }
-      metrics.events.inc(slice.records().size());
+      counted.events.inc(slice.records().size());
       readSinceBarrier += slice.records().size();
     }
     unreadRecords = polled.unread();
@@ -93,7 +93,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   }
 
   private void emit(DecodedEvent decoded) {
-    metrics.increments.inc(decoded.increments().size());
+    counted.increments.inc(decoded.increments().size());
     if (decoded.identity() == null) {
       for (Increment increment : decoded.increments()) {
         output.collect(new StreamRecord<>(increment));
@@ -113,14 +113,14 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     boolean live = slice.backfilling() == null;
     for (Reject reject : decoded.rejects()) {
       if (live || reject.counter() != null) {
-        metrics.rejected(reject.code()).inc();
+        counted.rejected(reject.code()).inc();
         String origin = record.origin(slice.partition());
         output.collect(
             REJECTS, new StreamRecord<>(RejectedEvent.of(reject, origin, record.value())));
       }
     }
     if (live && decoded.unmatchedType() != null) {
-      metrics.unmatched(decoded.unmatchedType()).inc();
+      counted.unmatched(decoded.unmatchedType()).inc();
     }
   }
 

@@ -96,6 +96,12 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
     if (newest.version() == catalog.version() && unstarted.isEmpty()) {
       return;
     }
+    // A later release gives a running counter a field that this one does not know. Its old
+    // definition would count wrongly, and with none the offsets would pass its events for good.
+    String notUnderstood = newest.notUnderstood();
+    if (notUnderstood != null) {
+      throw run.halt(ExactnessLost.laterCounter(notUnderstood));
+    }
     catalog = newest;
     for (PartitionCursor cursor : unstarted) {
       requireCounters(cursor);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tally.commit.PartitionCursor;
 import dev.tally.counter.Catalog;
+import dev.tally.counter.CounterRecord;
 import dev.tally.kafka.EventRecord;
 import dev.tally.kafka.RecordFeed;
 import dev.tally.rollup.MemoryStore;
@@ -96,6 +97,20 @@ class EventSourceReaderTest {
     restart();
     assertThatThrownBy(() -> poll(1)).isInstanceOf(SuppressRestartsException.class);
     assertThat(store.progressNow().halt().reason()).contains("lost the counter with id 1");
+  }
+
+  @Test
+  void aLaterReleasesCounterStopsTheJobBeforeItsEventsAreRead() throws Exception {
+    poll(1);
+    Catalog known = catalog;
+    var later = CounterRecord.fromJson("{\"format\": 2, \"id\": 1}");
+    catalog = catalog.with(List.of(new Catalog.Entry(later, 2)));
+    assertThatThrownBy(() -> poll(1)).isInstanceOf(SuppressRestartsException.class);
+    assertThat(store.progressNow().halt().reason()).contains("needs a later release");
+
+    catalog = known;
+    restart();
+    assertThat(poll(1)).containsExactly("live [2, 3]");
   }
 
   private void restart() throws Exception {

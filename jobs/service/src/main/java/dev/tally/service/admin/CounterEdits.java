@@ -1,7 +1,5 @@
 package dev.tally.service.admin;
 
-import static dev.tally.json.InvalidInput.quote;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.Aggregation;
@@ -27,9 +25,7 @@ record CounterEdits(CounterStatements table, Catalog catalog) {
     if (row.isEmpty() && inForce != null) {
       row = table.byId(inForce.id()).filter(r -> CounterView.of(r, catalog).name().equals(name));
     }
-    return row.orElseThrow(
-        () ->
-            new Problem(Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(name) + "."));
+    return row.orElseThrow(() -> Problem.noCounter(catalog, name));
   }
 
   CounterRow create(CounterDefinition definition) throws SQLException {
@@ -42,7 +38,7 @@ record CounterEdits(CounterStatements table, Catalog catalog) {
     if (!(changes instanceof ObjectNode fields)) {
       throw new InvalidInput("body", "must be a JSON object of the fields to change");
     }
-    CounterRow row = find(name);
+    CounterRow row = findUnderstood(name);
     ObjectNode merged = CounterView.of(row, catalog).fields().deepCopy().setAll(fields);
     CounterDefinition before = claim(row);
     // Checked first, or validation would blame the valueField that no longer fits.
@@ -58,9 +54,19 @@ record CounterEdits(CounterStatements table, Catalog catalog) {
   }
 
   int delete(String name) throws SQLException {
-    int id = find(name).id();
+    int id = findUnderstood(name).id();
     table.delete(id);
     return id;
+  }
+
+  /** A later release may forbid a change that this one would allow. */
+  private CounterRow findUnderstood(String name) throws SQLException {
+    CounterRow row = find(name);
+    Catalog.Entry entry = catalog.entry(row.id());
+    if (entry != null && !entry.record().understood()) {
+      throw new Problem(Problem.Code.UNAVAILABLE, String.valueOf(entry.record().error()));
+    }
+    return row;
   }
 
   private void refuseConflicts(CounterDefinition wanted, @Nullable CounterRow self)

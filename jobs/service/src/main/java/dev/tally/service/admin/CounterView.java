@@ -33,7 +33,8 @@ record CounterView(int id, ObjectNode fields, Catalog.@Nullable Entry answer, lo
     Catalog.Entry entry = catalog.entry(row.id());
     Counter inForce = catalog.byId(row.id());
     long since = entry == null || inForce == null ? 0 : entry.record().countingSince();
-    if (entry == null || !entry.record().revision().equals(row.revision())) {
+    if (entry == null
+        || (entry.record().understood() && !entry.record().revision().equals(row.revision()))) {
       return new CounterView(row.id(), row.toJson(), null, since);
     }
     return inForce == null

@@ -1,6 +1,7 @@
 package dev.tally.service.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Catalog;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.util.Locale;
@@ -61,6 +62,20 @@ public final class Problem extends RuntimeException {
     }
     LOG.error("A request failed", failure);
     return new Problem(Code.INTERNAL, "The request failed. The service's log has the cause.");
+  }
+
+  public static Problem noCounter(Catalog catalog, String name) {
+    return unknownCounter(catalog, "There is no counter " + InvalidInput.quote(name) + ".");
+  }
+
+  /**
+   * While some counter is not understood, it may be the one meant, and "not found" would be false.
+   */
+  public static Problem unknownCounter(Catalog catalog, String detail) {
+    String notUnderstood = catalog.notUnderstood();
+    return notUnderstood == null
+        ? new Problem(Code.UNKNOWN_COUNTER, detail)
+        : new Problem(Code.UNAVAILABLE, notUnderstood + " No other counter fits the request.");
   }
 
   public Code code() {

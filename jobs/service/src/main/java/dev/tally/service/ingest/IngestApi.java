@@ -1,6 +1,5 @@
 package dev.tally.service.ingest;
 
-import static dev.tally.json.InvalidInput.quote;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tally.counter.Catalog;
@@ -107,8 +106,7 @@ public final class IngestApi implements Api, AutoCloseable {
     Catalog inForce = catalog.get();
     String counter = request.parameter("counter");
     if (counter != null && inForce.byName(counter) == null) {
-      throw new Problem(
-          Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(counter) + ".");
+      throw Problem.noCounter(inForce, counter);
     }
     CompletableFuture<Void> acknowledged = new CompletableFuture<>();
     IngestReceipt receipt = new IngestReceipt();

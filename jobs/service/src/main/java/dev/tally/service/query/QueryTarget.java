@@ -37,9 +37,8 @@ record QueryTarget(Counter counter, String key) {
     String key = fitting("key", Keys.canonical(spelled));
     Counter counter = catalog.byKey(key);
     if (counter == null) {
-      throw new Problem(
-          Problem.Code.UNKNOWN_COUNTER,
-          "No counter's template matches the key " + quote(key) + ".");
+      throw Problem.unknownCounter(
+          catalog, "No counter's template matches the key " + quote(key) + ".");
     }
     return new QueryTarget(counter, key);
   }
@@ -47,7 +46,7 @@ record QueryTarget(Counter counter, String key) {
   static Counter named(Catalog catalog, String name) {
     Counter counter = catalog.byName(name);
     if (counter == null) {
-      throw new Problem(Problem.Code.UNKNOWN_COUNTER, "There is no counter " + quote(name) + ".");
+      throw Problem.noCounter(catalog, name);
     }
     return counter;
   }

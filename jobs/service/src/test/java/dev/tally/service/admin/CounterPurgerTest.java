@@ -67,6 +67,14 @@ class CounterPurgerTest {
     assertThat(stamp).isGreaterThan(9 * DAY_MICROS);
   }
 
+  @Test
+  void aLaterReleasesRecordIsNeverTakenForADelete() throws Exception {
+    var later = CounterRecord.fromJson("{\"format\": 2, \"id\": 1, \"deleted\": true}");
+    owners(6, 6, 1);
+    purge.pass(SECOND_DELETED.with(List.of(new Catalog.Entry(later, 6))));
+    assertThat(erased).containsExactly(2);
+  }
+
   private void owners(long firstVersion, long secondVersion, long epoch) {
     recorded =
         List.of(

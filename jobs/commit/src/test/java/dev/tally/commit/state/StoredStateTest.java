@@ -1,0 +1,138 @@
+package dev.tally.commit.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tally.commit.BatchSeal;
+import dev.tally.commit.OwnerState;
+import dev.tally.commit.Partial;
+import dev.tally.commit.PartitionCursor;
+import dev.tally.commit.PartitionCursor.Replay;
+import dev.tally.commit.RunHistory;
+import dev.tally.store.InputPosition;
+import dev.tally.store.InputPosition.Backfill;
+import dev.tally.store.SourcePartition;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Each version of a state format has a sample in {@code formats/}, as its release wrote it. The
+ * samples hold the same values in every version, and never change.
+ */
+class StoredStateTest {
+  private static final SourcePartition PARTITION = new SourcePartition("events", "id", 2);
+  private static final UUID RUN = new UUID(1, 2);
+  private static final PartitionCursor CURSOR =
+      new PartitionCursor(PARTITION, 150, 3, Map.of(5, 100L), Map.of(7, new Replay(1, 2, 3)));
+
+  static IntStream ownerVersions() {
+    return IntStream.rangeClosed(1, OwnerFormat.VERSION);
+  }
+
+  static IntStream sourceVersions() {
+    return IntStream.rangeClosed(1, SourceFormat.VERSION);
+  }
+
+  @ParameterizedTest
+  @MethodSource("ownerVersions")
+  void anOwnersStateIsRead(int version) throws IOException {
+    OwnerState state = owner(version);
+
+    assertThat(state.history()).isEqualTo(new RunHistory(Map.of(RUN, 6L), 4));
+    assertThat(state.position())
+        .isEqualTo(new InputPosition(Map.of(PARTITION, 60L), 3, 1001, 7, Map.of()));
+    var sealedAt =
+        new InputPosition(Map.of(PARTITION, 50L), 3, 1000, 7, Map.of(7, new Backfill(1, 3)));
+    assertThat(state.sealed())
+        .singleElement()
+        .satisfies(
+            batch -> {
+              assertThat(batch.seal()).isEqualTo(new BatchSeal(5, RUN, sealedAt));
+              assertThat(batch.partials())
+                  .map(StoredStateTest::show)
+                  .containsExactly("SUM 12345678901234567890.5 of 1");
+            });
+    assertThat(state.open())
+        .allMatch(p -> p.window().key().equals("東京") && p.window().quarterStartSecond() == 900)
+        .map(StoredStateTest::show)
+        .containsExactlyInAnyOrder(
+            "COUNT 4.0 of 3",
+            "SUM 4.0 of 3",
+            "AVG 4.0 of 3",
+            "MIN -1 of 3",
+            "MAX 2.5 of 3",
+            "LATEST 2.5 of 3",
+            "DISTINCT 2 of 3");
+  }
+
+  @ParameterizedTest
+  @MethodSource("sourceVersions")
+  void theSourcesStateIsRead(int version) throws IOException {
+    assertThat(SourceFormat.readCursor(version, sample(version, "cursor")))
+        .usingRecursiveComparison()
+        .isEqualTo(CURSOR);
+    assertThat(SourceFormat.readEnumerator(version, sample(version, "enumerator")))
+        .usingRecursiveComparison()
+        .isEqualTo(new EnumeratorState(true, Set.of(PARTITION), List.of(CURSOR)));
+  }
+
+  @Test
+  void theBytesChangeOnlyWithTheVersion() throws IOException {
+    OwnerState state = owner(OwnerFormat.VERSION);
+    OwnerFormat.Writer writer = new OwnerFormat.Writer(key -> 0);
+    writer.take(state);
+    ByteArrayOutputStream group = new ByteArrayOutputStream();
+    writer.writeGroup(0, group);
+
+    assertThat(group.toByteArray()).isEqualTo(sample(OwnerFormat.VERSION, "key-group"));
+    assertThat(OwnerFormat.jobWide(state)).isEqualTo(sample(OwnerFormat.VERSION, "job-wide"));
+    assertThat(SourceFormat.write(CURSOR)).isEqualTo(sample(SourceFormat.VERSION, "cursor"));
+    assertThat(SourceFormat.write(new EnumeratorState(true, Set.of(PARTITION), List.of(CURSOR))))
+        .isEqualTo(sample(SourceFormat.VERSION, "enumerator"));
+  }
+
+  @Test
+  void aLaterVersionIsRefused() {
+    byte[] later = {99};
+    OwnerFormat.Reader reader = new OwnerFormat.Reader();
+    assertThatThrownBy(() -> reader.readJobWide(later)).hasMessageContaining("version 99");
+    assertThatThrownBy(() -> reader.readGroup(new ByteArrayInputStream(later)))
+        .hasMessageContaining("version 99");
+    assertThatThrownBy(() -> SourceFormat.readCursor(99, later)).hasMessageContaining("version 99");
+    assertThatThrownBy(() -> SourceFormat.readEnumerator(99, later))
+        .hasMessageContaining("version 99");
+  }
+
+  private static OwnerState owner(int version) throws IOException {
+    OwnerFormat.Reader reader = new OwnerFormat.Reader();
+    reader.readJobWide(sample(version, "job-wide"));
+    reader.readGroup(new ByteArrayInputStream(sample(version, "key-group")));
+    return reader.state();
+  }
+
+  private static String show(Partial partial) {
+    return "%s %s of %s"
+        .formatted(
+            partial.window().counter().aggregation(),
+            partial.aggregate().value(),
+            partial.aggregate().events());
+  }
+
+  private static byte[] sample(int version, String name) throws IOException {
+    String file = "/formats/v%s/%s.bin".formatted(version, name);
+    try (InputStream in = StoredStateTest.class.getResourceAsStream(file)) {
+      assertThat(in).as(file).isNotNull();
+      return in.readAllBytes();
+    }
+  }
+}
