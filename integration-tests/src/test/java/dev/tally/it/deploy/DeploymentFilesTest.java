@@ -60,7 +60,8 @@ class DeploymentFilesTest {
   }
 
   private static Settings settings(String folder, Map<String, String> variables) {
-    return SettingsLoader.load(Checkout.path("deploy/packaging/" + folder + "/tally.yaml"), variables);
+    return SettingsLoader.load(
+        Checkout.path("deploy/packaging/" + folder + "/tally.yaml"), variables);
   }
 
   private static void assertAccepted(JsonNode options, Settings settings) {
