@@ -146,9 +146,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- The cluster tests take minutes each, and run when -Dit.test names them. -->
+          <!-- The cluster and upgrade tests take minutes each, and run when -Dit.test names them. -->
           <excludes>
             <exclude>**/cluster/**</exclude>
+            <exclude>**/UpgradeIT.*</exclude>
             <exclude>**/*$*</exclude>
             <exclude>${left.out}</exclude>
           </excludes>

@@ -26,7 +26,7 @@ public final class Launcher {
       throws IOException, InterruptedException {
     Path out = Files.createTempFile("tally", ".out");
     Path err = Files.createTempFile("tally", ".err");
-    ProcessBuilder command = command(List.of(words));
+    ProcessBuilder command = command(CHECKOUT, List.of(words));
     // The JVM would announce it on standard error.
     command.environment().remove("JAVA_TOOL_OPTIONS");
     command.environment().putAll(environment);
@@ -42,8 +42,8 @@ public final class Launcher {
     }
   }
 
-  static ProcessBuilder command(List<String> words) {
-    List<String> command = new ArrayList<>(List.of(CHECKOUT.resolve("tally").toString()));
+  static ProcessBuilder command(Path checkout, List<String> words) {
+    List<String> command = new ArrayList<>(List.of(checkout.resolve("tally").toString()));
     command.addAll(words);
     ProcessBuilder builder =
         new ProcessBuilder(command)

@@ -55,7 +55,8 @@ public final class Stack {
   private final Path data;
   private Process process;
 
-  private Stack(Path folder) {
+  /** A stack of the caller's own, which is not started yet. */
+  public Stack(Path folder) {
     data = folder.resolve("data");
   }
 
@@ -92,11 +93,16 @@ public final class Stack {
 
   /** Stops the stack if it is up, and returns when a new {@code up} is ready. */
   public void start(String... flags) throws IOException {
+    startFrom(Launcher.CHECKOUT, flags);
+  }
+
+  /** The same, with the {@code tally} of any checkout. */
+  public void startFrom(Path checkout, String... flags) throws IOException {
     stop();
     Files.deleteIfExists(endpointsFile());
     List<String> words = new ArrayList<>(List.of("up", "--data", data.toString(), "--free-ports"));
     words.addAll(List.of(flags));
-    ProcessBuilder up = Launcher.command(words);
+    ProcessBuilder up = Launcher.command(checkout, words);
     up.environment().put("TALLY_ROLLUP_WINDOW_MEGABYTES", String.valueOf(WINDOW_MEGABYTES));
     process =
         up.redirectErrorStream(true).redirectOutput(data.resolveSibling("up.log").toFile()).start();

@@ -8,13 +8,17 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** A keyspace's rows, as the statements that put them back. */
-record Backup(List<String> inserts) {
+public record Backup(List<String> inserts) {
   private static final List<String> TABLES =
       List.of("buckets", "counter_keys", "counter_periods", "head", "progress", "halt");
 
   static Backup take(CqlSession cql) {
+    return take(cql, TABLES);
+  }
+
+  public static Backup take(CqlSession cql, List<String> tables) {
     List<String> inserts = new ArrayList<>();
-    for (String table : TABLES) {
+    for (String table : tables) {
       for (Row row : cql.execute("SELECT * FROM " + table)) {
         StringJoiner names = new StringJoiner(", ");
         StringJoiner values = new StringJoiner(", ");

@@ -49,7 +49,7 @@ class StoredFormatsIT {
       write(Files.createDirectory(Files.createDirectories(FORMATS).resolve(adding)));
     }
     try (Stream<Path> listed = Files.list(FORMATS)) {
-      List<Path> formats = listed.toList();
+      List<Path> formats = listed.filter(Files::isDirectory).toList();
       assertThat(formats).contains(FORMATS.resolve("v1"));
       for (Path format : formats) {
         restore(format);
@@ -63,14 +63,21 @@ class StoredFormatsIT {
       defineCounters(pipeline);
       // The longest window there is, so that the ids in the old savepoint are still within it.
       pipeline.configure("rollup: {dedupeWindow: 3650d}");
-      pipeline.publishTo(pipeline.events(), EVENTS);
+      pipeline.publish(EVENTS.get(3));
       pipeline.submit(3, format.resolve("savepoint").toString());
-      pipeline.drain();
-      RESULTS.forEach(
-          (aggregation, result) ->
-              assertThat(pipeline.totals(aggregation.code(), aggregation))
-                  .isEqualTo(Map.of(aggregation.label() + ":Köln%3A1", result)));
+      assertResults(pipeline, "With the savepoint's sealed batch and open windows");
+      pipeline.publishTo(pipeline.events(), EVENTS);
+      assertResults(pipeline, "After repeats of the savepoint's ids");
     }
+  }
+
+  private static void assertResults(Pipeline pipeline, String when) {
+    pipeline.drain();
+    RESULTS.forEach(
+        (aggregation, result) ->
+            assertThat(pipeline.totals(aggregation.code(), aggregation))
+                .as(when)
+                .isEqualTo(Map.of(aggregation.label() + ":Köln%3A1", result)));
   }
 
   /** With no checkpoints, a first savepoint seals a batch, and a second finds it still waiting. */
