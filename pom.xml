@@ -31,8 +31,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- An odd zone and locale expose code that leans on the machine's defaults. -->
-    <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+    <!--
+      An odd zone and locale expose code that leans on the machine's defaults.
+      No test runs long enough to repay the optimising compiler or a concurrent collector.
+    -->
+    <argLine>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
 
     <!-- So that -Dit.test can name a test of one module. -->
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>

@@ -71,6 +71,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>${awaitility.version}</version>
@@ -146,13 +151,10 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- The cluster and upgrade tests take minutes each, and run when -Dit.test names them. -->
-          <excludes>
-            <exclude>**/cluster/**</exclude>
-            <exclude>**/UpgradeIT.*</exclude>
-            <exclude>**/*$*</exclude>
-            <exclude>${left.out}</exclude>
-          </excludes>
+          <!-- The lanes select the tests, unless -Dit.test names some. -->
+          <includes>
+            <include>**/*Lane.java</include>
+          </includes>
           <!-- No server lives long enough to repay the optimising compiler. -->
           <environmentVariables>
             <JAVA_TOOL_OPTIONS>-XX:TieredStopAtLevel=1</JAVA_TOOL_OPTIONS>
@@ -176,6 +178,29 @@
   </build>
 
   <profiles>
+    <!-- Each lane has a JVM and servers of its own, and uses the cores while the other waits. -->
+    <profile>
+      <id>lanes</id>
+      <activation>
+        <property>
+          <name>!it.test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <forkCount>2</forkCount>
+              <reuseForks>false</reuseForks>
+              <systemPropertyVariables>
+                <tally.scratch>${project.build.directory}/servers/lane-${surefire.forkNumber}</tally.scratch>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Tests the portal in the Chromium on the PATH. -->
     <profile>
       <id>browser</id>

@@ -32,7 +32,12 @@ class LayoutTest {
   private static final String SERVERS = SETTINGS + " kafka scylla mysql stack";
 
   /** A package below {@code dev.tally}, its module, and the packages that it may use. */
-  private record Room(String name, String folder, String mayUse) {}
+  private record Room(String name, String folder, String mayUse) {
+    boolean holds(JavaClass type) {
+      return type.getPackageName().equals("dev.tally." + name)
+          && Path.of(type.getSource().orElseThrow().getUri()).startsWith(built(folder));
+    }
+  }
 
   private static final List<Room> ROOMS =
       List.of(
@@ -90,7 +95,7 @@ class LayoutTest {
             type ->
                 assertThat(ROOMS)
                     .as("A room for %s", type.getName())
-                    .anyMatch(room -> in(room.name).test(type) && isBuiltIn(room.folder, type)));
+                    .anyMatch(room -> room.holds(type)));
   }
 
   @Test
@@ -103,6 +108,15 @@ class LayoutTest {
               resideInAPackage("dev.tally..").and(not(in(room.name + " " + room.mayUse))))
           .check(CLASSES);
     }
+  }
+
+  @Test
+  void eachClassNameHasOneMeaning() {
+    assertThat(CLASSES)
+        .filteredOn(JavaClass::isTopLevelClass)
+        .map(JavaClass::getSimpleName)
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @ParameterizedTest
@@ -133,12 +147,8 @@ class LayoutTest {
         Stream.of(packages.strip().split(" "))
             .map(name -> "dev.tally." + name)
             .toArray(String[]::new);
-    return describe(
-        "are in " + packages, type -> resideInAnyPackage(names).test(type.getBaseComponentType()));
-  }
-
-  private static boolean isBuiltIn(String folder, JavaClass type) {
-    return Path.of(type.getSource().orElseThrow().getUri()).startsWith(built(folder));
+    DescribedPredicate<JavaClass> resides = resideInAnyPackage(names);
+    return describe("are in " + packages, type -> resides.test(type.getBaseComponentType()));
   }
 
   private static Path built(String folder) {

@@ -15,15 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** The README's first command, and the pipeline from end to end on the stack that it starts. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag(Stack.TAG)
+@Order(1)
 class MainJobIT {
   private static final Pattern CURL = Pattern.compile("curl 'http://127.0.0.1:\\d+(/[^']+)'");
   private static final Stack tally = Stack.sharedAsItIs();
@@ -31,11 +33,6 @@ class MainJobIT {
   @BeforeAll
   static void startTheDemo() throws IOException {
     tally.start("--demo");
-  }
-
-  @AfterAll
-  static void stopTheDemo() {
-    tally.stop();
   }
 
   @Test

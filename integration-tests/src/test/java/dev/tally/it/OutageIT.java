@@ -7,9 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.rollup.RollupJob;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What keeps working while one server is frozen. */
+@Tag(Stack.TAG)
+@Order(Integer.MAX_VALUE)
 class OutageIT {
   private static final long WINDOW_BYTES = (long) Stack.WINDOW_MEGABYTES << 20;
 
@@ -37,10 +41,6 @@ class OutageIT {
   @Test
   void withoutTheStoreTheJobPushesBackAndLosesNothing() throws Exception {
     Stack tally = Stack.shared();
-    if (named(tally.flink(rollup(tally)).path("vertices"), "commit").path("parallelism").asInt()
-        > 1) {
-      tally.start(); // More owners would have room for all the events.
-    }
     String name = tally.defineSum();
     int windows = 120_000;
     tally.signal("store", "STOP");

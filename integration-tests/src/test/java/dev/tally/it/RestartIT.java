@@ -9,16 +9,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** The local stack resumes where it ended, however it ended. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag(Stack.TAG)
+@Order(2)
 class RestartIT {
   /** Enough ids for RocksDB's files to be stored beside a checkpoint rather than inside it. */
   private static final int IDS = 5_000;
 
   @Test
+  @Order(1)
   void killingUpEndsEveryProcessAndLosesNothing() throws Exception {
-    Stack tally = Stack.shared();
+    Stack tally = Stack.sharedWithAnyFlags();
     String name = tally.defineSum();
     tally.publish(events(name, 0, IDS));
     tally.drain();
@@ -42,7 +50,7 @@ class RestartIT {
 
   @Test
   void lostStateStopsCountingUntilRecover() throws Exception {
-    Stack tally = Stack.shared();
+    Stack tally = Stack.sharedWithAnyFlags();
     String name = tally.defineSum();
     String data = tally.data().toString();
     tally.publish(events(name, 0, 3));

@@ -1,5 +1,9 @@
 package dev.tally.it;
 
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import dev.tally.stack.FolderWrites;
 import dev.tally.stack.Home;
 import dev.tally.stack.KafkaServer;
@@ -18,6 +22,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -39,6 +44,24 @@ public final class Servers {
 
     public String contactPoint() {
       return host + ":" + port;
+    }
+
+    /** For a test's own statements. It outwaits a busy machine, and closes without delay. */
+    public CqlSessionBuilder session() {
+      Duration patience = Duration.ofMinutes(2);
+      return CqlSession.builder()
+          .addContactPoint(new InetSocketAddress(host, port))
+          .withLocalDatacenter(datacenter)
+          .withConfigLoader(
+              DriverConfigLoader.programmaticBuilder()
+                  .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, patience)
+                  .withDuration(DefaultDriverOption.CONNECTION_CONNECT_TIMEOUT, patience)
+                  .withDuration(DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT, patience)
+                  .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
+                  .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
+                  .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+                  .withBoolean(DefaultDriverOption.NETTY_DAEMON, true)
+                  .build());
     }
   }
 

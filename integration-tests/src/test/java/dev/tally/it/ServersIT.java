@@ -45,12 +45,7 @@ class ServersIT {
 
   @Test
   void theStoreSyncsEachWrite() {
-    Servers.Cql store = Servers.store();
-    try (CqlSession session =
-        CqlSession.builder()
-            .addContactPoint(store.address())
-            .withLocalDatacenter(store.datacenter())
-            .build()) {
+    try (CqlSession session = Servers.store().session().build()) {
       String select = "SELECT value FROM system_views.settings WHERE name = 'commitlog_sync'";
       assertThat(session.execute(select).one().getString(0)).isEqualTo("batch");
     }

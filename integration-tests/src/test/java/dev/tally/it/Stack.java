@@ -36,6 +36,9 @@ import org.awaitility.core.ConditionFactory;
 public final class Stack {
   public static final String EVENTS = "tally.events";
 
+  /** Puts a test class in {@link WholeStackLane}. */
+  public static final String TAG = "whole-stack";
+
   /** Small, so that a test can fill the windows soon. */
   static final int WINDOW_MEGABYTES = 4;
 
@@ -54,6 +57,7 @@ public final class Stack {
 
   private final Path data;
   private Process process;
+  private boolean hasFlags;
 
   /** A stack of the caller's own, which is not started yet. */
   public Stack(Path folder) {
@@ -61,10 +65,19 @@ public final class Stack {
   }
 
   /**
-   * The one stack of this JVM, started if it is not running. Tests keep apart by {@link
-   * Servers#uniqueName}. One that kills, stops or restarts it leaves it counting or stopped.
+   * The one stack of this JVM, started unless it is running with no flags. Tests keep apart by
+   * {@link Servers#uniqueName}. One that kills, stops or restarts it leaves it counting or stopped.
    */
   public static synchronized Stack shared() throws IOException {
+    Stack stack = sharedWithAnyFlags();
+    if (stack.hasFlags) {
+      stack.start();
+    }
+    return stack;
+  }
+
+  /** Spares a start, for a test that minds neither the demo's events nor the parallelism. */
+  static synchronized Stack sharedWithAnyFlags() throws IOException {
     Stack stack = sharedAsItIs();
     if (!stack.isUp()) {
       stack.start();
@@ -102,6 +115,7 @@ public final class Stack {
     Files.deleteIfExists(endpointsFile());
     List<String> words = new ArrayList<>(List.of("up", "--data", data.toString(), "--free-ports"));
     words.addAll(List.of(flags));
+    hasFlags = flags.length > 0;
     ProcessBuilder up = Launcher.command(checkout, words);
     up.environment().put("TALLY_ROLLUP_WINDOW_MEGABYTES", String.valueOf(WINDOW_MEGABYTES));
     process =

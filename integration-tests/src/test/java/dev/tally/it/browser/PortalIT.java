@@ -10,9 +10,11 @@ import dev.tally.it.Stack;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An analyst's way from events that are already in Kafka to a chart, on the whole stack. */
+@Tag(Stack.TAG)
 class PortalIT {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
 

@@ -22,12 +22,16 @@ import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Kills servers under load, then compares the totals with the raw events. {@code -Dtally.kills}
  * sets the length and {@code -Dtally.seed} the choices; the timing of a run is its own.
  */
+@Tag(Stack.TAG)
+@Order(Integer.MAX_VALUE - 1)
 class ChaosIT {
   private static final int KILLS = Integer.getInteger("tally.kills", 3);
   private static final long SEED = Long.getLong("tally.seed", 1);

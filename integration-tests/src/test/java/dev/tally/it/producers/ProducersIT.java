@@ -28,10 +28,12 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.common.KafkaException;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each way in, through the whole stack. The tests share one counter and keep to their own keys. */
+@Tag(Stack.TAG)
 class ProducersIT {
   private static Stack stack;
   private static String name;

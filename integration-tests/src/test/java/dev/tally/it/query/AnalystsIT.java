@@ -9,15 +9,16 @@ import dev.tally.it.Launcher;
 import dev.tally.it.Servers;
 import dev.tally.it.Stack;
 import dev.tally.settings.Settings;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One analyst's way through the whole stack, from a draft to a delete. */
+@Tag(Stack.TAG)
 class AnalystsIT {
   private static final List<String> CITIES = List.of("oslo", "～", "😀");
 
@@ -103,13 +104,9 @@ class AnalystsIT {
 
   private void purge(int id) throws Exception {
     JsonNode cql = stack.endpoints().required("cql");
-    try (CqlSession store =
-        CqlSession.builder()
-            .addContactPoint(
-                new InetSocketAddress(cql.get("host").asText(), cql.get("port").asInt()))
-            .withLocalDatacenter(Settings.DEFAULTS.store().datacenter())
-            .withKeyspace(cql.get("keyspace").asText())
-            .build()) {
+    String datacenter = Settings.DEFAULTS.store().datacenter();
+    var server = new Servers.Cql(cql.get("host").asText(), cql.get("port").asInt(), datacenter);
+    try (CqlSession store = server.session().withKeyspace(cql.get("keyspace").asText()).build()) {
       String ofCounter = " WHERE counter_id = %s AND period = 2025".formatted(id);
       List<String> queries =
           new ArrayList<>(

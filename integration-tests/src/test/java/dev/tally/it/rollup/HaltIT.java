@@ -1,13 +1,13 @@
 package dev.tally.it.rollup;
 
 import static dev.tally.counter.Aggregation.SUM;
+import static dev.tally.it.rollup.Pipeline.PATIENCE;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tally.it.rollup.Pipeline.Job;
 import dev.tally.kafka.Topics;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +74,7 @@ class HaltIT {
     Job other = pipeline.submit(2, state);
     pipeline.publishTo(pipeline.events(), Collections.nCopies(30, "{'key': 'n', 'value': 10}"));
     await()
-        .atMost(Duration.ofMinutes(2))
+        .atMost(PATIENCE)
         .until(() -> one.status() == JobStatus.FAILED || other.status() == JobStatus.FAILED);
     assertThat(pipeline.jobProgress().halt().reason()).contains("second copy");
 
@@ -123,9 +123,9 @@ class HaltIT {
   void aTopicCreatedAgain() throws Exception {
     String state = first.stop();
     pipeline.admin.deleteTopics(List.of(pipeline.events())).all().get();
-    await().until(() -> pipeline.held().isEmpty());
+    await().atMost(PATIENCE).until(() -> pipeline.held().isEmpty());
     Topics.migrate(pipeline.settings().kafka());
-    await().until(() -> pipeline.held().size() == 3);
+    await().atMost(PATIENCE).until(() -> pipeline.held().size() == 3);
     add(10);
     add(100);
     assertThat(pipeline.halted(pipeline.submit(1, state))).contains("created again");
@@ -141,7 +141,9 @@ class HaltIT {
     String state = first.stop();
     String topic = Topics.counters(pipeline.settings().kafka());
     pipeline.admin.deleteTopics(List.of(topic)).all().get();
-    await().until(() -> !pipeline.admin.listTopics().names().get().contains(topic));
+    await()
+        .atMost(PATIENCE)
+        .until(() -> !pipeline.admin.listTopics().names().get().contains(topic));
     Topics.migrate(pipeline.settings().kafka());
     add(10);
     Job refused = pipeline.submit(1, state);
@@ -149,7 +151,7 @@ class HaltIT {
 
     pipeline.define(1, COUNTER);
     pipeline.submit(1, requireNonNullElse(refused.kill(), state));
-    await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertTotal(11));
+    await().atMost(PATIENCE).untilAsserted(() -> assertTotal(11));
   }
 
   /** A lone event goes to partition 0. */

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
@@ -63,7 +61,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The rollup job on a Flink cluster in this JVM, between a real Kafka and a real store. */
 final class Pipeline implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private static MiniCluster flink;
   private static Path folder;
@@ -148,17 +146,7 @@ final class Pipeline implements AutoCloseable {
     keyspace = Servers.uniqueName("rollup");
     configure("");
     StoreSchema.migrate(settings.store());
-    cql =
-        CqlSession.builder()
-            .addContactPoint(Servers.store().address())
-            .withLocalDatacenter(Servers.store().datacenter())
-            .withKeyspace(keyspace)
-            .withConfigLoader(
-                DriverConfigLoader.programmaticBuilder()
-                    .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
-                    .withBoolean(DefaultDriverOption.NETTY_DAEMON, true)
-                    .build())
-            .build();
+    cql = Servers.store().session().withKeyspace(keyspace).build();
     empty = Backup.take(cql);
     Configuration cluster =
         new Configuration()
@@ -256,6 +244,7 @@ final class Pipeline implements AutoCloseable {
 
   Map<SourcePartition, OffsetRange> held() {
     return await()
+        .atMost(PATIENCE)
         .ignoreExceptions()
         .until(() -> offsetRanges.of(Topics.counted(settings)).join(), Objects::nonNull);
   }

@@ -2,6 +2,7 @@ package dev.tally.it.rollup;
 
 import static dev.tally.counter.Aggregation.COUNT;
 import static dev.tally.counter.Aggregation.SUM;
+import static dev.tally.it.rollup.Pipeline.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -55,7 +56,7 @@ class RollupIT {
         .createPartitions(Map.of(pipeline.events(), NewPartitions.increaseTo(5)))
         .all()
         .get();
-    await().until(() -> pipeline.held().size() == 5);
+    await().atMost(PATIENCE).until(() -> pipeline.held().size() == 5);
     publish(2_000);
     pipeline.drain();
 
@@ -108,6 +109,7 @@ class RollupIT {
     String source = "sources: {orders: {topic: %s, type: e, start: latest}}".formatted(topic);
     pipeline.define(1, SPEND + "}");
     await()
+        .atMost(PATIENCE)
         .ignoreExceptionsInstanceOf(ExecutionException.class)
         .untilAsserted(() -> order(topic, 1));
 
@@ -153,6 +155,7 @@ class RollupIT {
       consumer.seekToBeginning(List.of());
       List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
       await()
+          .atMost(PATIENCE)
           .pollInSameThread()
           .until(
               () -> {
@@ -190,9 +193,7 @@ class RollupIT {
   }
 
   private void awaitFirstBucket(int counterId) {
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(() -> !pipeline.totals(counterId, SUM, Grain.DAY).isEmpty());
+    await().atMost(PATIENCE).until(() -> !pipeline.totals(counterId, SUM, Grain.DAY).isEmpty());
   }
 
   private void assertExact(int counterId) {

@@ -10,11 +10,13 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a web page could send to the local stack's two web ports. */
+@Tag(Stack.TAG)
 class LocalStackGuardsIT {
   @ParameterizedTest
   @CsvSource({"http, /v1/counters", "flink, /jobs", "flink, /"})

@@ -5,8 +5,6 @@ import static org.awaitility.Awaitility.await;
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import dev.tally.it.Servers;
 import dev.tally.scylla.StoreSchema;
 import dev.tally.settings.Secret;
@@ -17,8 +15,6 @@ import dev.tally.stack.Loopback;
 import dev.tally.stack.ServerProcess;
 import dev.tally.stack.StoreServer;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -47,18 +43,10 @@ public final class SecuredStore implements AutoCloseable {
   public void setUp() throws Exception {
     child.awaitReady();
     CqlSessionBuilder builder =
-        CqlSession.builder()
-            .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()))
-            .withLocalDatacenter(StoreServer.DATACENTER)
+        new Servers.Cql(Loopback.HOST, server.port(), StoreServer.DATACENTER)
+            .session()
             .withSslContext(Certificates.shared().trusting("authority"))
-            .withAuthCredentials(OWNER, OWNER)
-            .withConfigLoader(
-                DriverConfigLoader.programmaticBuilder()
-                    .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, PATIENCE)
-                    .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
-                    .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-                    .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                    .build());
+            .withAuthCredentials(OWNER, OWNER);
     try (CqlSession owner =
         await()
             .atMost(PATIENCE)

@@ -28,7 +28,6 @@ import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoreHead;
 import java.math.BigDecimal;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -76,12 +75,7 @@ abstract class StoreSuite {
     session = StoreSession.connect(settings, TIMEOUT);
     commits = new CqlCommitStore(session);
     headAfterMigration = commits.head().join();
-    cql =
-        CqlSession.builder()
-            .addContactPoint(new InetSocketAddress(server.host(), server.port()))
-            .withLocalDatacenter(server.datacenter())
-            .withKeyspace('"' + settings.keyspace() + '"')
-            .build();
+    cql = server.session().withKeyspace('"' + settings.keyspace() + '"').build();
     reader.firstAttempt().join();
   }
 
