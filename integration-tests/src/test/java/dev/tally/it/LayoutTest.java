@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LayoutTest {
   private static final String SCHEMAS = "json counter bucket event store";
   private static final String SETTINGS = SCHEMAS + " settings";
-  private static final String STAGE = SETTINGS + " kafka scylla commit commit.state rollup rollup.serde";
+  private static final String STAGE =
+      SETTINGS + " kafka scylla commit commit.state rollup rollup.serde";
   private static final String API = SETTINGS + " service.http";
   private static final String QUERY = API + " kafka scylla service.query.read";
   private static final String CLIENT = SETTINGS + " cli";

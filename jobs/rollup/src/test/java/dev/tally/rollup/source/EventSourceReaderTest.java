@@ -41,6 +41,8 @@ class EventSourceReaderTest {
   private final MemoryStore store = new MemoryStore();
   private Catalog catalog = catalog(1, counter(1, false));
   private long endOffset = 4;
+  private int turn;
+  private CollectingDataOutput<PolledRecords> output;
   private List<PolledRecords> emitted;
   private SourceOperatorTestHarness<PolledRecords> harness;
 
@@ -130,6 +132,7 @@ class EventSourceReaderTest {
         new SourceOperatorTestHarness<>(
             new SourceOperatorFactory<>(source, WatermarkStrategy.noWatermarks()),
             new MockEnvironmentBuilder().build());
+    output = new CollectingDataOutput<>();
     harness.initializeState(state);
     harness.open();
   }
@@ -144,10 +147,11 @@ class EventSourceReaderTest {
 
   /** Gives each slice that came, as its purpose and its offsets. */
   private List<String> poll(int times) throws Exception {
-    var output = new CollectingDataOutput<PolledRecords>();
+    output.getEvents().clear();
     var ends = Map.of(PARTITION, new OffsetRange(0, endOffset));
     tell(new SourceEventWrapper(new EndOffsetsEvent(TIME.getEpochSecond(), ends)));
     for (int i = 0; i < times; i++) {
+      turn++;
       operator().emitNext(output);
     }
     emitted =
@@ -168,10 +172,11 @@ class EventSourceReaderTest {
     return emitted.get(emitted.size() - 1).position();
   }
 
-  /** The one partition, two records at a time. */
+  /** The one partition, two records in each turn. The operator polls until none comes. */
   private final class Feed implements RecordFeed {
     private long next;
     private long until;
+    private int lastTurn;
 
     @Override
     public void read(SourcePartition partition, long fromOffset, long untilOffset) {
@@ -181,9 +186,10 @@ class EventSourceReaderTest {
 
     @Override
     public Fetched poll() {
-      if (next >= Math.min(until, endOffset)) {
+      if (lastTurn == turn || next >= Math.min(until, endOffset)) {
         return null;
       }
+      lastTurn = turn;
       long from = next;
       next = Math.min(from + 2, endOffset);
       var records =
