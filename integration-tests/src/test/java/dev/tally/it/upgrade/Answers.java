@@ -75,7 +75,7 @@ record Answers(Map<String, JsonNode> byPath) {
       for (int i = 0; i < wanted.size(); i++) {
         compare(at + "/" + i, wanted.get(i), given.get(i), found);
       }
-    } else if (wanted.isNumber() && given.isNumber()
+    } else if ((wanted.isNumber() && given.isNumber())
         ? wanted.decimalValue().compareTo(given.decimalValue()) != 0
         : !wanted.equals(given)) {
       found.add("%n%s is %s and must be %s".formatted(at, given, wanted));
