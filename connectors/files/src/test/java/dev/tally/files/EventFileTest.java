@@ -120,8 +120,7 @@ class EventFileTest {
     "UTF-8,true",
     "UTF-16LE,true",
     "UTF-16BE,true",
-    "UTF-16LE,false",
-    "UTF-16BE,false",
+    
     "UTF-32LE,true",
     "windows-1252,false"
   })
@@ -195,8 +194,16 @@ class EventFileTest {
         .hasMessageContaining("cut short");
   }
 
-  @Test
-  void theLastRowSettlesTheFirst() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"utf-16le", "utf-16be"})
+  void utf16WithoutAMarkNamesTheFlagThatReadsIt(String name) throws Exception {
+    byte[] file = LINES.getBytes(name);
+    assertThatThrownBy(() -> counted(file)).hasMessageContaining("--encoding " + name);
+    encoding = Charset.forName(name);
+    assertThat(counted(file)).containsExactly(FIRST, SECOND);
+  }
+
+  @Test void theLastRowSettlesTheFirst() throws Exception {
     String doubtful = "03/04/2025;a;1.234\n".repeat(20_000);
     assertThat(
             counted(
