@@ -3,6 +3,7 @@ package dev.tally.counter;
 import dev.tally.json.InvalidInput;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,11 @@ public record CounterDefinition(
         ? "template: could produce the same keys as the counter %s, whose template is %s"
             .formatted(rival.name, InvalidInput.quote(rival.template.toString()))
         : null;
+  }
+
+  /** The first such conflict with any of the rivals. */
+  public @Nullable String conflictWith(Stream<CounterDefinition> rivals) {
+    return rivals.map(this::conflictWith).filter(Objects::nonNull).findFirst().orElse(null);
   }
 
   public static String nameTaken(String name) {

@@ -97,7 +97,7 @@ public final class CounterJson {
   }
 
   public static ObjectNode write(CounterDefinition counter) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
+    ObjectNode json = Json.object();
     json.put("name", counter.name())
         .put("template", counter.template().toString())
         .put("eventType", counter.eventType())

@@ -42,7 +42,7 @@ public record CounterRecord(
     if (!understood) {
       throw new IllegalStateException(error);
     }
-    ObjectNode json = Json.MAPPER.createObjectNode().put("format", FORMAT).put("id", id);
+    ObjectNode json = Json.object().put("format", FORMAT).put("id", id);
     json.set(
         "definition",
         definition == null ? null : CounterJson.stored(CounterJson.write(definition)));

@@ -8,8 +8,8 @@ import java.util.Map;
 /** The fields in which two versions of a counter differ, with their old and their new values. */
 public record FieldChanges(ObjectNode from, ObjectNode to) {
   public static FieldChanges between(JsonNode before, JsonNode after) {
-    ObjectNode from = Json.MAPPER.createObjectNode();
-    ObjectNode to = Json.MAPPER.createObjectNode();
+    ObjectNode from = Json.object();
+    ObjectNode to = Json.object();
     for (Map.Entry<String, JsonNode> field : after.properties()) {
       if (!field.getValue().equals(before.get(field.getKey()))) {
         from.set(field.getKey(), before.get(field.getKey()));

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
 
 /** JSON trees in which no number passes through a double. */
@@ -26,6 +28,28 @@ public final class Json {
       Pattern.compile(": (?!(was expecting|expected|has to) [^(])| \\((?!\\(CTRL)|\n");
 
   private Json() {}
+
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  /** Parses what Tally wrote itself, and so must be JSON. */
+  public static JsonNode read(String what, String text) {
+    try {
+      return MAPPER.readTree(text);
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(what + " is not JSON: " + e.getOriginalMessage(), e);
+    }
+  }
+
+  /** In UTF-8. Unlike {@link JsonNode#toString}, it writes no number with an exponent. */
+  public static byte[] bytes(JsonNode json) {
+    try {
+      return MAPPER.writeValueAsBytes(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   /** Streaming parsers of UTF-8 alone, which take any name or number of up to {@code maxBytes}. */
   public static JsonFactory utf8Parsers(int maxDepth, int maxBytes) {
@@ -61,12 +85,7 @@ public final class Json {
 
   /** Parses a stored document, and refuses it if a later release wrote it. */
   public static JsonNode readStored(String what, String text, int newestFormat) {
-    JsonNode stored;
-    try {
-      stored = MAPPER.readTree(text);
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException(what + " is not JSON: " + e.getOriginalMessage(), e);
-    }
+    JsonNode stored = read(what, text);
     StoredFormat.check(what, stored.path("format").asInt(), newestFormat);
     return stored;
   }

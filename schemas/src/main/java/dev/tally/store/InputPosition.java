@@ -104,7 +104,7 @@ public record InputPosition(
   }
 
   public String toJson() {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("format", FORMAT);
+    ObjectNode json = Json.object().put("format", FORMAT);
     ArrayNode taken = json.putArray("offsets");
     new TreeMap<>(offsets)
         .forEach(

@@ -46,9 +46,7 @@ class EncodingsTest {
     "UTF-8,true",
     "UTF-8,false",
     "UTF-16LE,true",
-    
     "UTF-16BE,true",
-    
     "UTF-32LE,true",
     "UTF-32BE,true"
   })

@@ -120,7 +120,6 @@ class EventFileTest {
     "UTF-8,true",
     "UTF-16LE,true",
     "UTF-16BE,true",
-    
     "UTF-32LE,true",
     "windows-1252,false"
   })
@@ -203,7 +202,8 @@ class EventFileTest {
     assertThat(counted(file)).containsExactly(FIRST, SECOND);
   }
 
-  @Test void theLastRowSettlesTheFirst() throws Exception {
+  @Test
+  void theLastRowSettlesTheFirst() throws Exception {
     String doubtful = "03/04/2025;a;1.234\n".repeat(20_000);
     assertThat(
             counted(

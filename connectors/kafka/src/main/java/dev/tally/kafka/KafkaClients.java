@@ -5,6 +5,7 @@ import dev.tally.settings.Settings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -82,10 +83,7 @@ final class KafkaClients {
     try {
       return client.apply(config);
     } catch (KafkaException e) {
-      Throwable root = e;
-      while (root.getCause() != null) {
-        root = root.getCause();
-      }
+      Throwable root = ExceptionUtils.getRootCause(e);
       throw new KafkaException(
           "Cannot make a Kafka client from kafka.servers and kafka.properties: " + root, e);
     }

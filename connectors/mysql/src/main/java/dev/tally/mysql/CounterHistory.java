@@ -1,6 +1,5 @@
 package dev.tally.mysql;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.Json;
 import java.sql.ResultSet;
@@ -108,10 +107,6 @@ final class CounterHistory {
   }
 
   private static @Nullable JsonNode json(@Nullable String definition) {
-    try {
-      return definition == null ? null : Json.MAPPER.readTree(definition);
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException("A definition in counter_history is not JSON.", e);
-    }
+    return definition == null ? null : Json.read("A definition in counter_history", definition);
   }
 }

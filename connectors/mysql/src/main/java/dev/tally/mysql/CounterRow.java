@@ -86,7 +86,7 @@ public record CounterRow(
 
   /** The row in the API's form. A filter that is not JSON shows as a string. */
   public ObjectNode toJson() {
-    ObjectNode json = Json.MAPPER.createObjectNode();
+    ObjectNode json = Json.object();
     json.put("name", name)
         .put("template", template)
         .put("eventType", eventType)

@@ -4,8 +4,6 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tally.settings.Settings;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -130,10 +128,7 @@ public final class CounterTable implements AutoCloseable {
   }
 
   private static boolean holds(Connection connection, String query) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(query);
-        ResultSet result = statement.executeQuery()) {
-      return result.next() && result.getInt(1) == 1;
-    }
+    return new Sql(connection).query(query, List.of(), row -> row.getInt(1)).contains(1);
   }
 
   @Override

@@ -33,8 +33,11 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
 
   @Override
   public boolean erase(int counterId, long timestamp) throws InterruptedException {
+    if (connection == null) {
+      connection = StoreSession.connect(store, TIMEOUT, EraseQueries::new);
+    }
     try {
-      return connection().erase(counterId, timestamp);
+      return connection.erase(counterId, timestamp);
     } catch (ExecutionException e) {
       throw new IllegalStateException(String.valueOf(e.getCause()), e);
     }
@@ -45,19 +48,6 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
     if (connection != null) {
       connection.session.close();
     }
-  }
-
-  private EraseQueries connection() {
-    if (connection == null) {
-      StoreSession session = StoreSession.connect(store, TIMEOUT);
-      try {
-        connection = new EraseQueries(session);
-      } catch (RuntimeException e) {
-        session.close();
-        throw e;
-      }
-    }
-    return connection;
   }
 
   private static final class EraseQueries {

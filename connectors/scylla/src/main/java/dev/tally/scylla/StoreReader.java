@@ -143,17 +143,14 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   }
 
   private void connect(Settings.Store store, Duration timeout) {
-    StoreSession session = StoreSession.connect(store, timeout);
-    boolean kept = false;
-    try {
-      kept =
-          connection.complete(
-              new OpenStore(
-                  session, new BucketQueries(session, bypassCache), new CqlCommitStore(session)));
-    } finally {
-      if (!kept) {
-        session.close();
-      }
+    OpenStore open = StoreSession.connect(store, timeout, this::open);
+    if (!connection.complete(open)) {
+      open.session.close();
     }
+  }
+
+  private OpenStore open(StoreSession session) {
+    return new OpenStore(
+        session, new BucketQueries(session, bypassCache), new CqlCommitStore(session));
   }
 }

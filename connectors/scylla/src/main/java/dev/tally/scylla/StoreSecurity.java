@@ -8,16 +8,11 @@ import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import dev.tally.settings.PemFile;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Tls;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
-import javax.net.ssl.TrustManagerFactory;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** TLS and the login to the store, and the words for their failures. */
 final class StoreSecurity {
@@ -28,9 +23,10 @@ final class StoreSecurity {
       builder.withAuthCredentials(store.user(), store.password().reveal());
     }
     if (store.tls() != Tls.OFF) {
+      var authorities = store.caFile() == null ? null : new PemFile("store.caFile", store.caFile());
       builder.withSslEngineFactory(
           new ProgrammaticSslEngineFactory(
-              context(store),
+              PemFile.trusting(authorities),
               null,
               /* requireHostnameValidation= */ store.tls() == Tls.VERIFY_FULL,
               /* allowDnsReverseLookupSan= */ false));
@@ -42,7 +38,7 @@ final class StoreSecurity {
     List<Throwable> causes =
         failure.getAllErrors().values().stream()
             .flatMap(List::stream)
-            .flatMap(error -> Stream.iterate(error, Objects::nonNull, Throwable::getCause))
+            .flatMap(ExceptionUtils::stream)
             .toList();
     Optional<Throwable> distrust =
         causes.stream().filter(CertificateException.class::isInstance).findFirst();
@@ -63,19 +59,5 @@ final class StoreSecurity {
       return Optional.empty();
     }
     return Optional.of(new IllegalStateException(why, failure));
-  }
-
-  private static SSLContext context(Settings.Store store) {
-    KeyStore authorities =
-        store.caFile() == null ? null : new PemFile("store.caFile", store.caFile()).trustStore();
-    try {
-      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(authorities);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("This JVM cannot set up TLS: " + e.getMessage(), e);
-    }
   }
 }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** A connection to the store, and the driver's policy in one place. Thread-safe. */
 public final class StoreSession implements AutoCloseable {
@@ -31,10 +32,16 @@ public final class StoreSession implements AutoCloseable {
 
   /** Connects and checks the schema's version. It blocks. The timeout applies to each request. */
   public static StoreSession connect(Settings.Store store, Duration timeout) {
+    return connect(store, timeout, session -> session);
+  }
+
+  /** Connects, and gives what takes the session over. If that cannot be made, the session ends. */
+  public static <T> T connect(
+      Settings.Store store, Duration timeout, Function<StoreSession, T> user) {
     StoreSession session = open(store, timeout);
     try {
       StoreSchema.check(session);
-      return session;
+      return user.apply(session);
     } catch (RuntimeException e) {
       session.close();
       throw e;

@@ -13,7 +13,7 @@ import java.util.Set;
 /** What one load has gathered: the values as text, where each came from, and the problems. */
 final class GivenSettings {
   final Map<String, String> env;
-  final ObjectNode values = Json.MAPPER.createObjectNode();
+  final ObjectNode values = Json.object();
 
   /** A file and line, or a variable's name. */
   final Map<JsonPointer, String> origins = new HashMap<>();

@@ -12,6 +12,9 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of certificates or a key, and the setting that names it. It is read where it is used,
@@ -68,5 +71,18 @@ public record PemFile(String setting, String path) {
 
   public InvalidSettings unusable(String problem) {
     return new InvalidSettings(List.of(setting + ": " + path + " " + problem + "."));
+  }
+
+  /** For a client that trusts these authorities and no others, or with null the JDK's. */
+  public static SSLContext trusting(@Nullable PemFile authorities) {
+    try {
+      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(authorities == null ? null : authorities.trustStore());
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This JVM cannot set up TLS: " + e.getMessage(), e);
+    }
   }
 }

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The spelling of settings' names. */
 final class SettingNames {
@@ -25,21 +26,7 @@ final class SettingNames {
 
   /** The edit distance, ignoring case. */
   static int distance(String one, String other) {
-    String a = one.toLowerCase(Locale.ROOT);
-    String b = other.toLowerCase(Locale.ROOT);
-    int[] previous = new int[b.length() + 1];
-    for (int i = 0; i <= a.length(); i++) {
-      int[] row = new int[b.length() + 1];
-      for (int j = 0; j <= b.length(); j++) {
-        if (i == 0 || j == 0) {
-          row[j] = i + j;
-        } else {
-          int replace = previous[j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-          row[j] = Math.min(replace, Math.min(previous[j], row[j - 1]) + 1);
-        }
-      }
-      previous = row;
-    }
-    return previous[b.length()];
+    return LevenshteinDistance.getDefaultInstance()
+        .apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
   }
 }

@@ -54,7 +54,7 @@ public abstract class YamlTree {
       }
       return items;
     }
-    ObjectNode members = Json.MAPPER.createObjectNode();
+    ObjectNode members = Json.object();
     for (NodeTuple member : ((MappingNode) node).getValue()) {
       if (!(member.getKeyNode() instanceof ScalarNode key)) {
         throw fault(member.getKeyNode(), "a name must be plain text");

@@ -168,12 +168,8 @@ final class Reconciler {
     if (inForce.containsKey(id) && idByName.getOrDefault(definition.name(), id) == id) {
       return null;
     }
-    return inForce.entrySet().stream()
-        .filter(rival -> rival.getKey() != id)
-        .map(rival -> definition.conflictWith(rival.getValue()))
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
+    return definition.conflictWith(
+        inForce.entrySet().stream().filter(rival -> rival.getKey() != id).map(Map.Entry::getValue));
   }
 
   private void refuse(CounterRow row, String error) {

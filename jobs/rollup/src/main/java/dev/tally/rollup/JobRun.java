@@ -31,13 +31,10 @@ public record JobRun(UUID id, Settings settings, SerializableSupplier<OpenStore>
   }
 
   private static OpenStore connect(Settings.Store store) {
-    StoreSession session = StoreSession.connect(store, STORE_TIMEOUT);
-    try {
-      return new OpenStore(new CqlCommitStore(session), session::close);
-    } catch (RuntimeException e) {
-      session.close();
-      throw e;
-    }
+    return StoreSession.connect(
+        store,
+        STORE_TIMEOUT,
+        session -> new OpenStore(new CqlCommitStore(session), session::close));
   }
 
   /** Records the reason for {@code /v1/status}, and returns the exception that ends the job. */

@@ -67,7 +67,7 @@ public final class CounterCommand {
       throws IOException, InterruptedException {
     service.client().call("DELETE", path(name), null);
     service.print(
-        Json.MAPPER.createObjectNode().put("name", name).put("deleted", true),
+        Json.object().put("name", name).put("deleted", true),
         () -> List.of(Terminal.safe(name) + " is deleted."));
   }
 
@@ -93,7 +93,7 @@ public final class CounterCommand {
 
   private static void setPaused(String name, boolean paused, ServiceOptions service)
       throws IOException, InterruptedException {
-    JsonNode edit = Json.MAPPER.createObjectNode().put("paused", paused);
+    JsonNode edit = Json.object().put("paused", paused);
     printStatus(service.client().call("PATCH", path(name), edit), service);
   }
 

@@ -46,8 +46,7 @@ final class CounterCreateCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     JsonNode counter =
-        Json.MAPPER
-            .createObjectNode()
+        Json.object()
             .put("name", name)
             .put("template", template)
             .put("eventType", eventType)

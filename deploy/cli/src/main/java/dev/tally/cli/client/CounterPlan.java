@@ -80,7 +80,7 @@ final class CounterPlan {
   }
 
   ObjectNode toJson() {
-    ObjectNode json = Json.MAPPER.createObjectNode();
+    ObjectNode json = Json.object();
     ArrayNode changes = json.putArray("changes");
     for (PlannedWrite write : writes) {
       ObjectNode change = changes.addObject().put("counter", write.counter.name());
@@ -111,11 +111,9 @@ final class CounterPlan {
     if (before != null) {
       before.checkEdit(counter);
     } else {
-      for (CounterDefinition rival : inForce.values()) {
-        String conflict = counter.conflictWith(rival);
-        if (conflict != null) {
-          return conflict;
-        }
+      String conflict = counter.conflictWith(inForce.values().stream());
+      if (conflict != null) {
+        return conflict;
       }
       inForce.put(counter.name(), counter);
     }

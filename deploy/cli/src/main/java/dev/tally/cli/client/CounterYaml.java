@@ -1,7 +1,6 @@
 package dev.tally.cli.client;
 
 import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tally.json.InvalidInput;
@@ -66,13 +65,9 @@ final class CounterYaml extends YamlTree {
   @Override
   protected JsonNode scalar(ScalarNode scalar, JsonPointer at) {
     String literal = scalar.getValue().toLowerCase(Locale.ROOT);
-    try {
-      return TYPED.contains(scalar.getTag()) && JSON_LITERAL.matcher(literal).matches()
-          ? Json.MAPPER.readTree(literal)
-          : TextNode.valueOf(scalar.getValue());
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException(e);
-    }
+    return TYPED.contains(scalar.getTag()) && JSON_LITERAL.matcher(literal).matches()
+        ? Json.read("A literal", literal)
+        : TextNode.valueOf(scalar.getValue());
   }
 
   @Override

@@ -45,7 +45,7 @@ public final class QueryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    ObjectNode query = Json.MAPPER.createObjectNode();
+    ObjectNode query = Json.object();
     query.put("key", key).put("fromTime", from).put("toTime", to).put("zone", zone);
     if (step != null) {
       JsonNode series = service.client().get("/v1/series?" + parameters(query.put("step", step)));

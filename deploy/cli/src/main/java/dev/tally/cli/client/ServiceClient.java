@@ -16,6 +16,7 @@ import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,9 +97,10 @@ public final class ServiceClient {
           "Cannot connect to " + base + ". Is Tally running? Name it with --url or TALLY_URL.",
           true);
     } catch (SSLHandshakeException e) {
+      String why = String.valueOf(ExceptionUtils.getRootCause(e).getMessage());
       throw new NotDone(
           "Cannot trust %s: %s. If a private authority signed its certificate, name that with --ca-file or TALLY_CA_FILE."
-              .formatted(base, Terminal.safe(rootMessage(e))),
+              .formatted(base, Terminal.safe(why.replaceAll("\\.$", ""))),
           false);
     } catch (HttpTimeoutException e) {
       throw new IOException(base + " did not answer in time.", e);
@@ -131,12 +133,5 @@ public final class ServiceClient {
     throw status / 100 == 4 || overloaded
         ? new NotDone(detail, overloaded)
         : new IOException(detail);
-  }
-
-  private static String rootMessage(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return cause == null
-        ? String.valueOf(failure.getMessage()).replaceAll("\\.$", "")
-        : rootMessage(cause);
   }
 }

@@ -10,11 +10,8 @@ import dev.tally.settings.SettingsLoader;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -54,8 +51,11 @@ public final class ServiceOptions {
       throw wrongUsage("TALLY_TOKEN has a character that no header can carry.");
     }
     String trusted = caFile != null ? caFile : System.getenv().getOrDefault("TALLY_CA_FILE", "");
+    PemFile authorities = new PemFile(caFile != null ? "--ca-file" : "TALLY_CA_FILE", trusted);
     return new ServiceClient(
-        base(), token.isEmpty() ? null : token, trusted.isEmpty() ? null : trusting(trusted));
+        base(),
+        token.isEmpty() ? null : token,
+        trusted.isEmpty() ? null : PemFile.trusting(authorities));
   }
 
   /** Prints the answer as JSON if that was asked for, and otherwise as these lines. */
@@ -80,20 +80,6 @@ public final class ServiceOptions {
     if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
         && words.stream().anyMatch(word -> word.indexOf(REPLACEMENT_CHARACTER) >= 0)) {
       throw wrongUsage("An argument cannot be read in this locale. Set LC_ALL to a UTF-8 one.");
-    }
-  }
-
-  /** Trusts the file's certificates and no others. Host names are still checked. */
-  private SSLContext trusting(String file) {
-    PemFile authorities = new PemFile(caFile != null ? "--ca-file" : "TALLY_CA_FILE", file);
-    try {
-      var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      managers.init(authorities.trustStore());
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, managers.getTrustManagers(), null);
-      return context;
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
     }
   }
 

@@ -37,8 +37,7 @@ final class Summary {
           reasons.computeIfAbsent(
               reason.path("code").asText() + " " + reason.path("counter"),
               first ->
-                  Json.MAPPER
-                      .createObjectNode()
+                  Json.object()
                       .put("code", reason.path("code").asText())
                       .put("counter", reason.path("counter").textValue())
                       .put("file", file)
@@ -60,11 +59,7 @@ final class Summary {
 
   ObjectNode toJson() {
     ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put("sent", sent)
-            .put("skipped", skipped)
-            .put("rejected", rejected);
+        Json.object().put("sent", sent).put("skipped", skipped).put("rejected", rejected);
     json.putArray("reasons").addAll(reasons.values());
     ArrayNode types = json.putArray("unmatched");
     unmatched.forEach((type, events) -> types.addObject().put("type", type).put("events", events));

@@ -38,8 +38,7 @@ final class DemoWeather {
     double storm = Math.max(0, Math.sin(day / 1.7 + city) + 0.5 * Math.sin(day * 3.1 + city));
     double dropsPerSecond = 1 + 12 * storm * random.nextDouble(0.7, 1.3);
     ObjectNode event =
-        Json.MAPPER
-            .createObjectNode()
+        Json.object()
             .put("type", "rain")
             .put("time", Instant.ofEpochSecond(start).toString())
             .put("source", "demo-gauge-" + city)

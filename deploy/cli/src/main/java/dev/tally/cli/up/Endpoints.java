@@ -10,8 +10,7 @@ import java.util.Map;
 record Endpoints(Settings settings, DataFolder folder) {
   String toJson(Map<String, Long> pids) {
     ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
+        Json.object()
             .put("http", http())
             .put("flink", settings.http().flinkUrl())
             .put("kafka", settings.kafka().servers());

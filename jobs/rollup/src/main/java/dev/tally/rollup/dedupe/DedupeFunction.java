@@ -5,6 +5,7 @@ import dev.tally.rollup.decode.IdentifiedEvent;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.state.StateTtlConfig;
@@ -47,7 +48,7 @@ public final class DedupeFunction extends RichFlatMapFunction<IdentifiedEvent, P
     int size = before.length;
     for (Partial partial : event.partials()) {
       int counter = partial.window().counter().id();
-      if (contains(before, counter)) {
+      if (ArrayUtils.contains(before, counter)) {
         duplicates.inc();
       } else {
         after[size++] = counter;
@@ -57,14 +58,5 @@ public final class DedupeFunction extends RichFlatMapFunction<IdentifiedEvent, P
     if (size > before.length) {
       takenBy.update(Arrays.copyOf(after, size));
     }
-  }
-
-  private static boolean contains(int[] counters, int counter) {
-    for (int taken : counters) {
-      if (taken == counter) {
-        return true;
-      }
-    }
-    return false;
   }
 }

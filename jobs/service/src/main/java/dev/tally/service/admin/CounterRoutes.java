@@ -65,7 +65,7 @@ final class CounterRoutes {
         .thenCombine(
             job.read(),
             (counters, position) -> {
-              ObjectNode json = Json.MAPPER.createObjectNode();
+              ObjectNode json = Json.object();
               ArrayNode list = json.putArray("counters");
               counters.forEach(counter -> list.add(counter.toJson(position)));
               return Reply.json(json);

@@ -79,7 +79,7 @@ record CounterView(int id, ObjectNode fields, Catalog.@Nullable Entry answer, lo
 
   ObjectNode toJson(InputPosition job) {
     CounterStatus status = status(job);
-    ObjectNode json = Json.MAPPER.createObjectNode().put("id", id);
+    ObjectNode json = Json.object().put("id", id);
     json.setAll(fields);
     json.put("status", status.name().toLowerCase(Locale.ROOT));
     if (status == CounterStatus.INVALID) {

@@ -31,7 +31,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -90,12 +89,7 @@ final class DraftPreview {
         preview.take(item);
       }
     }
-    String conflict =
-        inForce.counters().stream()
-            .map(rival -> draft.conflictWith(rival.definition()))
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
+    String conflict = draft.conflictWith(inForce.counters().stream().map(Counter::definition));
     return preview.toJson(sample.items().size()).put("conflict", conflict);
   }
 
@@ -135,8 +129,7 @@ final class DraftPreview {
 
   private ObjectNode toJson(int sampled) {
     ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
+        Json.object()
             .put("sampled", sampled)
             .put("matched", filtered + repeated + times.getCount() + rejected)
             .put("filtered", filtered)

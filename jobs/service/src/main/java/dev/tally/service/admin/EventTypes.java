@@ -69,7 +69,7 @@ final class EventTypes {
         byType.computeIfAbsent(item.type(), type -> new ArrayList<>()).add(item);
       }
     }
-    ObjectNode json = Json.MAPPER.createObjectNode().put("sampled", sample.items().size());
+    ObjectNode json = Json.object().put("sampled", sample.items().size());
     ArrayNode types = json.putArray("eventTypes");
     byType.values().stream()
         .sorted(Comparator.comparingInt(items -> -items.size()))

@@ -47,7 +47,7 @@ final class HistoryRoute {
             request.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT))
         .thenApply(
             changes -> {
-              ObjectNode json = Json.MAPPER.createObjectNode();
+              ObjectNode json = Json.object();
               ArrayNode list = json.putArray("changes");
               changes.forEach(change -> describe(change, list.addObject()));
               return Reply.json(json);

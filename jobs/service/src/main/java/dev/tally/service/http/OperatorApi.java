@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 final class OperatorApi implements Api {
   private static final String OPENAPI = "/dev/tally/schemas/openapi.json";
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
-  private static final Reply OK = Reply.json(Json.MAPPER.createObjectNode().put("status", "ok"));
+  private static final Reply OK = Reply.json(Json.object().put("status", "ok"));
 
   private final List<? extends Api> parts;
   private final PrometheusMeterRegistry meters;

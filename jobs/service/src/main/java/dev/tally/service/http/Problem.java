@@ -88,8 +88,7 @@ public final class Problem extends RuntimeException {
   }
 
   public ObjectNode toJson() {
-    return Json.MAPPER
-        .createObjectNode()
+    return Json.object()
         .put("title", code.title)
         .put("status", code.status)
         .put("code", code.label())
@@ -97,7 +96,7 @@ public final class Problem extends RuntimeException {
   }
 
   Reply toReply() {
-    Reply reply = Reply.of(code.status, "application/problem+json", Reply.bytes(toJson()));
+    Reply reply = Reply.of(code.status, "application/problem+json", Json.bytes(toJson()));
     if (code == Code.UNAUTHENTICATED) {
       return reply.withHeader("WWW-Authenticate", "Bearer realm=\"tally\"");
     }

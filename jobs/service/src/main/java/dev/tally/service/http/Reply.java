@@ -1,9 +1,7 @@
 package dev.tally.service.http;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.Json;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -17,7 +15,7 @@ public record Reply(int status, Map<String, String> headers, byte[] body) {
   }
 
   public static Reply json(int status, JsonNode body) {
-    return new Reply(status, JSON, bytes(body));
+    return new Reply(status, JSON, Json.bytes(body));
   }
 
   public static Reply of(int status, String contentType, byte[] body) {
@@ -32,13 +30,5 @@ public record Reply(int status, Map<String, String> headers, byte[] body) {
     Map<String, String> more = new HashMap<>(headers);
     more.put(name, value);
     return new Reply(status, more, body);
-  }
-
-  static byte[] bytes(JsonNode json) {
-    try {
-      return Json.MAPPER.writeValueAsBytes(json);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -17,7 +17,7 @@ final class CounterFields {
   private CounterFields() {}
 
   static ObjectNode toJson(Catalog catalog) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
+    ObjectNode json = Json.object();
     ArrayNode counters = json.putArray("counters");
     for (Counter counter : catalog.counters()) {
       ObjectNode fields =

@@ -37,7 +37,7 @@ final class IngestReceipt {
   }
 
   ObjectNode toJson() {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("accepted", accepted);
+    ObjectNode json = Json.object().put("accepted", accepted);
     if (rejected > 0) {
       json.put("rejected", rejected).putArray("reasons").addAll(reasons.values());
     }
@@ -51,8 +51,7 @@ final class IngestReceipt {
   }
 
   private ObjectNode describe(Reject first) {
-    return Json.MAPPER
-        .createObjectNode()
+    return Json.object()
         .put("code", first.code().label())
         .put("counter", first.counter())
         .put("position", accepted)

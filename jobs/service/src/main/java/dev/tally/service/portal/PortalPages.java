@@ -30,7 +30,7 @@ public final class PortalPages implements Api {
   private final Reply settings;
 
   public PortalPages(Settings.Http http) {
-    settings = Reply.json(Json.MAPPER.createObjectNode().put("flinkUrl", http.flinkUrl()));
+    settings = Reply.json(Json.object().put("flinkUrl", http.flinkUrl()));
   }
 
   @Override

@@ -109,8 +109,7 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
         .total(target.counter(), target.key(), bounds.from(), bounds.to())
         .thenApply(
             total ->
-                Json.MAPPER
-                    .createObjectNode()
+                Json.object()
                     .put("key", target.key())
                     .put("counter", target.counter().name())
                     .put("fromTime", bounds.from())
@@ -123,7 +122,7 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
       return new Outcome(count, null);
     }
     Problem problem = Problem.of(failure);
-    return new Outcome(Json.MAPPER.createObjectNode().set("error", problem.toJson()), problem);
+    return new Outcome(Json.object().set("error", problem.toJson()), problem);
   }
 
   /** A batch with nothing to show but refusals is refused, so that clients and proxies back off. */
@@ -132,7 +131,7 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
         && outcomes.stream().allMatch(one -> one.problem != null && one.problem.isTemporary())) {
       throw requireNonNull(outcomes.get(0).problem);
     }
-    ObjectNode body = Json.MAPPER.createObjectNode();
+    ObjectNode body = Json.object();
     ArrayNode results = body.putArray("results");
     outcomes.forEach(outcome -> results.add(outcome.json));
     return Reply.json(body);

@@ -53,7 +53,7 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
         .scan(counter, prefix(request), clock.instant(), scan -> scan.page(after, limit))
         .thenApply(
             page -> {
-              ObjectNode body = Json.MAPPER.createObjectNode();
+              ObjectNode body = Json.object();
               ArrayNode keys = body.putArray("keys");
               page.keys().forEach(key -> add(keys, counter, key));
               return Reply.json(body.put("next", cursor(page.resumeAfter())));
@@ -72,8 +72,7 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
         .thenApply(
             ranking -> {
               ObjectNode body =
-                  Json.MAPPER
-                      .createObjectNode()
+                  Json.object()
                       .put("counter", counter.name())
                       .put("fromTime", bounds.from())
                       .put("toTime", bounds.to())

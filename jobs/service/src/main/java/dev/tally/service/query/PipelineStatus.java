@@ -94,8 +94,7 @@ record PipelineStatus(
   }
 
   ObjectNode toJson() {
-    return Json.MAPPER
-        .createObjectNode()
+    return Json.object()
         .put("state", state.label())
         .put("reason", reason)
         .put("lag", lag)

@@ -67,7 +67,7 @@ final class RejectedRoute implements AutoCloseable {
     RejectedTail.Found found =
         RejectedTail.search(kafka, wanted, limit)
             .orElseThrow(() -> new Problem(Problem.Code.UNAVAILABLE, "Kafka did not answer."));
-    ObjectNode body = Json.MAPPER.createObjectNode();
+    ObjectNode body = Json.object();
     ArrayNode rejected = body.putArray("rejected");
     for (RejectedTail.FoundReject entry : found.entries()) {
       RejectedEvent reject = entry.reject();

@@ -82,8 +82,7 @@ record SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
 
   private static Reply json(QueryTarget target, Series series, SeriesStep step, ZoneId zone) {
     ObjectNode body =
-        Json.MAPPER
-            .createObjectNode()
+        Json.object()
             .put("key", target.key())
             .put("counter", target.counter().name())
             .put("fromTime", series.bounds.from())

@@ -161,7 +161,7 @@ final class StockReader implements Api {
     return CompletableFuture.allOf(totals.toArray(CompletableFuture<?>[]::new))
         .thenApply(
             all -> {
-              ObjectNode body = Json.MAPPER.createObjectNode();
+              ObjectNode body = Json.object();
               ArrayNode results = body.putArray("results");
               for (int i = 0; i < asked.size(); i++) {
                 StockLookup lookup = asked.get(i);

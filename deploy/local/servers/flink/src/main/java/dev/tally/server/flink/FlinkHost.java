@@ -9,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -100,7 +101,7 @@ public final class FlinkHost {
       JobStatus status = rollup.status();
       if (status == JobStatus.FAILED) {
         Throwable failure = rollup.failure();
-        reportFailure(rootCause(failure).getMessage(), failure);
+        reportFailure(ExceptionUtils.getRootCause(failure).getMessage(), failure);
         return;
       }
       if (status.isTerminalState()) {
@@ -142,10 +143,6 @@ public final class FlinkHost {
     if (status.isTerminalState()) {
       throw new IllegalStateException("The config-cdc job is " + status);
     }
-  }
-
-  private static Throwable rootCause(Throwable failure) {
-    return failure.getCause() == null ? failure : rootCause(failure.getCause());
   }
 
   private static void reportFailure(@Nullable String cause, Throwable failure) throws IOException {
