@@ -1,5 +1,6 @@
 package dev.tally.settings;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -13,6 +14,10 @@ final class SettingNames {
   /** {@code kafka.topicPrefix} is {@code TALLY_KAFKA_TOPIC_PREFIX}. */
   static String variable(String path) {
     return "TALLY_" + path.replaceAll("([A-Z])", "_$1").replace('.', '_').toUpperCase(Locale.ROOT);
+  }
+
+  static JsonPointer pointer(String path) {
+    return JsonPointer.compile("/" + path.replace('.', '/'));
   }
 
   /** A name up to its first odd character: in {@code password:abc}, the rest is a secret. */

@@ -30,7 +30,7 @@ final class SettingVariables {
     DEFAULTS.forEachEntry(
         (group, members) -> members.forEachEntry((name, value) -> paths.add(group + "." + name)));
     for (String path : paths) {
-      SETTINGS.put(SettingNames.variable(path), JsonPointer.compile("/" + path.replace('.', '/')));
+      SETTINGS.put(SettingNames.variable(path), SettingNames.pointer(path));
     }
   }
 

@@ -1,8 +1,14 @@
 package dev.tally.settings;
 
+import static dev.tally.settings.SettingNames.pointer;
+import static dev.tally.settings.SettingsMapper.MAPPER;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.event.SourceTopic;
 import java.io.Serializable;
 import java.time.Duration;
@@ -27,13 +33,27 @@ public record Settings(
   public static final Settings DEFAULTS =
       new Settings(
           new Kafka("127.0.0.1:9092", "tally", 4, 3, Map.of()),
-          new Store(List.of("127.0.0.1"), 9042, "tally", "datacenter1", 3, null, null),
-          new MySql("127.0.0.1", 3306, "tally", "tally", new Secret("")),
-          new Http("127.0.0.1", 8080, null),
+          new Store(
+              List.of("127.0.0.1"), 9042, "tally", "datacenter1", 3, null, null, Tls.OFF, null),
+          new MySql("127.0.0.1", 3306, "tally", "tally", new Secret(""), Tls.OFF, null),
+          new Http("127.0.0.1", 8080, null, List.of(), null, null),
           new Auth(false, List.of()),
           new Rollup(Duration.ofMillis(500), Duration.ofHours(24), 64, 64, 128),
           new Query(256, Duration.ofSeconds(2), 64),
           Map.of());
+
+  /** The value of a setting such as {@code kafka.servers}, as a file would give it. */
+  public JsonNode get(String name) {
+    return MAPPER.valueToTree(this).at(pointer(name));
+  }
+
+  /** These settings, with another value for one of them. */
+  public Settings with(String name, @Nullable Object value) {
+    ObjectNode all = MAPPER.valueToTree(this);
+    JsonPointer at = pointer(name);
+    all.withObject(at.head()).set(at.last().getMatchingProperty(), MAPPER.valueToTree(value));
+    return MAPPER.convertValue(all, Settings.class);
+  }
 
   /** The topics are {@code <topicPrefix>.events}, {@code .rejected} and {@code .counters}. */
   public record Kafka(
@@ -54,19 +74,7 @@ public record Settings(
       @Nullable Secret password,
       Tls tls,
       @Nullable String caFile)
-      implements Serializable {
-    /** Without TLS. */
-    public Store(
-        List<String> hosts,
-        int port,
-        String keyspace,
-        String datacenter,
-        int replicationFactor,
-        @Nullable String user,
-        @Nullable Secret password) {
-      this(hosts, port, keyspace, datacenter, replicationFactor, user, password, Tls.OFF, null);
-    }
-  }
+      implements Serializable {}
 
   public record MySql(
       String host,
@@ -76,12 +84,7 @@ public record Settings(
       Secret password,
       Tls tls,
       @Nullable String caFile)
-      implements Serializable {
-    /** Without TLS. */
-    public MySql(String host, int port, String database, String user, Secret password) {
-      this(host, port, database, user, password, Tls.OFF, null);
-    }
-  }
+      implements Serializable {}
 
   /** What a client demands of a server's certificate. */
   public enum Tls {
@@ -99,12 +102,7 @@ public record Settings(
       List<String> allowedHosts,
       @Nullable String certificateFile,
       @Nullable String keyFile)
-      implements Serializable {
-    /** Without TLS. */
-    public Http(String host, int port, @Nullable String flinkUrl) {
-      this(host, port, flinkUrl, List.of(), null, null);
-    }
-  }
+      implements Serializable {}
 
   /** {@code none} is true for an explicit {@code auth: none}. */
   public record Auth(boolean none, List<Token> tokens) implements Serializable {

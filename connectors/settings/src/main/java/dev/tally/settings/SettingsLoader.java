@@ -47,15 +47,6 @@ public final class SettingsLoader {
     } else if (args.length > 0) {
       throw new InvalidSettings(List.of("The job takes one option: " + OPTION + " FILE"));
     }
-    Settings all = load(file, System.getenv());
-    return new Settings(
-        all.kafka(),
-        all.store(),
-        all.mysql(),
-        all.http(),
-        Settings.DEFAULTS.auth(),
-        all.rollup(),
-        all.query(),
-        all.sources());
+    return load(file, System.getenv()).with("auth", Settings.DEFAULTS.auth());
   }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class SignInIT {
   @Test
   void thePageAsksForATokenAndOffersWhatItsRoleAllows() throws Exception {
-    var http = new Settings.Http("127.0.0.1", 0, null);
+    var http = Settings.DEFAULTS.with("http.port", 0).http();
     var tokens =
         List.of(
             new Settings.Token("producer", new Secret("sends"), Role.INGEST),

@@ -98,7 +98,7 @@ class FlinkClusterIT {
         kafka.settings(),
         store.settings(),
         mysql.settings(),
-        new Settings.Http(Loopback.HOST, Loopback.freePort(), null),
+        new Settings.Http(Loopback.HOST, Loopback.freePort(), null, List.of(), null, null),
         new Settings.Auth(false, List.of(token)),
         Settings.DEFAULTS.rollup(),
         // Starting JVMs can starve the one store node, which is not what this test is about.

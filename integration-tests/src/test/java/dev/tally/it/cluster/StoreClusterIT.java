@@ -18,6 +18,7 @@ import dev.tally.stack.Loopback;
 import dev.tally.stack.ServerProcess;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -91,8 +92,15 @@ class StoreClusterIT {
     return new Settings(
         new Settings.Kafka(Servers.kafka(), "tally", 4, 1, Map.of()),
         ring.settings(),
-        new Settings.MySql(sql.host(), sql.port(), "tally", sql.user(), new Secret(sql.password())),
-        new Settings.Http(Loopback.HOST, Loopback.freePort(), null),
+        new Settings.MySql(
+            sql.host(),
+            sql.port(),
+            "tally",
+            sql.user(),
+            new Secret(sql.password()),
+            Settings.Tls.OFF,
+            null),
+        new Settings.Http(Loopback.HOST, Loopback.freePort(), null, List.of(), null, null),
         Settings.DEFAULTS.auth(),
         Settings.DEFAULTS.rollup(),
         Settings.DEFAULTS.query(),

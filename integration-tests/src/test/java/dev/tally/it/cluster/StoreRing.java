@@ -37,7 +37,8 @@ final class StoreRing implements AutoCloseable {
   }
 
   Settings.Store settings() {
-    return new Settings.Store(SEEDS, port, "tally", StoreServer.DATACENTER, 3, null, null);
+    return new Settings.Store(
+        SEEDS, port, "tally", StoreServer.DATACENTER, 3, null, null, Settings.Tls.OFF, null);
   }
 
   /** Returns at once. A node that ran before keeps its data. */

@@ -211,7 +211,13 @@ interface CdcChecks {
             () ->
                 MySqlSchema.migrate(
                     new Settings.MySql(
-                        mysql.host(), mysql.port(), mysql.database(), mysql.user(), wrong)))
+                        mysql.host(),
+                        mysql.port(),
+                        mysql.database(),
+                        mysql.user(),
+                        wrong,
+                        Settings.Tls.OFF,
+                        null)))
         .hasMessageContaining("mysql.password")
         .hasMessageNotContaining("hunter2");
   }

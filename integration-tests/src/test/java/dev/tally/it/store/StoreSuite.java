@@ -285,7 +285,15 @@ abstract class StoreSuite {
   private Settings.Store keyspace(String name) {
     Servers.Cql server = server();
     return new Settings.Store(
-        List.of(server.host()), server.port(), name, server.datacenter(), 1, null, null);
+        List.of(server.host()),
+        server.port(),
+        name,
+        server.datacenter(),
+        1,
+        null,
+        null,
+        Settings.Tls.OFF,
+        null);
   }
 
   private CounterShape shape(Aggregation aggregation) {

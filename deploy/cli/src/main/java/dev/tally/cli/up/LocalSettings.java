@@ -1,8 +1,10 @@
 package dev.tally.cli.up;
 
+import static dev.tally.stack.Loopback.HOST;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
-import dev.tally.stack.Loopback;
 import dev.tally.stack.MySqlServer;
 import dev.tally.stack.Ports;
 import dev.tally.stack.StoreServer;
@@ -10,69 +12,42 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The user's settings, pointed at the local servers. */
 final class LocalSettings {
-  private final Settings given;
   private final List<String> replaced = new ArrayList<>();
-  private final Settings effective;
+  private Settings effective;
 
   LocalSettings(Settings given, Ports ports, String mysqlPassword) {
-    this.given = given;
-    String host = Loopback.HOST;
-    var kafka =
-        new Settings.Kafka(
-            local("kafka.servers", s -> s.kafka().servers(), host + ":" + ports.kafka()),
-            given.kafka().topicPrefix(),
-            given.kafka().partitions(),
-            local("kafka.replicationFactor", s -> s.kafka().replicationFactor(), 1),
-            withoutSecurity(given.kafka().properties()));
-    note("store.user", s -> s.store().user(), null);
-    note("store.tls", s -> s.store().tls(), Settings.Tls.OFF);
-    note("mysql.tls", s -> s.mysql().tls(), Settings.Tls.OFF);
-    note("http.certificateFile", s -> s.http().certificateFile(), null);
-    var store =
-        new Settings.Store(
-            local("store.hosts", s -> s.store().hosts(), List.of(host)),
-            local("store.port", s -> s.store().port(), ports.cql()),
-            given.store().keyspace(),
-            local("store.datacenter", s -> s.store().datacenter(), StoreServer.DATACENTER),
-            local("store.replicationFactor", s -> s.store().replicationFactor(), 1),
-            null,
-            null);
-    var mysql =
-        new Settings.MySql(
-            local("mysql.host", s -> s.mysql().host(), host),
-            local("mysql.port", s -> s.mysql().port(), ports.mysql()),
-            given.mysql().database(),
-            local("mysql.user", s -> s.mysql().user(), MySqlServer.USER),
-            local("mysql.password", s -> s.mysql().password(), new Secret(mysqlPassword)));
-    String flinkUrl = "http://" + host + ":" + ports.flink();
-    var http =
-        new Settings.Http(
-            local("http.host", s -> s.http().host(), host),
-            local("http.port", s -> s.http().port(), ports.http()),
-            local("http.flinkUrl", s -> s.http().flinkUrl(), flinkUrl),
-            // With a list, foreign names are refused whatever auth says.
-            given.http().allowedHosts().isEmpty()
-                ? List.of("localhost")
-                : given.http().allowedHosts(),
-            null,
-            null);
-    effective =
-        new Settings(
-            kafka,
-            store,
-            mysql,
-            http,
-            withOwnToken(given.auth()),
-            given.rollup(),
-            given.query(),
-            given.sources());
+    effective = given;
+    replace("kafka.servers", HOST + ":" + ports.kafka());
+    replace("kafka.replicationFactor", 1);
+    effective = effective.with("kafka.properties", withoutSecurity(given.kafka().properties()));
+    replace("store.user", null);
+    replace("store.tls", Settings.Tls.OFF);
+    replace("mysql.tls", Settings.Tls.OFF);
+    replace("http.certificateFile", null);
+    for (String name : List.of("store.password", "store.caFile", "mysql.caFile", "http.keyFile")) {
+      effective = effective.with(name, null);
+    }
+    replace("store.hosts", List.of(HOST));
+    replace("store.port", ports.cql());
+    replace("store.datacenter", StoreServer.DATACENTER);
+    replace("store.replicationFactor", 1);
+    replace("mysql.host", HOST);
+    replace("mysql.port", ports.mysql());
+    replace("mysql.user", MySqlServer.USER);
+    replace("mysql.password", mysqlPassword);
+    replace("http.host", HOST);
+    replace("http.port", ports.http());
+    replace("http.flinkUrl", "http://" + HOST + ":" + ports.flink());
+    // With a list, foreign names are refused whatever auth says.
+    if (given.http().allowedHosts().isEmpty()) {
+      replace("http.allowedHosts", List.of("localhost"));
+    }
+    effective = effective.with("auth", withOwnToken(given.auth()));
   }
 
   Settings effective() {
@@ -84,16 +59,10 @@ final class LocalSettings {
     return List.copyOf(replaced);
   }
 
-  private <T> T local(String name, Function<Settings, @Nullable Object> setting, T value) {
-    note(name, setting, value);
-    return value;
-  }
-
-  private void note(
-      String name, Function<Settings, @Nullable Object> setting, @Nullable Object value) {
-    Object wanted = setting.apply(given);
-    if (!Objects.equals(wanted, value)
-        && !Objects.equals(wanted, setting.apply(Settings.DEFAULTS))) {
+  private void replace(String name, @Nullable Object value) {
+    JsonNode wanted = effective.get(name);
+    effective = effective.with(name, value);
+    if (!wanted.equals(effective.get(name)) && !wanted.equals(Settings.DEFAULTS.get(name))) {
       replaced.add(name);
     }
   }

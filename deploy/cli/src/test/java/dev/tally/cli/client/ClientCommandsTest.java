@@ -66,7 +66,7 @@ class ClientCommandsTest {
                     request -> noting("delete " + request.path("name")).answer(request)));
     service =
         HttpService.start(
-            new Settings.Http("127.0.0.1", 0, null), Settings.DEFAULTS.auth(), List.of(api));
+            Settings.DEFAULTS.with("http.port", 0).http(), Settings.DEFAULTS.auth(), List.of(api));
   }
 
   @AfterAll

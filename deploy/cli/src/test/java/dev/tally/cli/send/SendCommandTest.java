@@ -54,7 +54,7 @@ class SendCommandTest {
                     .withMaxBodyBytes(8 << 20));
     service =
         HttpService.start(
-            new Settings.Http("127.0.0.1", 0, null), Settings.DEFAULTS.auth(), List.of(api));
+            Settings.DEFAULTS.with("http.port", 0).http(), Settings.DEFAULTS.auth(), List.of(api));
   }
 
   @AfterAll

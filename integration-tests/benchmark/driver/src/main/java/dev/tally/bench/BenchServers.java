@@ -174,7 +174,7 @@ final class BenchServers implements AutoCloseable {
     Settings settings = settings(keyspace, name + "_" + ++made);
     topics.addAll(topicsOf(settings));
     Topics.migrate(settings.kafka());
-    try (CatalogWriter writer = new CatalogWriter(withoutLinger(settings.kafka()))) {
+    try (CatalogWriter writer = new CatalogWriter(withoutLinger(settings))) {
       int id = 0;
       for (String counter : counters) {
         var definition = CounterJson.read(Json.MAPPER.readTree(counter.replace('\'', '"')));
@@ -273,15 +273,10 @@ final class BenchServers implements AutoCloseable {
   }
 
   /** Counters are written one by one, and there may be a thousand. */
-  private static Settings.Kafka withoutLinger(Settings.Kafka kafka) {
-    Map<String, Secret> properties = new HashMap<>(kafka.properties());
+  private static Settings.Kafka withoutLinger(Settings settings) {
+    Map<String, Secret> properties = new HashMap<>(settings.kafka().properties());
     properties.put("linger.ms", new Secret("0"));
-    return new Settings.Kafka(
-        kafka.servers(),
-        kafka.topicPrefix(),
-        kafka.partitions(),
-        kafka.replicationFactor(),
-        properties);
+    return settings.with("kafka.properties", properties).kafka();
   }
 
   private static List<String> topicsOf(Settings settings) {

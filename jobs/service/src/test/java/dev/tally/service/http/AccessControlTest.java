@@ -37,7 +37,7 @@ class AccessControlTest {
             Arrays.stream(Role.values())
                 .map(role -> Route.post("/" + role, role, r -> completedFuture(Reply.noContent())))
                 .toList();
-    Settings.Http http = new Settings.Http("127.0.0.1", 0, null);
+    Settings.Http http = Settings.DEFAULTS.with("http.port", 0).http();
     guarded = HttpService.start(http, TOKENS, List.of(api));
     open = HttpService.start(http, Settings.DEFAULTS.auth(), List.of(api));
   }

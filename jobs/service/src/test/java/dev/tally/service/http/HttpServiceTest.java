@@ -45,7 +45,7 @@ class HttpServiceTest {
         };
     service =
         HttpService.start(
-            new Settings.Http("127.0.0.1", 0, null), Settings.DEFAULTS.auth(), List.of(api));
+            Settings.DEFAULTS.with("http.port", 0).http(), Settings.DEFAULTS.auth(), List.of(api));
   }
 
   @AfterAll
@@ -176,7 +176,8 @@ class HttpServiceTest {
 
   @Test
   void aBusyPortIsNamed() {
-    Settings.Http taken = new Settings.Http("127.0.0.1", service.port(), null);
+    Settings.Http taken =
+        new Settings.Http("127.0.0.1", service.port(), null, List.of(), null, null);
     assertThatThrownBy(() -> HttpService.start(taken, Settings.DEFAULTS.auth(), List.of()))
         .hasMessageStartingWith("Cannot serve HTTP on 127.0.0.1, port " + service.port());
   }

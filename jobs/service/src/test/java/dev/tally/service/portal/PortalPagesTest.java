@@ -33,7 +33,7 @@ class PortalPagesTest {
 
   @BeforeAll
   static void start() throws Exception {
-    var http = new Settings.Http("127.0.0.1", 0, "https://flink.example/");
+    var http = new Settings.Http("127.0.0.1", 0, "https://flink.example/", List.of(), null, null);
     var tokens =
         List.of(
             new Settings.Token("reader", new Secret("reads"), Role.READ),

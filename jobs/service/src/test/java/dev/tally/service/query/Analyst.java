@@ -40,7 +40,7 @@ final class Analyst implements AutoCloseable {
     Api keys = new KeyRoutes(() -> catalog, reads, clock)::routes;
     service =
         HttpService.start(
-            new Settings.Http("127.0.0.1", 0, null), settings.auth(), List.of(series, keys));
+            Settings.DEFAULTS.with("http.port", 0).http(), settings.auth(), List.of(series, keys));
   }
 
   /** Makes {@code c}, with keys {@code c:<k>}, the only counter. */

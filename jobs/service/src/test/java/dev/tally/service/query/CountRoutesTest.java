@@ -155,7 +155,7 @@ class CountRoutesTest {
             Clock.fixed(Instant.ofEpochSecond(AT + 3_600), ZoneOffset.UTC));
     Api api = routes::routes;
     return HttpService.start(
-        new Settings.Http("127.0.0.1", 0, null), settings.auth(), List.of(api));
+        Settings.DEFAULTS.with("http.port", 0).http(), settings.auth(), List.of(api));
   }
 
   private static String batch(int size, String query) {
