@@ -44,7 +44,7 @@ public final class ServiceClient {
   private final URI base;
   private final @Nullable String token;
 
-  ServiceClient(URI base, @Nullable String token, @Nullable SSLContext trust) {
+  public ServiceClient(URI base, @Nullable String token, @Nullable SSLContext trust) {
     this.base = base;
     this.token = token;
     HttpClient.Builder client =
@@ -64,7 +64,7 @@ public final class ServiceClient {
   }
 
   /** The answer, or a missing node if it has no content. */
-  JsonNode call(String method, String path, @Nullable JsonNode body)
+  public JsonNode call(String method, String path, @Nullable JsonNode body)
       throws IOException, InterruptedException {
     HttpRequest.Builder request = request(path);
     if (body == null) {

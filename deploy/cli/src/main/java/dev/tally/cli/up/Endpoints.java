@@ -51,7 +51,7 @@ record Endpoints(Settings settings, DataFolder folder) {
             folder.logs());
   }
 
-  private String http() {
+  String http() {
     return "http://" + settings.http().host() + ":" + settings.http().port();
   }
 }

@@ -1,14 +1,11 @@
 package dev.tally.cli.up;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.json.Json;
+import dev.tally.cli.client.ServiceClient;
 import dev.tally.settings.Settings;
 import dev.tally.stack.StackException;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -17,28 +14,24 @@ import java.util.function.Predicate;
 final class LocalService {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-  private final HttpClient client =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .proxy(HttpClient.Builder.NO_PROXY)
-          .build();
-  private final Settings settings;
+  private final String url;
+  private final ServiceClient client;
 
-  LocalService(Settings settings) {
-    this.settings = settings;
+  /** If there are tokens, the first is {@code up}'s own. */
+  LocalService(String url, Settings.Auth auth) {
+    this.url = url;
+    String token = auth.tokens().isEmpty() ? null : auth.tokens().get(0).token().reveal();
+    client = new ServiceClient(URI.create(url), token, null);
   }
 
   String url() {
-    return "http://" + settings.http().host() + ":" + settings.http().port();
+    return url;
   }
 
-  /** Empty unless the answer is 200. */
+  /** Empty if the request fails. */
   Optional<JsonNode> get(String path) throws InterruptedException {
     try {
-      HttpResponse<String> response = send(request(path));
-      return response.statusCode() == 200
-          ? Optional.of(Json.MAPPER.readTree(response.body()))
-          : Optional.empty();
+      return Optional.of(client.get(path));
     } catch (IOException e) {
       return Optional.empty();
     }
@@ -54,32 +47,10 @@ final class LocalService {
       Thread.sleep(200);
     }
     throw new StackException(
-        "Gave up after " + PATIENCE.toMinutes() + " minutes of waiting on " + url() + path + ".");
+        "Gave up after " + PATIENCE.toMinutes() + " minutes of waiting on " + url + path + ".");
   }
 
   void post(String path, JsonNode body) throws IOException, InterruptedException {
-    HttpResponse<String> response =
-        send(
-            request(path)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(body.toString())));
-    if (response.statusCode() / 100 != 2) {
-      throw new StackException(Json.MAPPER.readTree(response.body()).path("detail").asText());
-    }
-  }
-
-  private HttpRequest.Builder request(String path) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(url() + path)).timeout(Duration.ofSeconds(30));
-    settings.auth().tokens().stream()
-        .filter(token -> token.role() == Settings.Role.ADMIN)
-        .findFirst()
-        .ifPresent(token -> request.header("Authorization", "Bearer " + token.token().reveal()));
-    return request;
-  }
-
-  private HttpResponse<String> send(HttpRequest.Builder request)
-      throws IOException, InterruptedException {
-    return client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    client.call("POST", path, body);
   }
 }

@@ -81,9 +81,9 @@ final class LocalStack implements AutoCloseable {
     var http = new HttpServer(home, folder.path().resolve("http"), ports.http(), folder.settings());
     together(() -> services.start(flink).get(), () -> services.start(http).get());
 
-    LocalService service = new LocalService(settings);
-    service.await("/v1/status", this::isSettled);
     Endpoints found = new Endpoints(settings, folder);
+    LocalService service = new LocalService(found.http(), settings.auth());
+    service.await("/v1/status", this::isSettled);
     publishEndpoints(found);
     boolean counting = folder.flink().failure().isEmpty();
     console.step(
