@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -34,9 +35,9 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   public static final OutputTag<IdentifiedEvent> WITH_ID =
       new OutputTag<>("with-id", IdentifiedEvent.TYPE);
   public static final OutputTag<RejectedEvent> REJECTS =
-      new OutputTag<>("rejects", RejectSink.INPUT);
+      new OutputTag<>("rejects", Types.POJO(RejectedEvent.class));
   public static final OutputTag<DecoderProgress> PROGRESS =
-      new OutputTag<>("progress", DecoderProgress.TYPE);
+      new OutputTag<>("progress", Types.POJO(DecoderProgress.class));
 
   /** Fewer unread records than this are no backlog, however idle the decoder was. */
   private static final long LEAST_BACKLOG_RECORDS = 10_000;

@@ -18,8 +18,15 @@ import dev.tally.rollup.source.PolledRecords;
 import dev.tally.rollup.source.PolledRecords.Slice;
 import dev.tally.settings.Settings;
 import dev.tally.store.InputPosition;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.apache.flink.util.OutputTag;
@@ -89,6 +96,26 @@ class DecodeOperatorTest {
             new DecoderProgress(3, InputPosition.START, false),
             new DecoderProgress(3, position(2, 1), true),
             new DecoderProgress(3, position(2, 2), false));
+  }
+
+  @Test
+  void sideOutputsCrossTheNetworkWholeWithoutKryo() throws Exception {
+    var backfills = Map.of(2, new InputPosition.Backfill(1, 3));
+    var progress =
+        new DecoderProgress(3, new InputPosition(Map.of(PARTITION, 4L), 5, 6, 7, backfills), true);
+    assertThat(sent(DecodeOperator.PROGRESS, progress)).isEqualTo(progress);
+    var reject =
+        new RejectedEvent("bad_time", "é".repeat(70_000), "t-0@1", null, new byte[] {-1}, true);
+    assertThat(sent(DecodeOperator.REJECTS, reject)).usingRecursiveComparison().isEqualTo(reject);
+  }
+
+  private static <T> T sent(OutputTag<T> tag, T value) throws IOException {
+    var config =
+        new SerializerConfigImpl(new Configuration().set(PipelineOptions.GENERIC_TYPES, false));
+    var serializer = tag.getTypeInfo().createSerializer(config);
+    var out = new DataOutputSerializer(64);
+    serializer.serialize(value, out);
+    return serializer.deserialize(new DataInputDeserializer(out.getCopyOfBuffer()));
   }
 
   private void poll(Catalog catalog, Counter backfilling, long unread, String... events)
