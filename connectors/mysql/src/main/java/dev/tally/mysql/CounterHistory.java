@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The SQL on the history table. A change is found by comparing each counter with its last entry, so
  * one rule covers the API and plain SQL, and services that take turns record nothing twice.
  */
-final class CounterHistory {
+record CounterHistory(Sql sql, CounterStatements table) {
   private static final String API = "api";
   private static final String PLAIN_SQL = "sql";
 
@@ -42,14 +42,6 @@ final class CounterHistory {
       ORDER BY h.id DESC LIMIT ?""";
 
   private record Last(int id, String name, String revision) {}
-
-  private final Sql sql;
-  private final CounterStatements table;
-
-  CounterHistory(Sql sql, CounterStatements table) {
-    this.sql = sql;
-    this.table = table;
-  }
 
   static List<CounterChange> read(Sql sql, @Nullable String name, int before, int limit)
       throws SQLException {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Has Jackson bind the given values over the defaults. Jackson stops at a problem and quotes the
  * value, so each problem is put in other words, its value is left out, and Jackson starts again.
  */
-final class SettingsBinding {
+record SettingsBinding(GivenSettings given) {
   private static final Map<Class<?>, String> EXPECTED =
       Map.of(
           int.class, "a whole number",
@@ -31,12 +31,6 @@ final class SettingsBinding {
           ArrayList.class, "a list",
           LinkedHashMap.class, "a group of name: value entries",
           Settings.Auth.class, "none, or hold tokens");
-
-  private final GivenSettings given;
-
-  SettingsBinding(GivenSettings given) {
-    this.given = given;
-  }
 
   /** A setting with a problem keeps its default. */
   Settings bind() {

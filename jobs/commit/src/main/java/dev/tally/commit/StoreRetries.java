@@ -7,17 +7,9 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Repeats work on the store until it succeeds, or fails for a reason that no retry can mend. */
-final class StoreRetries {
+record StoreRetries(CommitScheduler scheduler, CommitListener listener) {
   private static final long FIRST_DELAY_MILLIS = 25;
   private static final int MAX_DOUBLINGS = 6;
-
-  private final CommitScheduler scheduler;
-  private final CommitListener listener;
-
-  StoreRetries(CommitScheduler scheduler, CommitListener listener) {
-    this.scheduler = scheduler;
-    this.listener = listener;
-  }
 
   /** Starts each attempt on the scheduler's thread. */
   <T> CompletableFuture<T> run(Supplier<CompletableFuture<T>> work) {

@@ -18,40 +18,15 @@ import java.util.regex.Pattern;
  * MariaDB with a row binlog, which stands in for MySQL. It has one account, {@code tally}, with a
  * random password, and no {@code root}.
  */
-public final class MySqlServer implements Server {
+public record MySqlServer(Home home, Path folder, int port) implements Server {
   public static final String USER = "tally";
 
   private static final Pattern MISSING_LIBRARY =
       Pattern.compile("error while loading shared libraries: ([^:]+):");
 
-  private final Home home;
-  private final Path folder;
-  private final int port;
-  private final String password;
-
-  public MySqlServer(Home home, Path folder, int port) {
-    this.home = home;
-    this.folder = folder;
-    this.port = port;
-    this.password = keptPassword(folder.resolve("password"));
-  }
-
-  public int port() {
-    return port;
-  }
-
-  public String password() {
-    return password;
-  }
-
   @Override
   public String name() {
     return "mysql";
-  }
-
-  @Override
-  public Path folder() {
-    return folder;
   }
 
   @Override
@@ -72,7 +47,7 @@ public final class MySqlServer implements Server {
             String.join(
                 "\n",
                 "SET sql_log_bin = 0;",
-                "CREATE OR REPLACE USER " + account + " IDENTIFIED BY '" + password + "';",
+                "CREATE OR REPLACE USER " + account + " IDENTIFIED BY '" + password() + "';",
                 "GRANT ALL ON *.* TO " + account + " WITH GRANT OPTION;\n"));
     return command(
         data,
@@ -164,7 +139,9 @@ public final class MySqlServer implements Server {
     }
   }
 
-  private static String keptPassword(Path file) {
+  /** It is made at the first call, and kept in the folder. */
+  public String password() {
+    Path file = folder.resolve("password");
     try {
       if (!Files.exists(file)) {
         byte[] random = new byte[16];

@@ -25,7 +25,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** The {@code /v1/counters} routes. A write answers once it has taken effect, or after 10 s. */
-final class CounterRoutes {
+record CounterRoutes(TableExecutor database, Supplier<Catalog> catalog, StoredPosition job) {
   private static final String ALL = "/v1/counters";
   private static final String ONE = ALL + "/{name}";
   private static final long PATIENCE_MILLIS = 10_000;
@@ -33,16 +33,6 @@ final class CounterRoutes {
   /** Checks never block, so they run on the timer's thread. */
   private static final Executor SOON =
       CompletableFuture.delayedExecutor(50, MILLISECONDS, Runnable::run);
-
-  private final TableExecutor database;
-  private final Supplier<Catalog> catalog;
-  private final StoredPosition job;
-
-  CounterRoutes(TableExecutor database, Supplier<Catalog> catalog, StoredPosition job) {
-    this.database = database;
-    this.catalog = catalog;
-    this.job = job;
-  }
 
   List<Route> routes() {
     return List.of(

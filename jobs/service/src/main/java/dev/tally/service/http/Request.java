@@ -9,35 +9,23 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A request that has passed its route's checks of role, parameter names and size. */
-public final class Request {
-  private final Map<String, String> path;
-  private final Map<String, String> parameters;
-  private final MultiMap headers;
-  private final @Nullable String tokenName;
-  private final byte[] body;
-
-  Request(
-      Map<String, String> path,
-      Map<String, String> parameters,
-      MultiMap headers,
-      @Nullable String tokenName,
-      byte[] body) {
-    this.path = path;
-    this.parameters = parameters;
-    this.headers = headers;
-    this.tokenName = tokenName;
-    this.body = body;
-  }
+/**
+ * A request that has passed its route's checks of role, parameter names and size.
+ *
+ * @param parameters those of the query that were given, empty ones too
+ * @param tokenName the name of the token that let this request in, or null if it needed none
+ */
+@SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
+public record Request(
+    Map<String, String> path,
+    Map<String, String> parameters,
+    MultiMap headers,
+    @Nullable String tokenName,
+    byte[] body) {
 
   /** The value of a {@code {name}} in the route's path. */
   public String path(String name) {
     return requireNonNull(path.get(name), name);
-  }
-
-  /** The query parameters that were given, empty ones too. */
-  public Map<String, String> parameters() {
-    return parameters;
   }
 
   /** A query parameter. An empty one counts as absent, as forms send it for "none". */
@@ -67,15 +55,6 @@ public final class Request {
   /** The headers' names, spelled as they were sent. */
   public Set<String> headerNames() {
     return headers.names();
-  }
-
-  /** The name of the token that let this request in, or null if it needed none. */
-  public @Nullable String tokenName() {
-    return tokenName;
-  }
-
-  public byte[] body() {
-    return body;
   }
 
   /** The body as one JSON value, whatever its content type claims. */

@@ -30,9 +30,7 @@ public final class QueryApi implements Api, AutoCloseable {
   private final CompletableFuture<Void> storeTried;
   private final OffsetLookup offsetRanges;
   private final ReadPath reads;
-  private final CountRoutes counts;
-  private final SeriesRoute series;
-  private final KeyRoutes keys;
+  private final Clock clock;
   private final StatusWatch status;
   private final RejectedRoute rejected;
 
@@ -44,9 +42,7 @@ public final class QueryApi implements Api, AutoCloseable {
     offsetRanges = new OffsetLookup(settings.kafka());
     Executor soon = task -> timer.schedule(task, PROBE_MILLIS, TimeUnit.MILLISECONDS);
     reads = new ReadPath(store, settings.query(), System::nanoTime, soon);
-    counts = new CountRoutes(catalog, reads, clock);
-    series = new SeriesRoute(catalog, reads, clock);
-    keys = new KeyRoutes(catalog, reads, clock);
+    this.clock = clock;
     status = new StatusWatch(settings, reads::jobProgress, offsetRanges::of, clock);
     rejected = new RejectedRoute(settings.kafka());
     storeTried =
@@ -59,9 +55,9 @@ public final class QueryApi implements Api, AutoCloseable {
 
   @Override
   public List<Route> routes() {
-    List<Route> routes = new ArrayList<>(counts.routes());
-    routes.add(series.route());
-    routes.addAll(keys.routes());
+    List<Route> routes = new ArrayList<>(new CountRoutes(catalog, reads, clock).routes());
+    routes.add(new SeriesRoute(catalog, reads, clock).route());
+    routes.addAll(new KeyRoutes(catalog, reads, clock).routes());
     routes.add(status.route());
     routes.add(rejected.route());
     return routes;

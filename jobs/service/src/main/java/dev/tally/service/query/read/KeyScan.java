@@ -20,7 +20,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One request's walk over a counter's key index, with only a few store queries under way. */
-public final class KeyScan {
+public record KeyScan(
+    RequestReader reading, int shards, int lanes, Counter counter, String prefix) {
   public static final int MAX_CANDIDATES = 100_000;
 
   /** A page ends early once it has passed over this many keys whose data has expired. */
@@ -37,20 +38,6 @@ public final class KeyScan {
 
   /** The best keys, and how many were compared. */
   public record Ranking(List<Ranked> best, int candidates) {}
-
-  private final RequestReader reading;
-  private final int shards;
-  private final int lanes;
-  private final Counter counter;
-  private final String prefix;
-
-  KeyScan(RequestReader reading, int shards, int lanes, Counter counter, String prefix) {
-    this.reading = reading;
-    this.shards = shards;
-    this.lanes = lanes;
-    this.counter = counter;
-    this.prefix = prefix;
-  }
 
   /** The first keys after a key, which is empty for the first page. */
   public CompletableFuture<Page> page(String after, int limit) {

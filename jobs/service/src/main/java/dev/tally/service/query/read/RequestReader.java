@@ -20,29 +20,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One request's view of the store: one {@code now}, one arrival and one admission. Thread-safe. */
-public final class RequestReader {
-
-  private final ReadPath path;
-  private final ReadAdmission.Ticket ticket;
-  private final Instant now;
-  private final long arrival;
-  private final boolean fresh;
-  private final int periodsAtOnce;
-
-  RequestReader(
-      ReadPath path,
-      ReadAdmission.Ticket ticket,
-      Instant now,
-      long arrival,
-      boolean fresh,
-      int periodsAtOnce) {
-    this.path = path;
-    this.ticket = ticket;
-    this.now = now;
-    this.arrival = arrival;
-    this.fresh = fresh;
-    this.periodsAtOnce = periodsAtOnce;
-  }
+public record RequestReader(
+    ReadPath path,
+    ReadAdmission.Ticket ticket,
+    Instant now,
+    long arrival,
+    boolean fresh,
+    int periodsAtOnce) {
 
   /** A key's events within retention, between two quarter hours given as Unix seconds. */
   public CompletableFuture<Aggregate> total(Counter counter, String key, long from, long to) {

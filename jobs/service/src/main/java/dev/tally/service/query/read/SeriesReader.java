@@ -6,7 +6,6 @@ import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Counter;
-import dev.tally.counter.CounterShape;
 import dev.tally.store.BucketRead;
 import dev.tally.store.StoredBucket;
 import java.math.BigDecimal;
@@ -18,20 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one key as a series. Times are quarter hours, in Unix seconds. */
-public final class SeriesReader {
+public record SeriesReader(RequestReader reading, Counter counter, String key) {
   private static final int READS_AT_ONCE = 8;
-
-  private final RequestReader reading;
-  private final Counter counter;
-  private final CounterShape shape;
-  private final String key;
-
-  public SeriesReader(RequestReader reading, Counter counter, String key) {
-    this.reading = reading;
-    this.counter = counter;
-    this.shape = counter.shape();
-    this.key = key;
-  }
 
   /**
    * The key's first quarter hour with data. If there is none before {@code to}, no less than it.
@@ -60,8 +47,8 @@ public final class SeriesReader {
                     1,
                     period ->
                         points.read(
-                            Math.max(retained, shape.periodStart(period)),
-                            Math.min(to, shape.periodEnd(period)))))
+                            Math.max(retained, counter.shape().periodStart(period)),
+                            Math.min(to, counter.shape().periodEnd(period)))))
         .thenApply(done -> points.closeUpTo(Long.MAX_VALUE));
   }
 
@@ -69,8 +56,9 @@ public final class SeriesReader {
     if (periods.isEmpty()) {
       return completedFuture(to);
     }
-    long end = shape.periodEnd(periods.get(0));
-    return first(new Span(Grain.DAY, Math.max(from, shape.periodStart(periods.get(0))), end))
+    long end = counter.shape().periodEnd(periods.get(0));
+    return first(
+            new Span(Grain.DAY, Math.max(from, counter.shape().periodStart(periods.get(0))), end))
         .thenCompose(
             day ->
                 day < end
@@ -81,7 +69,7 @@ public final class SeriesReader {
   /** The start of the span's first stored bucket, or else the span's end. */
   private CompletableFuture<Long> first(Span span) {
     return reading
-        .buckets(new BucketRead(shape, key, List.of(span)))
+        .buckets(new BucketRead(counter.shape(), key, List.of(span)))
         .thenApply(
             found -> found.stream().mapToLong(b -> b.bucket().start()).min().orElse(span.to()));
   }
@@ -98,7 +86,7 @@ public final class SeriesReader {
     CompletableFuture<List<@Nullable BigDecimal>> read(long from, long to) {
       SeriesPlan plan = new SeriesPlan(starts, from, to);
       return Fanout.map(
-              plan.reads(shape, key),
+              plan.reads(counter.shape(), key),
               READS_AT_ONCE,
               read -> reading.buckets(read).thenAccept(found -> add(plan, found)))
           .thenApply(done -> closeUpTo(to));
@@ -110,7 +98,7 @@ public final class SeriesReader {
           break;
         }
         Aggregate total = open.remove(i);
-        closed.add((total == null ? new Aggregate(shape.aggregation()) : total).result());
+        closed.add((total == null ? new Aggregate(counter.shape().aggregation()) : total).result());
       }
       return closed;
     }
@@ -119,7 +107,7 @@ public final class SeriesReader {
       for (StoredBucket stored : found) {
         Integer point = plan.point(stored.bucket());
         if (point != null) {
-          open.computeIfAbsent(point, unused -> new Aggregate(shape.aggregation()))
+          open.computeIfAbsent(point, unused -> new Aggregate(counter.shape().aggregation()))
               .merge(stored.total());
         }
       }
