@@ -6,9 +6,7 @@ import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.CounterShape;
 import java.util.List;
 
-/**
- * One query of the store: some buckets of one key, all in one period. Equal reads can be shared.
- */
+/** One query of the store: some buckets of one key, in one period. Equal reads can be shared. */
 public record BucketRead(CounterShape counter, String key, List<Span> spans) {
   /** Scylla's limit on an {@code IN} list. */
   public static final int MAX_LISTED = 100;

@@ -27,9 +27,7 @@ final class ChangeAssembler {
 
   private static final long NOT_SCANNED = -1;
 
-  /**
-   * A migration comments each column that it adds with its own number. Users' columns have none.
-   */
+  /** A migration comments each column that it adds with its number. No user's column has one. */
   private static final Pattern ADDED_BY = Pattern.compile("tally:([0-9]{1,9})");
 
   private final Consumer<TableChange> changes;

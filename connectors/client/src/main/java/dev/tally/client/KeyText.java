@@ -6,9 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 
-/**
- * How keys are spelled. These are the job's rules, repeated so as to depend on none of its code.
- */
+/** How keys are spelled: the job's rules, repeated so as to depend on none of its code. */
 final class KeyText {
   private static final int MAX_BYTES = 1_024;
 

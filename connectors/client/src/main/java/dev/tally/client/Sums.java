@@ -65,8 +65,7 @@ final class Sums {
       }
     }
     try {
-      // Read under the lock: the drain after close then either sees this increment, or it is
-      // refused.
+      // Read under the lock: the drain after close sees this increment, or else it is refused.
       if (closed) {
         throw new IllegalStateException("The client is closed.");
       }

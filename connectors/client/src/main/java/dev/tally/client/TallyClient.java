@@ -66,9 +66,7 @@ public final class TallyClient implements AutoCloseable {
     sender.scheduleWithFixedDelay(this::deliver, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  /**
-   * A client for the topic {@code tally.events} on these bootstrap servers. Waits for none of them.
-   */
+  /** A client for the topic {@code tally.events} on these bootstrap servers. It does not wait. */
   public static TallyClient connect(String servers) {
     return connect("tally.events", Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, servers));
   }

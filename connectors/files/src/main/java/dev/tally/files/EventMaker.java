@@ -95,10 +95,7 @@ record EventMaker(
     return lower.equals("true") || lower.equals("false") ? TextNode.valueOf(lower) : value;
   }
 
-  /**
-   * Moves a member out of the envelope's way. Counters look in {@code data} first, and find it
-   * there.
-   */
+  /** Moves a member out of the envelope's way, into {@code data}, where counters look first. */
   private static void setAside(ObjectNode event, String name) {
     JsonNode value = event.remove(name);
     if (value == null) {

@@ -16,9 +16,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The objects of a JSON file: in arrays, one after another, or in one member of a wrapping object.
- */
+/** A JSON file's objects: in arrays, one after another, or in one member of a wrapping object. */
 final class JsonRows implements RowReader {
   /** Takes what editors and scripts write. NaN goes on as text, for a counter to reject. */
   static final ObjectMapper JSON =

@@ -39,9 +39,8 @@ final class BatchWriter {
   }
 
   /**
-   * Writes the days not yet acknowledged. One of them fails, and the store is replaced in that
-   * outage: so no more start, and the round ends once nothing is in flight. The next checks the
-   * head.
+   * Writes the days not yet acknowledged. One fails, and the store is replaced in that outage. So
+   * no more start, the round ends once nothing is in flight, and the next round checks the head.
    */
   CompletableFuture<Void> writeRest() {
     round = new CompletableFuture<>();

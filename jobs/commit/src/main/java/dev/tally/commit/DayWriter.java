@@ -10,9 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * Makes each of a day's rows stored + partial. Repeating it with the same epoch changes nothing.
- */
+/** Makes each of a day's rows stored + partial. A repeat with the same epoch changes nothing. */
 final class DayWriter {
   private final CommitStore store;
   private final CommitScheduler scheduler;

@@ -55,9 +55,8 @@ final class HeadGuard {
     }
     // A savepoint is taken at epoch 5, its run writes on to 9, and we start from the savepoint. We
     // would read the events of 6 to 9 again. The history shows that, with one exception: owners
-    // that
-    // missed different barriers number the next ones differently, so a run can go on after this
-    // state and stay within its epochs. It cannot stay within its input.
+    // that missed different barriers number the next ones differently, so a run can go on after
+    // this state and stay within its epochs. It cannot stay within its input.
     if (!known.includes(head) || !(head.run().equals(run) || restored.covers(head.position()))) {
       throw ExactnessLost.foreignHead(head);
     }

@@ -110,8 +110,7 @@ public final class KeyGroupOwner {
     boolean waits = mayWait && epoch - sealedEpoch < LONGEST_WAIT_MICROS;
     // Batch 5 is half written when this barrier comes. Merged into a new batch, its written half
     // would be added again. Written beside it, the new epoch could reach a row first and shut 5
-    // out. So
-    // the windows stay open until it is done.
+    // out. So the windows stay open until it is done.
     if (sealedAtCheckpoint == RELEASED && committing.isDone() && !waits) {
       committing.join();
       BatchSeal seal = new BatchSeal(epoch, committer.run(), position);

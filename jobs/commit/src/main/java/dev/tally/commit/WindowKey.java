@@ -16,8 +16,7 @@ public record WindowKey(CounterShape counter, String key, long quarterStartSecon
     return new KeyDay(counter, key, Grain.DAY.floor(quarterStartSecond));
   }
 
-  // Written out because every increment is looked up by its window. A counter's id decides its
-  // shape.
+  // Written out, since each increment is looked up by its window. A counter's id decides its shape.
   @Override
   public int hashCode() {
     return key.hashCode() + (int) quarterStartSecond * 0x9E3779B9;

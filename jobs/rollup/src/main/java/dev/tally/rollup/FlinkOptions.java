@@ -31,9 +31,7 @@ final class FlinkOptions {
     this.cluster = cluster;
   }
 
-  /**
-   * Throws, naming every conflict, if the cluster is set up in a way that would break exactness.
-   */
+  /** Throws, naming every conflict, if the cluster's options would break exactness. */
   static Configuration over(ReadableConfig cluster, Settings.Rollup rollup) {
     FlinkOptions job = new FlinkOptions(cluster);
     job.need(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);

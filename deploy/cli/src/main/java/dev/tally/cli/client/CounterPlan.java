@@ -19,9 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The writes that make the service's counters match a file's, and what the service would refuse.
- */
+/** The writes that make the service's counters match a file's, and what it would refuse. */
 final class CounterPlan {
   /**
    * @param edit null for a new counter, and empty if only an invalid row is to be overwritten

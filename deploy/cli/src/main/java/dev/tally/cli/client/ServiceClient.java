@@ -19,9 +19,7 @@ import javax.net.ssl.SSLHandshakeException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Calls Tally's HTTP service. A failure is an {@link IOException} whose message is for the user.
- */
+/** Calls Tally's HTTP service. A failure is an {@link IOException} with a message for the user. */
 public final class ServiceClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);

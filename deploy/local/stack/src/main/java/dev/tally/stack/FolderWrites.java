@@ -20,9 +20,7 @@ import java.util.stream.Stream;
 public final class FolderWrites {
   private FolderWrites() {}
 
-  /**
-   * Replaces a file in one step, readable by its owner alone. A crash leaves the old or the new.
-   */
+  /** Replaces a file in one step, readable by its owner alone. A crash leaves old or new. */
   public static Path write(Path file, String text) throws IOException {
     Path draft = file.resolveSibling(file.getFileName() + ".new");
     Files.createDirectories(file.toAbsolutePath().getParent());

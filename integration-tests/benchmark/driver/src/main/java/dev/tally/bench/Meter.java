@@ -11,9 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one measurement costs: each process's CPU, the contender's heap and, if asked, a profile.
- */
+/** What a measurement costs: each process's CPU, the contender's heap and, if asked, a profile. */
 final class Meter {
   private final Contender contender;
   private final @Nullable Path profile;

@@ -11,9 +11,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/**
- * A partial as bytes, between tasks and in savepoints. A change needs a new {@link OwnerFormat}.
- */
+/** A partial as bytes, between tasks and in savepoints. A change is a new {@link OwnerFormat}. */
 public enum PartialCodec implements Codec<Partial> {
   INSTANCE;
 

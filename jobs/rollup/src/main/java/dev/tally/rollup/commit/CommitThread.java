@@ -8,9 +8,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/**
- * Runs one attempt's commits off the task thread. Once closed it drops them, so no write starts.
- */
+/** Runs an attempt's commits off the task thread. Once closed it drops them: no write starts. */
 final class CommitThread implements CommitScheduler, AutoCloseable {
   private final ThreadPoolExecutor thread =
       new ThreadPoolExecutor(

@@ -107,9 +107,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     }
   }
 
-  /**
-   * A backfill reports only its own counter's rejects. The rest were reported on the first read.
-   */
+  /** A backfill reports only its own counter's rejects. The first read reported the rest. */
   private void account(DecodedEvent decoded, Slice slice, EventRecord record) {
     boolean live = slice.backfilling() == null;
     for (Reject reject : decoded.rejects()) {

@@ -38,9 +38,7 @@ final class BackfillReader implements AutoCloseable {
     this.newPass = newPass;
   }
 
-  /**
-   * Adds the next records to {@code slices} and moves the cursors past them. False if none came.
-   */
+  /** Adds the next records to {@code slices} and moves the cursors on. False if none came. */
   boolean poll(Catalog catalog, List<Slice> slices) {
     if (pass == null) {
       begin(catalog);

@@ -74,8 +74,7 @@ final class EventSourceEnumerator implements SplitEnumerator<PartitionSplit, Enu
       }
     }
     // The clock is read first. Were it read after the offsets, a record acknowledged between the
-    // two
-    // would lie beyond these ends, and before the second that they vouch for.
+    // two would lie beyond these ends, and before the second that they vouch for.
     long atSecond = Instant.now().getEpochSecond();
     return new Look(new EndOffsetsEvent(atSecond, heldOffsets.call()), head);
   }

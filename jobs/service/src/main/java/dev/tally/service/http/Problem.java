@@ -68,9 +68,7 @@ public final class Problem extends RuntimeException {
     return unknownCounter(catalog, "There is no counter " + InvalidInput.quote(name) + ".");
   }
 
-  /**
-   * While some counter is not understood, it may be the one meant, and "not found" would be false.
-   */
+  /** A counter that is not understood may be the one meant, and "not found" would be false. */
   public static Problem unknownCounter(Catalog catalog, String detail) {
     String notUnderstood = catalog.notUnderstood();
     return notUnderstood == null

@@ -12,9 +12,7 @@ import java.util.concurrent.TimeUnit;
 public final class WorkerThreads {
   private WorkerThreads() {}
 
-  /**
-   * While {@code waiting} tasks are queued, it refuses another with an overloaded {@link Problem}.
-   */
+  /** With {@code waiting} tasks queued, it refuses another with an overloaded {@link Problem}. */
   public static ExecutorService bounded(String name, int threads, int waiting, String whenFull) {
     return new ThreadPoolExecutor(
         threads,

@@ -19,9 +19,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/**
- * CloudEvents' binary mode, where the attributes are {@code ce-} headers and the body is the data.
- */
+/** CloudEvents' binary mode: the attributes are {@code ce-} headers, and the body is the data. */
 final class BinaryCloudEvent {
   private static final String PREFIX = "ce-";
   private static final Pattern ATTRIBUTE =

@@ -9,17 +9,12 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs a request's events through the job's own decoder, before any is published. Not thread-safe.
- */
+/** Runs a request's events through the job's decoder before any is published. Not thread-safe. */
 final class EventPrecheck {
   private @Nullable Object compiledFor;
   private EventDecoder decoder = new EventDecoder(Catalog.EMPTY, null);
 
-  /**
-   * Refuses the request if an event is of use to no counter at all, and otherwise fills the
-   * receipt.
-   */
+  /** Fills the receipt, or refuses the request if an event is of use to no counter at all. */
   void inspect(
       List<byte[]> events,
       Catalog catalog,

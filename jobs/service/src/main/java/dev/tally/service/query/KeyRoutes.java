@@ -30,9 +30,7 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   private static final int DEFAULT_KEYS = 100;
   private static final int DEFAULT_TOP = 10;
 
-  /**
-   * A cursor is this format's mark and then the last key, so it outlives any change of the keys.
-   */
+  /** A cursor is this mark and then the last key, so it outlives any change of the keys. */
   private static final String CURSOR_FORMAT = "1.";
 
   List<Route> routes() {

@@ -34,9 +34,7 @@ public final class QueryApi implements Api, AutoCloseable {
   private final StatusWatch status;
   private final RejectedRoute rejected;
 
-  /**
-   * Does not wait for Kafka or the store. The follower and the store stay the caller's to close.
-   */
+  /** Waits for no server. The follower and the store stay the caller's to close. */
   public QueryApi(Settings settings, CatalogFollower counters, StoreReader store, Clock clock) {
     catalog = new CatalogGate(counters.ready(), counters::catalog);
     offsetRanges = new OffsetLookup(settings.kafka());

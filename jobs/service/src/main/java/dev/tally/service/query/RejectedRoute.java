@@ -20,9 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Predicate;
 
-/**
- * {@code /v1/rejected}. Kafka's consumer blocks, so searches take turns on threads of their own.
- */
+/** {@code /v1/rejected}. Kafka's consumer blocks, so searches take turns on their own threads. */
 final class RejectedRoute implements AutoCloseable {
   private static final int SEARCHES = 2;
   private static final int WAITING = 8;

@@ -25,9 +25,7 @@ final class Fanout<T, R> {
     results = new AtomicReferenceArray<>(items.size());
   }
 
-  /**
-   * The results in the items' order. The first failure is the outcome, and starts no more steps.
-   */
+  /** The results in the items' order. The first failure is the outcome, and ends the steps. */
   static <T, R> CompletableFuture<List<R>> map(
       List<T> items, int atOnce, Function<T, CompletableFuture<R>> step) {
     if (items.isEmpty()) {

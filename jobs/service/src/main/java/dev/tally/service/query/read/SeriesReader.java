@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record SeriesReader(RequestReader reading, Counter counter, String key) {
   private static final int READS_AT_ONCE = 8;
 
-  /**
-   * The key's first quarter hour with data. If there is none before {@code to}, no less than it.
-   */
+  /** The key's first quarter hour with data. With none before {@code to}, no less than that. */
   public CompletableFuture<Long> firstQuarter(long to) {
     long from = reading.earliest(counter);
     return reading
