@@ -6,6 +6,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** A key is its parts, each in NFC with {@code %} and {@code :} escaped, joined by {@code :}. */
 public final class Keys {
@@ -14,8 +15,8 @@ public final class Keys {
   /** No longer text fits in a key, however much NFC shortens it. */
   public static final int MAX_CHARS = 2 * MAX_BYTES;
 
-  /** The most combining marks in a row that Unicode's stream-safe format allows. */
-  private static final int MAX_MARKS = 30;
+  /** More combining marks in a row than Unicode's stream-safe format allows. */
+  private static final Pattern TOO_MANY_MARKS = Pattern.compile("[\\p{Mn}\\p{Mc}]{31}");
 
   /** NFC changes nothing below the first combining mark. */
   private static final char FIRST_MARK = 0x300;
@@ -29,22 +30,12 @@ public final class Keys {
   public static String normalize(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) >= FIRST_MARK) {
-        return text.length() > MAX_CHARS && hasLongRunOfMarks(text)
+        return text.length() > MAX_CHARS && TOO_MANY_MARKS.matcher(text).find()
             ? text
             : Normalizer.normalize(text, Normalizer.Form.NFC);
       }
     }
     return text;
-  }
-
-  private static boolean hasLongRunOfMarks(String text) {
-    int run = 0;
-    for (int i = 0; i < text.length() && run <= MAX_MARKS; i = text.offsetByCodePoints(i, 1)) {
-      int type = Character.getType(text.codePointAt(i));
-      boolean mark = type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
-      run = mark ? run + 1 : 0;
-    }
-    return run > MAX_MARKS;
   }
 
   /** A part as it is written in a key. */

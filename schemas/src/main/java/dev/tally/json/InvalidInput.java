@@ -8,13 +8,10 @@ import java.util.stream.Stream;
 public final class InvalidInput extends RuntimeException {
   private static final int QUOTED_CHARS = 80;
 
-  private final String field;
-
   /** The message reads {@code <field>: <problem>}. */
   public InvalidInput(String field, String problem) {
     // No stack trace: a stream of bad events throws one of these for each.
     super(field + ": " + problem, null, false, false);
-    this.field = field;
   }
 
   /** The choice that has this label. Throws if none has, and lists the labels. */
@@ -24,10 +21,6 @@ public final class InvalidInput extends RuntimeException {
       throw new InvalidInput(field, quote(label) + " is not one of " + String.join(", ", labels));
     }
     return choices[labels.indexOf(label)];
-  }
-
-  public String field() {
-    return field;
   }
 
   @Override

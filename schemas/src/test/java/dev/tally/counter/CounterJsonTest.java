@@ -92,7 +92,8 @@ class CounterJsonTest {
           """)
   void aBadDefinitionNamesItsField(String field, String members) {
     assertThatThrownBy(() -> read(members))
-        .isInstanceOfSatisfying(InvalidInput.class, e -> assertThat(e.field()).isEqualTo(field));
+        .isInstanceOf(InvalidInput.class)
+        .hasMessageStartingWith(field + ": ");
   }
 
   @ParameterizedTest

@@ -7,6 +7,7 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import org.apache.commons.io.IOUtils;
 
 /** A file's characters, without a byte order mark, and with a bound on what one row may take. */
 final class BoundedText extends Reader {
@@ -26,19 +27,12 @@ final class BoundedText extends Reader {
 
   /** The start of the file, in whole lines if it has any. */
   static String sample(RereadableInput input, Charset charset) throws IOException {
-    StringBuilder sample = new StringBuilder();
+    char[] buffer = new char[SAMPLE_CHARS];
     try (BoundedText text = new BoundedText(input, charset)) {
-      char[] buffer = new char[8 << 10];
-      while (sample.length() < SAMPLE_CHARS) {
-        int read = text.read(buffer, 0, buffer.length);
-        if (read < 0) {
-          return sample.toString();
-        }
-        sample.append(buffer, 0, read);
-      }
+      String sample = new String(buffer, 0, IOUtils.read(text, buffer));
+      int end = Math.max(sample.lastIndexOf('\n'), sample.lastIndexOf('\r'));
+      return sample.length() < SAMPLE_CHARS || end < 0 ? sample : sample.substring(0, end);
     }
-    int end = Math.max(sample.lastIndexOf("\n"), sample.lastIndexOf("\r"));
-    return end < 0 ? sample.toString() : sample.substring(0, end);
   }
 
   /** Renews the bound. Without it, one unclosed quote would pull the whole file into memory. */

@@ -1,16 +1,18 @@
 package dev.tally.kafka;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.tally.settings.Settings;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -20,6 +22,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
 /** Asks Kafka which partitions exist and which offsets they hold. Thread-safe and non-blocking. */
 public final class OffsetLookup implements AutoCloseable {
@@ -36,46 +39,33 @@ public final class OffsetLookup implements AutoCloseable {
    * acknowledged record, those of open transactions too. A topic that does not exist is left out.
    */
   public CompletableFuture<Map<SourcePartition, OffsetRange>> of(Collection<String> topics) {
-    CompletableFuture<List<SourcePartition>> found =
-        CompletableFuture.completedFuture(new ArrayList<>());
     DescribeTopicsOptions options = new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS);
-    for (KafkaFuture<TopicDescription> topic :
-        admin.describeTopics(topics, options).topicNameValues().values()) {
-      found =
-          found.thenCombine(
-              partitions(topic),
-              (all, more) -> {
-                all.addAll(more);
-                return all;
-              });
-    }
-    return found.thenCompose(this::offsetRanges);
+    return admin.describeTopics(topics, options).topicNameValues().values().stream()
+        .map(OffsetLookup::partitions)
+        .reduce(
+            completedFuture(Stream.empty()), (all, more) -> all.thenCombine(more, Stream::concat))
+        .thenCompose(found -> offsetRanges(found.toList()));
   }
 
   static TopicPartition address(SourcePartition partition) {
     return new TopicPartition(partition.topic(), partition.index());
   }
 
-  private static CompletableFuture<List<SourcePartition>> partitions(
+  private static CompletableFuture<Stream<SourcePartition>> partitions(
       KafkaFuture<TopicDescription> topic) {
-    return topic
-        .toCompletionStage()
-        .toCompletableFuture()
-        .handle(
-            (found, failure) -> {
-              if (failure instanceof UnknownTopicOrPartitionException) {
-                return List.of();
-              }
-              if (failure != null) {
-                throw new CompletionException(failure);
-              }
-              return found.partitions().stream()
-                  .map(
-                      p ->
-                          new SourcePartition(
-                              found.name(), found.topicId().toString(), p.partition()))
-                  .toList();
-            });
+    return topic.toCompletionStage().toCompletableFuture().handle(OffsetLookup::partitions);
+  }
+
+  private static Stream<SourcePartition> partitions(
+      TopicDescription found, @Nullable Throwable failure) {
+    if (failure instanceof UnknownTopicOrPartitionException) {
+      return Stream.empty();
+    }
+    if (failure != null) {
+      throw new CompletionException(failure);
+    }
+    return found.partitions().stream()
+        .map(p -> new SourcePartition(found.name(), found.topicId().toString(), p.partition()));
   }
 
   private CompletableFuture<Map<SourcePartition, OffsetRange>> offsetRanges(

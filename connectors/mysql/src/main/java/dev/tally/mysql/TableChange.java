@@ -7,8 +7,4 @@ import java.util.List;
  *
  * @param whole the rows are all that the table holds, as after a snapshot or a TRUNCATE
  */
-public record TableChange(boolean whole, List<CounterRow> rows, List<Integer> deletedIds) {
-  public static TableChange wholeTable(List<CounterRow> rows) {
-    return new TableChange(true, rows, List.of());
-  }
-}
+public record TableChange(boolean whole, List<CounterRow> rows, List<Integer> deletedIds) {}

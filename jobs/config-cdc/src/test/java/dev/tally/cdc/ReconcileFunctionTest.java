@@ -24,7 +24,7 @@ class ReconcileFunctionTest {
       var landedLate = new CounterRecord(1, row(1).definition(), null, false, row(1).revision(), 5);
       topic = topic.with(List.of(new Catalog.Entry(landedLate, 1)));
 
-      harness.processElement(TableChange.wholeTable(List.of(row(1), row(2))), 0);
+      harness.processElement(new TableChange(true, List.of(row(1), row(2)), List.of()), 0);
       harness.processElement(new TableChange(false, List.of(row(2)), List.of(1)), 0);
       assertThat(harness.extractOutputValues())
           .map(CounterRecord::fromJson)

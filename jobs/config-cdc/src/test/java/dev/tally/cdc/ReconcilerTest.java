@@ -50,7 +50,7 @@ class ReconcilerTest {
 
   private List<CounterRecord> restartWith(CounterRow... table) {
     reconciler = started(START + 60);
-    return append(reconciler.apply(TableChange.wholeTable(List.of(table))));
+    return append(reconciler.apply(new TableChange(true, List.of(table), List.of())));
   }
 
   private List<CounterRecord> write(CounterRow... rows) {
@@ -160,7 +160,7 @@ class ReconcilerTest {
   @Example
   void anIdIsNeverReused() {
     write(row(1, "a", "a"));
-    append(reconciler.apply(TableChange.wholeTable(List.of())));
+    append(reconciler.apply(new TableChange(true, List.of(), List.of())));
     write(row(1, "a", "a"));
     assertThat(topic.counters()).isEmpty();
     assertThat(record(1).error()).startsWith("id: ");
@@ -198,7 +198,7 @@ class ReconcilerTest {
       } else {
         append(records);
       }
-      assertThat(started(0).apply(TableChange.wholeTable(List.of(rows)))).isEmpty();
+      assertThat(started(0).apply(new TableChange(true, List.of(rows), List.of()))).isEmpty();
       assertThat(topic.counters()).allMatch(counter -> table.containsKey(counter.id()));
       for (CounterRow row : rows) {
         assertThat(record(row.id()).revision()).isEqualTo(row.revision());
