@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * How far the input has been taken.
@@ -106,27 +107,18 @@ public record InputPosition(
   public String toJson() {
     ObjectNode json = Json.object().put("format", FORMAT);
     ArrayNode taken = json.putArray("offsets");
-    new TreeMap<>(offsets)
-        .forEach(
-            (at, offset) ->
-                taken
-                    .addObject()
-                    .put("topic", at.topic())
-                    .put("topicId", at.topicId())
-                    .put("partition", at.index())
-                    .put("offset", offset));
+    for (SourcePartition at : new TreeSet<>(offsets.keySet())) {
+      ObjectNode entry = taken.addObject().put("topic", at.topic()).put("topicId", at.topicId());
+      entry.put("partition", at.index()).put("offset", offsets.get(at));
+    }
     json.put("configVersion", configVersion)
         .put("completeThrough", completeThrough)
         .put("lastCounterId", lastCounterId);
     ArrayNode underWay = json.putArray("backfills");
-    new TreeMap<>(backfills)
-        .forEach(
-            (id, size) ->
-                underWay
-                    .addObject()
-                    .put("counterId", id)
-                    .put("remaining", size.remaining)
-                    .put("total", size.total));
+    for (Map.Entry<Integer, Backfill> size : new TreeMap<>(backfills).entrySet()) {
+      ObjectNode entry = underWay.addObject().put("counterId", size.getKey());
+      entry.put("remaining", size.getValue().remaining).put("total", size.getValue().total);
+    }
     return json.toString();
   }
 

@@ -50,12 +50,8 @@ final class BoundedText extends Reader {
     try {
       read = in.read(into, offset, length);
     } catch (CharacterCodingException e) {
-      throw new BadFile(
-          "The text from line "
-              + line
-              + " on is not all "
-              + charset
-              + ". Name its encoding with --encoding.");
+      String problem = "The text from line %s on is not all %s. Name its encoding with --encoding.";
+      throw new BadFile(problem.formatted(line, charset));
     }
     // Files that were joined have a mark at each seam. As a space, it is trimmed like any other.
     for (int i = offset; i < offset + read; i++) {

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * one rule covers the API and plain SQL, and services that take turns record nothing twice.
  */
 record CounterHistory(Sql sql, CounterStatements table) {
-  private static final String API = "api";
-  private static final String PLAIN_SQL = "sql";
+  static final String API = "api";
+  static final String PLAIN_SQL = "sql";
 
   private static final String LAST_ENTRIES =
       """
@@ -48,15 +48,7 @@ record CounterHistory(Sql sql, CounterStatements table) {
     return sql.query(ENTRIES, Arrays.asList(before, name, name, limit), CounterHistory::change);
   }
 
-  void recordSql() throws SQLException {
-    record(PLAIN_SQL, null);
-  }
-
-  void recordApi(@Nullable String by) throws SQLException {
-    record(API, by);
-  }
-
-  private void record(String via, @Nullable String by) throws SQLException {
+  void record(String via, @Nullable String by) throws SQLException {
     Map<Integer, CounterRow> rows = new TreeMap<>();
     table.all().forEach(row -> rows.put(row.id(), row));
     Map<Integer, String> revisions = new TreeMap<>();

@@ -49,10 +49,6 @@ public record CounterRow(
     @Nullable Object get(String column) throws E;
   }
 
-  public static <E extends Exception> CounterRow from(Columns<E> row) throws E {
-    return from(row, null);
-  }
-
   public static <E extends Exception> CounterRow from(Columns<E> row, @Nullable String laterColumn)
       throws E {
     Object retention = row.get("retention_days");

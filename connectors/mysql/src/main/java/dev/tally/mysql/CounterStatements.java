@@ -96,6 +96,6 @@ public final class CounterStatements {
     return sql.query(
         "SELECT * FROM counters " + clause + locking,
         values,
-        result -> CounterRow.from(result::getObject));
+        result -> CounterRow.from(result::getObject, null));
   }
 }

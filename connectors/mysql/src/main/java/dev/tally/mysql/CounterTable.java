@@ -1,5 +1,8 @@
 package dev.tally.mysql;
 
+import static dev.tally.mysql.CounterHistory.API;
+import static dev.tally.mysql.CounterHistory.PLAIN_SQL;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tally.settings.Settings;
@@ -69,9 +72,9 @@ public final class CounterTable implements AutoCloseable {
         sql -> {
           CounterStatements table = new CounterStatements(sql, true);
           CounterHistory history = new CounterHistory(sql, table);
-          history.recordSql();
+          history.record(PLAIN_SQL, null);
           T result = work.on(table);
-          history.recordApi(by);
+          history.record(API, by);
           return result;
         });
   }
@@ -80,7 +83,7 @@ public final class CounterTable implements AutoCloseable {
   public void recordSql() {
     alone(
         sql -> {
-          new CounterHistory(sql, new CounterStatements(sql, false)).recordSql();
+          new CounterHistory(sql, new CounterStatements(sql, false)).record(PLAIN_SQL, null);
           return true;
         });
   }

@@ -7,6 +7,8 @@ import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
 import dev.tally.store.BucketRow;
 import dev.tally.store.CommitStore;
@@ -25,7 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** The ledger on Scylla or Cassandra. Thread-safe. Only its constructor blocks. */
+/** The commits' store on Scylla or Cassandra. Thread-safe. Only its constructor blocks. */
 public final class CqlCommitStore implements CommitStore {
   private final StoreSession session;
   private final KeyIndexWriter keys;
@@ -85,17 +87,7 @@ public final class CqlCommitStore implements CommitStore {
   public CompletableFuture<Optional<StoreHead>> head() {
     return session
         .rows(selectHead.bind())
-        .thenApply(
-            rows ->
-                rows.stream()
-                    .findFirst()
-                    .map(
-                        row ->
-                            new StoreHead(
-                                row.getLong(0),
-                                requireNonNull(row.getUuid(1)),
-                                InputPosition.fromJson(requireNonNull(row.getString(2))),
-                                row.getLong(3))));
+        .thenApply(rows -> rows.stream().findFirst().map(CqlCommitStore::toHead));
   }
 
   @Override
@@ -127,16 +119,7 @@ public final class CqlCommitStore implements CommitStore {
     Instant end = start.plusSeconds(Grain.DAY.seconds());
     return session
         .rows(selectDay.bind(day.counter().id(), day.key(), period(day), start, end))
-        .thenApply(
-            rows ->
-                rows.stream()
-                    .map(
-                        row ->
-                            new BucketRow(
-                                BucketColumns.bucket(row),
-                                BucketColumns.total(row, day.counter().aggregation()),
-                                row.getLong(5)))
-                    .toList());
+        .thenApply(rows -> rows.stream().map(row -> toBucket(row, day)).toList());
   }
 
   @Override
@@ -211,7 +194,17 @@ public final class CqlCommitStore implements CommitStore {
     return session.run(deleteHalt.bind(stamp(halt)));
   }
 
-  private static OwnerProgress toProgress(com.datastax.oss.driver.api.core.cql.Row row) {
+  private static StoreHead toHead(Row row) {
+    InputPosition position = InputPosition.fromJson(requireNonNull(row.getString(2)));
+    return new StoreHead(row.getLong(0), requireNonNull(row.getUuid(1)), position, row.getLong(3));
+  }
+
+  private static BucketRow toBucket(Row row, KeyDay day) {
+    Aggregate total = BucketColumns.total(row, day.counter().aggregation());
+    return new BucketRow(BucketColumns.bucket(row), total, row.getLong(5));
+  }
+
+  private static OwnerProgress toProgress(Row row) {
     return new OwnerProgress(
         new KeyGroups(row.getInt(0), row.getInt(1)),
         row.getLong(2),
@@ -220,7 +213,7 @@ public final class CqlCommitStore implements CommitStore {
         InputPosition.fromJson(requireNonNull(row.getString(5))));
   }
 
-  private static HaltRecord toHalt(com.datastax.oss.driver.api.core.cql.Row row) {
+  private static HaltRecord toHalt(Row row) {
     return new HaltRecord(
         requireNonNull(row.getUuid(0)),
         requireNonNull(row.getInstant(1)),

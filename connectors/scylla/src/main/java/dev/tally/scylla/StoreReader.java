@@ -46,12 +46,8 @@ public final class StoreReader implements BucketSource, AutoCloseable {
     return start(store, timeout, false);
   }
 
-  /** For measuring cold reads: buckets come from disk, past the row cache. Only Scylla can. */
-  public static StoreReader startBypassingCache(Settings.Store store, Duration timeout) {
-    return start(store, timeout, true);
-  }
-
-  private static StoreReader start(Settings.Store store, Duration timeout, boolean bypassCache) {
+  /** To measure cold reads, buckets can come from disk, past the row cache. Only on Scylla. */
+  public static StoreReader start(Settings.Store store, Duration timeout, boolean bypassCache) {
     StoreReader reader = new StoreReader(bypassCache);
     Thread thread = new Thread(() -> reader.keepConnecting(store, timeout), "tally-store-connect");
     thread.setDaemon(true);

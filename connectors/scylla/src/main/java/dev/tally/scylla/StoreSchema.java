@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import dev.tally.json.StoredFormat;
@@ -123,12 +122,9 @@ public final class StoreSchema {
 
   private static int highest(StoreSession session, String table) {
     try {
-      int newest = 0;
-      for (Row row :
-          session.driver().execute("SELECT version FROM " + session.keyspace() + "." + table)) {
-        newest = Math.max(newest, row.getInt(0));
-      }
-      return newest;
+      String versions = "SELECT version FROM " + session.keyspace() + "." + table;
+      var rows = session.driver().execute(versions).all();
+      return rows.stream().mapToInt(row -> row.getInt(0)).max().orElse(0);
     } catch (InvalidQueryException noSuchTable) {
       return 0;
     }

@@ -157,22 +157,20 @@ final class SettingRules {
         Pattern.compile(
             Pattern.quote(settings.kafka().topicPrefix()) + "\\.(events|rejected|counters)");
     Map<String, String> readers = new HashMap<>();
-    settings
-        .sources()
-        .forEach(
-            (name, source) -> {
-              String at = "sources." + name;
-              if (Objects.isNull(source.type()) == Objects.isNull(source.typeField())) {
-                problems.add(at + " needs exactly one of type and typeField");
-              }
-              if (own.matcher(source.topic()).matches()) {
-                problems.add(at + ": " + source.topic() + " is one of Tally's own topics");
-              }
-              String rival = readers.putIfAbsent(source.topic(), name);
-              if (rival != null) {
-                problems.add(at + ": sources." + rival + " already reads " + source.topic());
-              }
-            });
+    for (Map.Entry<String, Settings.Source> named : settings.sources().entrySet()) {
+      Settings.Source source = named.getValue();
+      String at = "sources." + named.getKey();
+      if (Objects.isNull(source.type()) == Objects.isNull(source.typeField())) {
+        problems.add(at + " needs exactly one of type and typeField");
+      }
+      if (own.matcher(source.topic()).matches()) {
+        problems.add(at + ": " + source.topic() + " is one of Tally's own topics");
+      }
+      String rival = readers.putIfAbsent(source.topic(), at);
+      if (rival != null) {
+        problems.add(at + ": " + rival + " already reads " + source.topic());
+      }
+    }
   }
 
   private static Rule text(String pattern, String expected) {

@@ -15,7 +15,6 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "migrate",
     description = "Creates or upgrades the topics and schemas on existing servers.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class MigrateCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private ConfigOption config;

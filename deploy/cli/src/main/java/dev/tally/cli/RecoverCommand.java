@@ -1,9 +1,11 @@
 package dev.tally.cli;
 
+import static dev.tally.kafka.CatalogFollower.readOnce;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.tally.cli.up.UpCommand;
 import dev.tally.commit.RecoveryPlan;
 import dev.tally.counter.Catalog;
-import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.scylla.CqlCommitStore;
@@ -14,8 +16,6 @@ import dev.tally.stack.DataFolder;
 import dev.tally.stack.FlinkFolder;
 import dev.tally.store.CommitStore;
 import dev.tally.store.JobProgress;
-import dev.tally.store.OffsetRange;
-import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreHead;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -41,7 +41,6 @@ import picocli.CommandLine.Spec;
  * changes nothing, and after an interruption the job stays stopped until the command is repeated.
  */
 @Command(name = "recover", description = "Restarts counting without Flink's state.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class RecoverCommand implements Callable<Integer> {
   private static final Duration STORE_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(10);
@@ -109,8 +108,9 @@ final class RecoverCommand implements Callable<Integer> {
       RecoveryPlan plan =
           RecoveryPlan.plan(
                   commits,
-                  () -> held(kafka, settings),
-                  () -> lastIdDefined(settings.kafka()),
+                  () -> from(settings.kafka(), kafka.of(Topics.counted(settings))),
+                  () ->
+                      from(settings.kafka(), readOnce(settings.kafka())).thenApply(Catalog::lastId),
                   Instant.now())
               .join();
       if (!plan.doubts().isEmpty()) {
@@ -128,31 +128,11 @@ final class RecoverCommand implements Callable<Integer> {
     }
   }
 
-  private static CompletableFuture<Map<SourcePartition, OffsetRange>> held(
-      OffsetLookup kafka, Settings settings) {
-    return kafka
-        .of(Topics.counted(settings))
-        .exceptionally(
-            failure -> {
-              throw new IllegalStateException(
-                  "Kafka at " + settings.kafka().servers() + " did not answer.", failure);
-            });
-  }
-
-  private static CompletableFuture<Integer> lastIdDefined(Settings.Kafka kafka) {
-    return CatalogFollower.readOnce(kafka)
+  private static <T> CompletableFuture<T> from(Settings.Kafka kafka, CompletableFuture<T> answer) {
+    String silent = "Kafka at " + kafka.servers() + " did not answer.";
+    return answer
         .orTimeout(STORE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
-        .thenApply(Catalog::lastId)
-        .exceptionally(
-            failure -> {
-              throw new IllegalStateException(
-                  "Cannot read "
-                      + Topics.counters(kafka)
-                      + " from Kafka at "
-                      + kafka.servers()
-                      + ".",
-                  failure);
-            });
+        .exceptionallyCompose(e -> failedFuture(new IllegalStateException(silent, e)));
   }
 
   private static boolean isCounting(JobProgress jobProgress, Duration patience) {

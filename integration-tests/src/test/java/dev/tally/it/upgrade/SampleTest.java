@@ -71,7 +71,7 @@ class SampleTest {
         .isNotEmpty()
         .allSatisfy(
             stored -> {
-              CounterRow row = CounterRow.from(name -> column(stored, name));
+              CounterRow row = CounterRow.from(name -> column(stored, name), null);
               JsonNode record = newest.get(String.valueOf(row.id()));
               assertThat(row.revision()).isEqualTo(record.path("revision").asText());
               if (!record.hasNonNull("error")) {

@@ -39,7 +39,8 @@ final class DayWriter {
 
   /** Called on the scheduler's thread, and completes on it. */
   CompletableFuture<Void> write(KeyDay day, List<Partial> partials, long epoch) {
-    long firstSecond = earliestSecond(partials);
+    long firstSecond =
+        partials.stream().mapToLong(p -> p.window().quarterStartSecond()).min().orElseThrow();
     DayRows cached = bases.containsKey(day) ? bases.remove(day) : cache.take(day);
     CompletableFuture<DayRows> stored;
     if (cached != null && cached.knownFromSecond() <= firstSecond) {
@@ -72,13 +73,5 @@ final class DayWriter {
                   },
                   scheduler);
         });
-  }
-
-  private static long earliestSecond(List<Partial> partials) {
-    long firstSecond = Long.MAX_VALUE;
-    for (Partial partial : partials) {
-      firstSecond = Math.min(firstSecond, partial.window().quarterStartSecond());
-    }
-    return firstSecond;
   }
 }

@@ -14,7 +14,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** The counters table as a Flink source. Its one reader needs no split and keeps no position. */
-final class BinlogSource
+record BinlogSource(Settings.MySql mysql)
     implements Source<TableChange, BinlogSource.Nothing, BinlogSource.Nothing> {
   /** Stands where the API wants a split and a state. */
   record Nothing() implements SourceSplit {
@@ -22,12 +22,6 @@ final class BinlogSource
     public String splitId() {
       return "";
     }
-  }
-
-  private final Settings.MySql mysql;
-
-  BinlogSource(Settings.MySql mysql) {
-    this.mysql = mysql;
   }
 
   @Override

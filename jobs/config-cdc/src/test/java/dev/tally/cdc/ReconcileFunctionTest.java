@@ -36,6 +36,6 @@ class ReconcileFunctionTest {
   private static CounterRow row(int id) {
     Map<String, Object> columns =
         Map.of("id", id, "name", "c" + id, "template", "c" + id, "aggregation", "count");
-    return CounterRow.from(columns::get);
+    return CounterRow.from(columns::get, null);
   }
 }

@@ -31,10 +31,8 @@ public final class CounterCommand {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("NAME", "STATUS", "AGGREGATION", "EVENT TYPE", "TEMPLATE"));
     for (JsonNode counter : answer.path("counters")) {
-      rows.add(
-          Stream.of("name", "status", "aggregation", "eventType", "template")
-              .map(field -> text(counter, field))
-              .toList());
+      var fields = Stream.of("name", "status", "aggregation", "eventType", "template");
+      rows.add(fields.map(field -> text(counter, field)).toList());
     }
     service.print(answer, () -> Terminal.table(rows));
   }

@@ -14,11 +14,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.io.IOUtils;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads counters from JSON or YAML: one, a list, several documents, or the API's own list. */
@@ -58,13 +58,11 @@ final class CounterFile {
     if (bytes.length > MAX_BYTES) {
       throw new InvalidInput(name, "is over 8 MiB");
     }
-    StringWriter text = new StringWriter();
     try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
-      reader.transferTo(text);
+      return IOUtils.toString(reader);
     } catch (CharacterCodingException e) {
       throw new InvalidInput(name, "is not UTF-8 or UTF-16 text. Save it as UTF-8");
     }
-    return text.toString();
   }
 
   /** JSON is tried first under any name, since YAML refuses its tabs. */

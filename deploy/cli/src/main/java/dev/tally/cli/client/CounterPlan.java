@@ -21,9 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The writes that make the service's counters match a file's, and what it would refuse. */
 final class CounterPlan {
-  /**
-   * @param edit null for a new counter, and empty if only an invalid row is to be overwritten
-   */
+  /** {@code edit} is null for a new counter, and empty if an invalid row is only overwritten. */
   record PlannedWrite(CounterDefinition counter, @Nullable FieldChanges edit) {}
 
   private final Map<String, JsonNode> shown = new HashMap<>();
@@ -32,9 +30,7 @@ final class CounterPlan {
   private final List<PlannedWrite> writes = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
 
-  /**
-   * @param existing the counters as the API lists them
-   */
+  /** {@code existing} are the counters as the API lists them. */
   CounterPlan(List<JsonNode> wanted, Iterable<JsonNode> existing) {
     existing.forEach(this::know);
     for (int i = 0; i < wanted.size(); i++) {

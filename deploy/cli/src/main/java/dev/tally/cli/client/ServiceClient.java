@@ -1,5 +1,7 @@
 package dev.tally.cli.client;
 
+import static java.net.http.HttpRequest.BodyPublishers.noBody;
+import static java.net.http.HttpRequest.BodyPublishers.ofByteArray;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -64,26 +66,19 @@ public final class ServiceClient {
   /** The answer, or a missing node if it has no content. */
   public JsonNode call(String method, String path, @Nullable JsonNode body)
       throws IOException, InterruptedException {
-    HttpRequest.Builder request = request(path);
-    if (body == null) {
-      request.method(method, HttpRequest.BodyPublishers.noBody());
-    } else {
-      request
-          .header("Content-Type", "application/json")
-          .method(method, HttpRequest.BodyPublishers.ofString(body.toString()));
-    }
-    return read(send(request.build()));
+    return body == null
+        ? read(send(request(path).method(method, noBody()).build()))
+        : call(method, path, "application/json", body.toString().getBytes(UTF_8));
   }
 
-  public JsonNode post(String path, String contentType, byte[] body)
+  public JsonNode call(String method, String path, String contentType, byte[] body)
       throws IOException, InterruptedException {
-    HttpRequest.Builder request = request(path).header("Content-Type", contentType);
-    return read(send(request.POST(HttpRequest.BodyPublishers.ofByteArray(body)).build()));
+    var request = request(path).header("Content-Type", contentType);
+    return read(send(request.method(method, ofByteArray(body)).build()));
   }
 
   private HttpRequest.Builder request(String path) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(base + path)).timeout(ANSWER_TIMEOUT);
+    var request = HttpRequest.newBuilder(URI.create(base + path)).timeout(ANSWER_TIMEOUT);
     return token == null ? request : request.header("Authorization", "Bearer " + token);
   }
 

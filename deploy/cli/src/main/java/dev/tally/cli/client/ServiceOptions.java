@@ -1,7 +1,5 @@
 package dev.tally.cli.client;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.cli.ConfigOption;
 import dev.tally.settings.PemFile;
@@ -24,7 +22,7 @@ public final class ServiceOptions {
   private static final int REPLACEMENT_CHARACTER = 0xfffd;
 
   @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec command;
+  private CommandSpec command;
 
   @Option(
       names = "--url",
@@ -60,7 +58,7 @@ public final class ServiceOptions {
 
   /** Prints the answer as JSON if that was asked for, and otherwise as these lines. */
   void print(JsonNode answer, Supplier<List<String>> lines) {
-    PrintWriter out = requireNonNull(command).commandLine().getOut();
+    PrintWriter out = command.commandLine().getOut();
     (json ? List.of(Terminal.json(answer)) : lines.get()).forEach(out::println);
   }
 
@@ -71,12 +69,12 @@ public final class ServiceOptions {
 
   /** Tells the user something on standard error, where it does not mix with the answer. */
   public void note(String line) {
-    requireNonNull(command).commandLine().getErr().println(Terminal.safe(line));
+    command.commandLine().getErr().println(Terminal.safe(line));
   }
 
   /** A key that the JVM could not decode would be answered, with another key's value. */
   private void refuseGarbledArguments() {
-    List<String> words = requireNonNull(command).commandLine().getParseResult().originalArgs();
+    List<String> words = command.commandLine().getParseResult().originalArgs();
     if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
         && words.stream().anyMatch(word -> word.indexOf(REPLACEMENT_CHARACTER) >= 0)) {
       throw wrongUsage("An argument cannot be read in this locale. Set LC_ALL to a UTF-8 one.");
@@ -111,6 +109,6 @@ public final class ServiceOptions {
   }
 
   private ParameterException wrongUsage(String message) {
-    return new ParameterException(requireNonNull(command).commandLine(), message);
+    return new ParameterException(command.commandLine(), message);
   }
 }

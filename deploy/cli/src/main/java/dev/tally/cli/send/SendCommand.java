@@ -36,7 +36,6 @@ import picocli.CommandLine.Spec;
 
 /** {@code tally send}. */
 @Command(name = "send", description = "Publish the events in CSV, TSV, JSON or JSON Lines files.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class SendCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -228,10 +227,8 @@ public final class SendCommand implements Callable<Integer> {
     try {
       return encoding == null ? null : Charset.forName(encoding);
     } catch (IllegalArgumentException e) {
-      throw wrongUsage(
-          "--encoding: "
-              + quote(String.valueOf(encoding))
-              + " is not an encoding, like windows-1251.");
+      String name = quote(String.valueOf(encoding));
+      throw wrongUsage("--encoding: " + name + " is not an encoding, like windows-1251.");
     }
   }
 

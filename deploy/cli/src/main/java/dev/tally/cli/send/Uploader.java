@@ -124,7 +124,7 @@ final class Uploader implements AutoCloseable {
   private JsonNode post(String to, byte[] events) throws IOException, InterruptedException {
     for (int attempt = 1; ; attempt++) {
       try {
-        return client.post(to, "application/x-ndjson", events);
+        return client.call("POST", to, "application/x-ndjson", events);
       } catch (ServiceClient.NotDone e) {
         if (!e.isTemporary() || attempt == ATTEMPTS) {
           throw e;

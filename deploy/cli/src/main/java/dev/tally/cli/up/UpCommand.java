@@ -20,7 +20,6 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "up",
     description = "Runs Kafka, the store, MySQL, Flink and the HTTP service here, until Ctrl-C.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class UpCommand implements Callable<Integer> {
   public static final String DEFAULT_DATA = ".tally";
 

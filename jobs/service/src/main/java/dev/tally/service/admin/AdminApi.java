@@ -17,9 +17,9 @@ import java.util.function.Supplier;
 public final class AdminApi implements Api, AutoCloseable {
   private final CatalogGate catalog;
   private final TableExecutor database;
-  private final CounterRoutes routes;
+  private final List<Route> routes = new ArrayList<>();
   private final PreviewRoutes previews;
-  private final HistoryRoute history;
+
   private final List<RepeatingTask> tasks;
 
   /**
@@ -27,7 +27,7 @@ public final class AdminApi implements Api, AutoCloseable {
    *
    * @param counters stays the caller's to close. Share it with the query routes of this process, so
    *     that they know every counter that reads {@code active}
-   * @param jobProgress asks the store where the rollup job stands, as {@code StoreReader::standing}
+   * @param jobProgress asks the store where the rollup job stands
    */
   public AdminApi(
       Settings settings,
@@ -35,9 +35,11 @@ public final class AdminApi implements Api, AutoCloseable {
       Supplier<CompletableFuture<JobProgress>> jobProgress) {
     catalog = new CatalogGate(counters.ready(), counters::catalog);
     database = new TableExecutor(settings.mysql());
-    routes = new CounterRoutes(database, catalog, new StoredPosition(jobProgress));
+    routes.addAll(new CounterRoutes(database, catalog, new StoredPosition(jobProgress)).routes());
     previews = new PreviewRoutes(settings, catalog);
-    history = new HistoryRoute(database);
+    routes.addAll(previews.routes());
+    HistoryRoute history = new HistoryRoute(database);
+    routes.add(history.route());
     CqlEraser eraser = new CqlEraser(settings.store());
     CounterPurger purge = new CounterPurger(jobProgress, eraser, Clock.systemUTC());
     tasks =
@@ -48,10 +50,7 @@ public final class AdminApi implements Api, AutoCloseable {
 
   @Override
   public List<Route> routes() {
-    List<Route> all = new ArrayList<>(routes.routes());
-    all.addAll(previews.routes());
-    all.add(history.route());
-    return all;
+    return routes;
   }
 
   @Override

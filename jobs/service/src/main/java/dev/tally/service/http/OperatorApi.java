@@ -18,18 +18,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The routes that every Tally service has, whichever parts it runs. */
-final class OperatorApi implements Api {
+record OperatorApi(List<? extends Api> parts, PrometheusMeterRegistry meters) implements Api {
   private static final String OPENAPI = "/dev/tally/schemas/openapi.json";
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
   private static final Reply OK = Reply.json(Json.object().put("status", "ok"));
-
-  private final List<? extends Api> parts;
-  private final PrometheusMeterRegistry meters;
-
-  OperatorApi(List<? extends Api> parts, PrometheusMeterRegistry meters) {
-    this.parts = parts;
-    this.meters = meters;
-  }
 
   @Override
   public List<Route> routes() {

@@ -20,18 +20,16 @@ final class QueryString {
       return Map.of();
     }
     Map<String, String> parameters = new LinkedHashMap<>();
-    split(query)
-        .forEach(
-            (rawName, values) -> {
-              String name = utf8("URL", rawName);
-              if (!route.takes(name)) {
-                throw unknown(name, route);
-              }
-              if (values.size() > 1) {
-                throw new InvalidInput("URL", "has the parameter " + quote(name) + " twice");
-              }
-              parameters.put(name, utf8(quote(name), values.get(0)));
-            });
+    for (Map.Entry<String, List<String>> given : split(query).entrySet()) {
+      String name = utf8("URL", given.getKey());
+      if (!route.takes(name)) {
+        throw unknown(name, route);
+      }
+      if (given.getValue().size() > 1) {
+        throw new InvalidInput("URL", "has the parameter " + quote(name) + " twice");
+      }
+      parameters.put(name, utf8(quote(name), given.getValue().get(0)));
+    }
     return parameters;
   }
 

@@ -2,6 +2,7 @@ package dev.tally.service.ingest;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.Catalog;
 import dev.tally.json.InvalidInput;
 import dev.tally.kafka.CatalogFollower;
@@ -23,6 +24,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -142,17 +144,13 @@ public final class IngestApi implements Api, AutoCloseable {
   }
 
   private CompletableFuture<Reply> onceStored(IngestReceipt receipt) {
-    return stored
-        .await(LONGEST_WAIT)
-        .thenApply(
-            left ->
-                left.isPresent() && left.getAsLong() == 0
-                    ? Reply.json(200, receipt.toJson())
-                    : Reply.json(
-                        202,
-                        receipt
-                            .toJson()
-                            .put("pending", left.isPresent() ? left.getAsLong() : null)));
+    return stored.await(LONGEST_WAIT).thenApply(left -> answer(receipt.toJson(), left));
+  }
+
+  private static Reply answer(ObjectNode receipt, OptionalLong left) {
+    return left.equals(OptionalLong.of(0))
+        ? Reply.json(200, receipt)
+        : Reply.json(202, receipt.put("pending", left.isPresent() ? left.getAsLong() : null));
   }
 
   private static Problem explain(Throwable failure) {

@@ -29,16 +29,12 @@ record Lookup(QueryTarget target, QueryBounds bounds) {
 
   static Lookup ofUrl(Request request, Catalog catalog, Instant now) {
     Map<String, FieldValue> dimensions = new LinkedHashMap<>();
-    request
-        .parameters()
-        .forEach(
-            (name, value) -> {
-              if (name.startsWith(DIMENSION)) {
-                dimensions.put(
-                    name.substring(DIMENSION.length()),
-                    new FieldValue(FieldValue.Kind.STRING, value));
-              }
-            });
+    for (Map.Entry<String, String> given : request.parameters().entrySet()) {
+      if (given.getKey().startsWith(DIMENSION)) {
+        FieldValue value = new FieldValue(FieldValue.Kind.STRING, given.getValue());
+        dimensions.put(given.getKey().substring(DIMENSION.length()), value);
+      }
+    }
     ZoneId zone = QueryBounds.zone(request.parameter("zone"));
     QueryBounds bounds =
         QueryBounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);

@@ -42,7 +42,7 @@ record PipelineStatus(
   /**
    * Judges what the job has recorded against what Kafka holds.
    *
-   * @param held read after the standing, or null if Kafka did not answer
+   * @param held read after the progress, or null if Kafka did not answer
    * @param patience how long the job may record nothing
    */
   static PipelineStatus of(

@@ -73,10 +73,7 @@ public final class ReadService implements Control.Subject {
   private Api tally(Settings settings, Message command) {
     Duration timeout = settings.query().storeTimeout();
     StoreReader store =
-        kept(
-            command.flag("bypassCache")
-                ? StoreReader.startBypassingCache(settings.store(), timeout)
-                : StoreReader.start(settings.store(), timeout));
+        kept(StoreReader.start(settings.store(), timeout, command.flag("bypassCache")));
     return kept(
         new QueryApi(settings, kept(CatalogFollower.start(settings.kafka())), store, clock));
   }
