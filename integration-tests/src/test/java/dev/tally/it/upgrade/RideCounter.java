@@ -70,7 +70,8 @@ final class RideCounter {
     ArrayNode keys = expected.put("/v1/keys?counter=" + name).putArray("keys");
     cities.forEach(city -> keys.addObject().put("key", key(city)));
 
-    ArrayNode top = expected.put("/v1/top?counter=" + name).putArray("keys");
+    ArrayNode top =
+        expected.put("/v1/top?counter=" + name + range(Ride.FROM, Ride.TO)).putArray("keys");
     cities.stream()
         .sorted(comparing((String city) -> value(city, Ride.FROM, Ride.TO)).reversed())
         .forEach(
