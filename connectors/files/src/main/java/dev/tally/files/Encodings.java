@@ -21,12 +21,13 @@ final class Encodings {
 
   /** Without a byte order mark the whole file decides: its first accent may be in its last line. */
   static Charset detect(RereadableInput input) throws IOException {
-    UnreadableFiles.refuseByStart(input);
+
     var marks = BOMInputStream.builder().setByteOrderMarks(UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE);
     try (BOMInputStream in = marks.setInputStream(input.open()).get()) {
       if (in.hasBOM()) {
         return Charset.forName(in.getBOMCharsetName());
       }
+      UnreadableFiles.refuseByStart(input);
       IOUtils.consume(new InputStreamReader(in, UTF_8.newDecoder()));
       return UTF_8;
     } catch (CharacterCodingException notUtf8) {

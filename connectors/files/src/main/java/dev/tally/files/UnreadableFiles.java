@@ -3,20 +3,20 @@ package dev.tally.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tally.json.Utf8;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Refuses the files that would be read as nonsense, and names the remedy. */
 final class UnreadableFiles {
   /** Western words seldom have this many accents in a row. Words in other scripts do. */
   private static final int FOREIGN_RUN = 4;
 
-  private static final int MAX_RUN = 1 << 20;
-  private static final String NOT_WESTERN =
-      "The text is not all UTF-8, and does not look like Windows-1252. Name its encoding, as in --encoding windows-1251.";
+  private static final int CHUNK_BYTES = 1 << 20;
+  private static final Pattern LINE_END_OR_RUN = Pattern.compile("\n|[\\x80-\\xff]+");
 
   private static final Map<String, String> BY_START =
       Map.of(
@@ -27,18 +27,25 @@ final class UnreadableFiles {
           "\\(\265/\375", "packed with zstd. Unpack it",
           "\3757zXZ", "packed with xz. Unpack it",
           "BZh91AY", "packed with bzip2. Unpack it",
-          "(.\0){2}", "UTF-16 without a byte order mark, it seems. Give --encoding utf-16le",
-          "(\0.){2}", "UTF-16 without a byte order mark, it seems. Give --encoding utf-16be");
+          "(..\0\0|\0\0..){2}", "UTF-32 with no mark. Give --encoding utf-32le or utf-32be");
 
   private UnreadableFiles() {}
 
+  /** For a file with no byte order mark. */
   static void refuseByStart(RereadableInput input) throws IOException {
     try (InputStream in = input.open()) {
-      String start = new String(in.readNBytes(8), ISO_8859_1);
+      String start = new String(in.readNBytes(512), ISO_8859_1);
       for (Map.Entry<String, String> kind : BY_START.entrySet()) {
         if (start.matches("(?s)" + kind.getKey() + ".*")) {
           throw new BadFile("It is " + kind.getValue() + ".");
         }
+      }
+      // UTF-16 gives each ASCII character a zero byte, always on the same side.
+      int[] zeros = IntStream.range(0, start.length()).filter(i -> start.charAt(i) == 0).toArray();
+      long odd = IntStream.of(zeros).filter(i -> i % 2 == 1).count();
+      if (Math.abs(2 * odd - zeros.length) > Math.max(3, start.length() / 16)) {
+        String name = 2 * odd > zeros.length ? "utf-16le" : "utf-16be";
+        throw new BadFile("It looks like UTF-16 with no mark. Give --encoding " + name + ".");
       }
     }
   }
@@ -47,27 +54,28 @@ final class UnreadableFiles {
   static void refuseUnlessWestern(RereadableInput input) throws IOException {
     long line = 1;
     long firstInvalidLine = 0;
-    long validRuns = 0;
-    long invalidBytes = 0;
-    ByteArrayOutputStream run = new ByteArrayOutputStream();
-    try (InputStream in = new BufferedInputStream(input.open())) {
-      for (int next = 0; next >= 0; line += next == '\n' ? 1 : 0) {
-        run.reset();
-        while ((next = in.read()) >= 0x80 && run.size() < MAX_RUN) {
-          run.write(next);
-        }
-        if (run.size() > 0 && Utf8.text(run.toByteArray()) != null) {
-          validRuns++;
-        } else if (run.size() >= FOREIGN_RUN) {
-          throw new BadFile(line, NOT_WESTERN);
-        } else if (run.size() > 0) {
-          firstInvalidLine = invalidBytes == 0 ? line : firstInvalidLine;
-          invalidBytes += run.size();
+    long firstForeignLine = 0;
+    long validLead = 0; // A valid character outweighs 20 invalid bytes.
+    try (InputStream in = input.open()) {
+      for (byte[] chunk; (chunk = in.readNBytes(CHUNK_BYTES)).length > 0; ) {
+        for (Matcher run = LINE_END_OR_RUN.matcher(new String(chunk, ISO_8859_1)); run.find(); ) {
+          if (chunk[run.start()] == '\n') {
+            line++;
+            continue;
+          }
+          int bytes = run.end() - run.start();
+          String valid = Utf8.text(run.group().getBytes(ISO_8859_1));
+          validLead += valid == null ? -bytes : 20L * valid.length();
+          firstInvalidLine = firstInvalidLine == 0 && valid == null ? line : firstInvalidLine;
+          firstForeignLine =
+              firstForeignLine == 0 && bytes >= FOREIGN_RUN ? line : firstForeignLine;
         }
       }
     }
-    if (validRuns * 20 > invalidBytes) {
-      throw new BadFile(firstInvalidLine, NOT_WESTERN);
+    if (validLead > 0 || firstForeignLine > 0) {
+      throw new BadFile(
+          validLead > 0 ? firstInvalidLine : firstForeignLine,
+          "The text is not all UTF-8, and does not look like Windows-1252. Name its encoding, as in --encoding windows-1251.");
     }
   }
 }

@@ -81,6 +81,30 @@ class EncodingsTest {
         .hasMessageStartingWith("line 12003: The text is not all UTF-8");
   }
 
+  @Test
+  void aUtf8WordAmongManyWesternOnesIsNotGarbled() {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    file.writeBytes((HEADER + row("Иван")).getBytes(UTF_8));
+    file.writeBytes(row("Köln").repeat(300).getBytes(Encodings.WINDOWS_1252));
+    assertThatThrownBy(() -> detect(file.toByteArray())).hasMessageContaining("--encoding");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"utf-16le", "utf-16be", "utf-32le", "utf-32be"})
+  void unicodeWithNoMarkNamesItsEncodingWhateverItsFirstLetters(String name) {
+    for (String text :
+        List.of(HEADER, "€," + HEADER, "№,город,сумма\n1,Москва,2\n", "東京,v\n一,1\n")) {
+      assertThatThrownBy(() -> detect(text.getBytes(name)))
+          .hasMessageContainingAll("--encoding", name);
+    }
+  }
+
+  @Test
+  void cellsPaddedWithZeroBytesAreNotUtf16() throws IOException {
+    assertThat(detect((HEADER + row("Oslo\0\0\0\0\0\0").repeat(50)).getBytes(UTF_8)))
+        .isEqualTo(UTF_8);
+  }
+
   private static List<String> files(String word) {
     String row = row(word);
     return List.of(

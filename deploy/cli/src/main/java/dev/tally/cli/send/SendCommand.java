@@ -90,7 +90,7 @@ public final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "For text that is not Unicode or Windows-1252.")
+      description = "For text that is not UTF-8 or Windows-1252, and has no byte order mark.")
   private @Nullable String encoding;
 
   @Option(
