@@ -16,7 +16,7 @@ public record DecodedEvent(
     @Nullable String identity,
     @Nullable String unmatchedType) {
 
-  static final DecodedEvent SKIPPED = new DecodedEvent(List.of(), List.of(), null, null);
+  public static final DecodedEvent SKIPPED = new DecodedEvent(List.of(), List.of(), null, null);
 
   static DecodedEvent rejected(Reject reject) {
     return new DecodedEvent(List.of(), List.of(reject), null, null);

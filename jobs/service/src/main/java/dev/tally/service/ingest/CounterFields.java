@@ -8,6 +8,7 @@ import dev.tally.counter.Condition;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.json.Json;
+import dev.tally.service.http.Problem;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -17,6 +18,10 @@ final class CounterFields {
   private CounterFields() {}
 
   static ObjectNode toJson(Catalog catalog) {
+    // A list without it would have `tally send` leave that counter's columns as they are spelled.
+    if (catalog.notUnderstood() != null) {
+      throw new Problem(Problem.Code.UNAVAILABLE, catalog.notUnderstood());
+    }
     ObjectNode json = Json.object();
     ArrayNode counters = json.putArray("counters");
     for (Counter counter : catalog.counters()) {

@@ -27,6 +27,7 @@ final class EventPrecheck {
       decoder = new EventDecoder(only == null ? catalog : Catalog.of(List.of(only)), null);
       compiledFor = scope;
     }
+    boolean knowsAllCounters = catalog.notUnderstood() == null;
     for (int i = 0; i < events.size(); i++) {
       DecodedEvent decoded =
           decoder.decode(events.get(i), now.toEpochMilli(), counter, now.getEpochSecond());
@@ -37,7 +38,7 @@ final class EventPrecheck {
       if (unusable != null) {
         throw EventBody.refusal(i, unusable.code(), unusable.message());
       }
-      receipt.add(decoded);
+      receipt.add(knowsAllCounters ? decoded : DecodedEvent.SKIPPED);
     }
   }
 }

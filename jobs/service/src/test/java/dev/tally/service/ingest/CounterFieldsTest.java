@@ -1,15 +1,33 @@
 package dev.tally.service.ingest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterRecord;
 import dev.tally.json.Json;
+import dev.tally.service.http.Problem;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CounterFieldsTest {
+  @Test
+  void aLaterReleasesCounterIsNotPassedOffAsAbsent() {
+    var later = new Catalog.Entry(CounterRecord.fromJson("{\"format\": 2, \"id\": 1}"), 1);
+    Catalog catalog = Catalog.EMPTY.with(List.of(later));
+    assertThatThrownBy(() -> CounterFields.toJson(catalog))
+        .isInstanceOfSatisfying(Problem.class, e -> assertThat(e.isTemporary()).isTrue());
+
+    IngestReceipt receipt = new IngestReceipt();
+    var events = List.of("{\"type\": \"t\"}".getBytes(UTF_8), "{\"key\": \"n:1\"}".getBytes(UTF_8));
+    new EventPrecheck().inspect(events, catalog, null, Instant.now(), receipt);
+    assertThat(receipt.toJson()).hasToString("{\"accepted\":2}");
+  }
+
   @Test
   void aFieldIsANumberWhereverACounterReadsItAsOne() throws Exception {
     String counter =
