@@ -48,7 +48,7 @@ record SettingsBinding(GivenSettings given) {
   private Settings bindTypes() {
     while (true) {
       try {
-        return MAPPER.convertValue(over(DEFAULTS, given.values), Settings.class);
+        return MAPPER.convertValue(over("", DEFAULTS, given.values), Settings.class);
       } catch (IllegalArgumentException e) {
         if (!(e.getCause() instanceof JsonMappingException problem)) {
           throw e;
@@ -65,13 +65,13 @@ record SettingsBinding(GivenSettings given) {
   }
 
   /** A name with no value keeps its default, and a list of words may be joined by commas. */
-  private static JsonNode over(JsonNode defaults, JsonNode value) {
+  private static JsonNode over(String name, JsonNode defaults, JsonNode value) {
     if (defaults instanceof ObjectNode group && value.isObject()) {
       ObjectNode merged = group.deepCopy();
-      value.forEachEntry((name, member) -> merged.set(name, over(group.path(name), member)));
+      value.forEachEntry((key, member) -> merged.set(key, over(key, group.path(key), member)));
       return merged;
     }
-    if (defaults.isArray() && value.isTextual()) {
+    if (defaults.isArray() && value.isTextual() && !name.equals("tokens")) {
       return MAPPER.valueToTree(
           Stream.of(value.asText().split(",", -1)).map(String::strip).toList());
     }

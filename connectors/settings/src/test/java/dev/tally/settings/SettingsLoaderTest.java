@@ -199,6 +199,7 @@ class SettingsLoaderTest {
           """
           auth: hunter2                                              | none, or hold tokens
           auth: {none: true}                                         | auth.none is not a setting
+          auth: {tokens: hunter2}                                    | auth.tokens must be a list
           auth: {tokens: [hunter2]}                                  | auth.tokens[0] must be
           auth: {tokens: [{name: a, token: hunter2}]}                | role is required
           auth: {tokens: [{name: a, token: hunter2 x, role: read}]}  | no spaces

@@ -129,10 +129,11 @@ final class RecoverCommand implements Callable<Integer> {
   }
 
   private static <T> CompletableFuture<T> from(Settings.Kafka kafka, CompletableFuture<T> answer) {
-    String silent = "Kafka at " + kafka.servers() + " did not answer.";
+    String problem = "Cannot read from Kafka at " + kafka.servers() + ": ";
     return answer
         .orTimeout(STORE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
-        .exceptionallyCompose(e -> failedFuture(new IllegalStateException(silent, e)));
+        .exceptionallyCompose(
+            e -> failedFuture(new IllegalStateException(problem + TallyCommand.describe(e), e)));
   }
 
   private static boolean isCounting(JobProgress jobProgress, Duration patience) {
