@@ -43,14 +43,8 @@ public final class CounterStatements {
 
   /** The account that inserted a row, as the server noted it. */
   @Nullable String creator(int id) throws SQLException {
-    return sql
-        .query(
-            "SELECT created_by FROM counters WHERE id = ? AND created_by IS NOT NULL",
-            List.of(id),
-            result -> result.getString(1))
-        .stream()
-        .findFirst()
-        .orElse(null);
+    String query = "SELECT created_by FROM counters WHERE id = ? AND created_by IS NOT NULL";
+    return sql.query(query, List.of(id), row -> row.getString(1)).stream().findFirst().orElse(null);
   }
 
   /** The new id is above {@code lastUsedId}, even if a TRUNCATE has reset MySQL's sequence. */

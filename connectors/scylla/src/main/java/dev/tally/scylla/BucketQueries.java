@@ -13,7 +13,6 @@ import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -49,16 +48,11 @@ final class BucketQueries {
   CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
     Aggregation aggregation = read.counter().aggregation();
     return once(read.isOneStretch() ? stretch(read) : listed(read))
-        .thenApply(
-            rows -> {
-              List<StoredBucket> buckets = new ArrayList<>(rows.size());
-              for (Row row : rows) {
-                buckets.add(
-                    new StoredBucket(
-                        BucketColumns.bucket(row), BucketColumns.total(row, aggregation)));
-              }
-              return buckets;
-            });
+        .thenApply(rows -> rows.stream().map(row -> stored(row, aggregation)).toList());
+  }
+
+  private static StoredBucket stored(Row row, Aggregation aggregation) {
+    return new StoredBucket(BucketColumns.bucket(row), BucketColumns.total(row, aggregation));
   }
 
   CompletableFuture<List<Integer>> periods(int counterId) {

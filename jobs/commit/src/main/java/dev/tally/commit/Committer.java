@@ -6,6 +6,7 @@ import dev.tally.store.CommitStore;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.HaltRecord;
 import dev.tally.store.InputPosition;
+import dev.tally.store.JobProgress;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.OwnerProgress;
 import dev.tally.store.StoreHead;
@@ -62,17 +63,13 @@ public final class Committer {
 
   /** The head that a job without state starts from. */
   CompletableFuture<StoreHead> freshStart() {
-    return recordingHalt(
-        retries.run(
-            () ->
-                store
-                    .jobProgress()
-                    .thenCompose(
-                        jobProgress ->
-                            store
-                                .head()
-                                .thenApply(head -> head.filter(jobProgress::agreesWith))
-                                .thenApply(StoreHead::requireFreshStart))));
+    return recordingHalt(retries.run(() -> store.jobProgress().thenCompose(this::freshHead)));
+  }
+
+  private CompletableFuture<StoreHead> freshHead(JobProgress progress) {
+    return store
+        .head()
+        .thenApply(head -> StoreHead.requireFreshStart(head.filter(progress::agreesWith)));
   }
 
   /** Checks a history against the head, and if it holds withdraws an earlier run's halt. */

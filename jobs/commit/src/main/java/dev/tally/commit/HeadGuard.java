@@ -56,7 +56,7 @@ final class HeadGuard {
     // A savepoint is taken at epoch 5, its run writes on to 9, and we start from the savepoint. We
     // would read the events of 6 to 9 again. The history shows that, with one exception: owners
     // that missed different barriers number the next ones differently, so a run can go on after
-    // this state and stay within its epochs. It cannot stay within its input.
+    // this state and stay within its epochs. The input shows that, unless none came since.
     if (!known.includes(head) || !(head.run().equals(run) || restored.covers(head.position()))) {
       throw ExactnessLost.foreignHead(head);
     }
@@ -69,29 +69,25 @@ final class HeadGuard {
    * later. It is raised to the seal if need be.
    */
   CompletableFuture<Void> claim(BatchSeal seal, long neededEpoch) {
+    return store.head().thenCompose(found -> claim(found, seal, neededEpoch));
+  }
+
+  private CompletableFuture<Void> claim(
+      Optional<StoreHead> found, BatchSeal seal, long neededEpoch) {
+    found.ifPresent(this::checkNotSuperseded);
+    StoreHead head = check(found);
+    if (head.epoch() >= neededEpoch && head.position().covers(seal.position())) {
+      return completedFuture(null);
+    }
+    StoreHead raised = raise(head, seal);
+    // Another owner, or another job, moves the head after our read. Only a new check tells which.
     return store
-        .head()
+        .replaceHead(head, raised)
         .thenCompose(
-            found -> {
-              found.ifPresent(this::checkNotSuperseded);
-              StoreHead head = check(found);
-              if (head.epoch() >= neededEpoch && head.position().covers(seal.position())) {
-                return completedFuture(null);
-              }
-              StoreHead raised = raise(head, seal);
-              return store
-                  .replaceHead(head, raised)
-                  .thenCompose(
-                      applied -> {
-                        // Another owner, or another job, moved the head since we read it. Only a
-                        // new check can tell which.
-                        if (!applied) {
-                          return claim(seal, neededEpoch);
-                        }
-                        reached(raised);
-                        return completedFuture(null);
-                      });
-            });
+            applied ->
+                applied
+                    ? completedFuture(raised).thenAccept(this::reached)
+                    : claim(seal, neededEpoch));
   }
 
   /**
