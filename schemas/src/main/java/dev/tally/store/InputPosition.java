@@ -30,6 +30,9 @@ public record InputPosition(
   public static final InputPosition START =
       new InputPosition(Map.of(), UNKNOWN_VERSION, 0, 0, Map.of());
 
+  /** Among the backfills, for those that readers with an older catalog have not begun. */
+  public static final int NOT_BEGUN_ID = 0;
+
   private static final int FORMAT = 1;
 
   /** A backfill's size, in Kafka offsets. */
@@ -44,22 +47,27 @@ public record InputPosition(
    * and partitions, only the offsets move.
    */
   public InputPosition advance(Collection<InputPosition> shares) {
-    InputPosition offsetsOnly = this;
-    long version = Long.MAX_VALUE;
+    InputPosition moved = shares.stream().reduce(this, InputPosition::covering);
+    var versions = shares.stream().mapToLong(InputPosition::configVersion).summaryStatistics();
+    boolean known = !shares.isEmpty() && versions.getMin() != UNKNOWN_VERSION;
+    Map<Integer, Backfill> underWay = new HashMap<>(known ? Map.of() : backfills);
+    // One reader hears of a new counter and backfills its own partitions, and the state is lost
+    // before the next reader hears. A recovery ends that backfill for good, and must say so.
+    if (versions.getMax() > Math.max(versions.getMin(), configVersion)) {
+      underWay.put(NOT_BEGUN_ID, new Backfill(0, 0));
+    }
+    if (!known) {
+      return new InputPosition(
+          moved.offsets, configVersion, completeThrough, moved.lastCounterId, underWay);
+    }
     long through = Long.MAX_VALUE;
-    Map<Integer, Backfill> underWay = new HashMap<>();
     for (InputPosition share : shares) {
-      offsetsOnly = offsetsOnly.covering(share);
-      version = Math.min(version, share.configVersion);
       through = Math.min(through, share.completeThrough);
       share.backfills.forEach((id, backfill) -> underWay.merge(id, backfill, Backfill::plus));
     }
-    if (shares.isEmpty() || version == UNKNOWN_VERSION) {
-      return offsetsOnly;
-    }
     through = Math.max(through, completeThrough);
     return new InputPosition(
-        offsetsOnly.offsets, version, through, offsetsOnly.lastCounterId, underWay);
+        moved.offsets, versions.getMin(), through, moved.lastCounterId, underWay);
   }
 
   /** Whether this position has every offset and counter that the other has. */

@@ -1,5 +1,6 @@
 package dev.tally.store;
 
+import static dev.tally.store.InputPosition.NOT_BEGUN_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 class InputPositionTest {
   private static final SourcePartition A = new SourcePartition("events", "id", 0);
   private static final SourcePartition B = new SourcePartition("events", "id", 1);
+  private static final Backfill NONE = new Backfill(0, 0);
   private static final String STORED =
       """
       {"format":1,"offsets":[{"topic":"events","topicId":"id","partition":0,"offset":5000000000},\
@@ -35,9 +37,29 @@ class InputPositionTest {
     InputPosition slow = new InputPosition(Map.of(B, 6L), 3, 100, 6, Map.of(7, new Backfill(2, 2)));
     assertThat(InputPosition.START.advance(List.of(fast, slow)))
         .isEqualTo(
-            new InputPosition(Map.of(A, 5L, B, 6L), 3, 100, 7, Map.of(7, new Backfill(3, 4))));
+            new InputPosition(
+                Map.of(A, 5L, B, 6L),
+                3,
+                100,
+                7,
+                Map.of(7, new Backfill(3, 4), NOT_BEGUN_ID, NONE)));
     assertThat(slow.advance(List.of(fast, InputPosition.START)))
-        .isEqualTo(new InputPosition(Map.of(A, 5L, B, 6L), 3, 100, 7, slow.backfills()));
+        .isEqualTo(
+            new InputPosition(
+                Map.of(A, 5L, B, 6L),
+                3,
+                100,
+                7,
+                Map.of(7, new Backfill(2, 2), NOT_BEGUN_ID, NONE)));
+  }
+
+  @Test
+  void noBackfillIsOwedOnceAllDecodersHaveTheSameCounters() {
+    InputPosition mixed = new InputPosition(Map.of(), 3, 0, 7, Map.of(NOT_BEGUN_ID, NONE));
+    InputPosition level = new InputPosition(Map.of(), 4, 0, 7, Map.of());
+    assertThat(mixed.advance(List.of(level, level))).isEqualTo(level);
+    assertThat(level.advance(List.of(level, InputPosition.START))).isEqualTo(level);
+    assertThat(mixed.advance(List.of(InputPosition.START))).isEqualTo(mixed);
   }
 
   @Test

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -110,20 +111,22 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
             .map(OwnerProgress::position)
             .reduce(InputPosition::floor)
             .orElse(InputPosition.START);
-    new TreeMap<>(claimed.offsets())
-        .forEach(
-            (partition, end) -> {
-              long from = stored.offsets().getOrDefault(partition, 0L);
-              if (from < end) {
-                doubts.add(stretch(partition, from, end) + " were being written.");
-              }
-            });
+    for (Map.Entry<SourcePartition, Long> end : new TreeMap<>(claimed.offsets()).entrySet()) {
+      long from = stored.offsets().getOrDefault(end.getKey(), 0L);
+      if (from < end.getValue()) {
+        doubts.add(stretch(end.getKey(), from, end.getValue()) + " were being written.");
+      }
+    }
     // A backfill writes without moving the offsets, and may start and end within one batch.
     boolean behind = jobProgress.cover().stream().anyMatch(p -> p.epoch() < head.epoch());
-    if (behind && stored.configVersion() != claimed.configVersion()) {
+    Set<Integer> unfinished = new TreeSet<>(stored.backfills().keySet());
+    unfinished.addAll(claimed.backfills().keySet());
+    if (unfinished.remove(InputPosition.NOT_BEGUN_ID)
+        || stored.lastCounterId() < claimed.lastCounterId()
+        || (behind && stored.configVersion() != claimed.configVersion())) {
       doubts.add("Counters had just changed, and a backfill of theirs may be incomplete.");
     }
-    for (int id : new TreeMap<>(stored.backfills()).keySet()) {
+    for (int id : unfinished) {
       doubts.add("The backfill of the counter with id " + id + " had not finished.");
     }
   }

@@ -16,6 +16,7 @@ final class ModelReader {
   private final Timeline time;
   private final ModelLog log;
   private final List<PartitionCursor> cursors;
+  private final int hearsPercent;
 
   /** What the backfill's pass has yet to fetch. */
   private final Map<SourcePartition, OffsetRange> pass = new HashMap<>();
@@ -26,6 +27,7 @@ final class ModelReader {
     this.time = time;
     this.log = log;
     this.cursors = cursors;
+    hearsPercent = time.oneOf(List.of(30, 30, 5));
     adopt();
   }
 
@@ -35,7 +37,7 @@ final class ModelReader {
 
   /** Readers hear of an edit at different times. */
   void poll(Consumer<Event> matched) {
-    if (time.chance(30)) {
+    if (time.chance(hearsPercent)) {
       adopt();
     }
     boolean newPass = pass.isEmpty();

@@ -10,6 +10,7 @@ import dev.tally.store.OwnerProgress;
 import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreHead;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +49,24 @@ class RecoveryPlanTest {
     assertThat(await(stale.apply(store, Instant.EPOCH))).isFalse();
     assertThat(plan(EVENTS, 0, 9).doubts())
         .containsExactly("Offsets 7 to 8 of events-0 were being written.");
+  }
+
+  @Test
+  void namesABackfillThatSomeReaderHadNotBegun() {
+    InputPosition heard = new InputPosition(Map.of(), 2, 0, 2, Map.of());
+    InputPosition mixed = at(7).advance(List.of(at(7), heard));
+    await(store.replaceHead(HEAD, new StoreHead(11, HEAD.run(), mixed, 2)));
+    await(store.record(new OwnerProgress(KeyGroups.ALL, 11, HEAD.run(), Instant.EPOCH, mixed)));
+    assertThat(plan(EVENTS, 0, 9).doubts()).singleElement().asString().contains("just changed");
+  }
+
+  @Test
+  void namesABackfillThatOnlyTheHeadKnows() {
+    var begun =
+        new InputPosition(at(7).offsets(), 1, 0, 1, Map.of(1, new InputPosition.Backfill(3, 7)));
+    await(store.replaceHead(HEAD, new StoreHead(11, HEAD.run(), begun, 2)));
+    assertThat(plan(EVENTS, 0, 9).doubts())
+        .containsExactly("The backfill of the counter with id 1 had not finished.");
   }
 
   @Test

@@ -105,6 +105,12 @@ final class Simulation {
   }
 
   private void strike(Disaster disaster) {
+    // Readers hear of a new counter at different times, and the disaster may fall between them.
+    if (log.counters().catalog().lastId() < ModelCounters.STEADY && time.chance(70)) {
+      log.counters().edit();
+      time.runUntil(
+          () -> store.headNow().position().lastCounterId() >= ModelCounters.STEADY, 3_000);
+    }
     ModelStore.Backup backup = disaster == Disaster.BACKUP ? agedBackup() : null;
     ModelJob job = running().get(0);
     job.allowStop(true);
