@@ -57,7 +57,9 @@ final class UnreadableFiles {
     long firstForeignLine = 0;
     long validLead = 0; // A valid character outweighs 20 invalid bytes.
     try (InputStream in = input.open()) {
-      for (byte[] chunk; (chunk = in.readNBytes(CHUNK_BYTES)).length > 0; ) {
+      for (byte[] chunk = in.readNBytes(CHUNK_BYTES);
+          chunk.length > 0;
+          chunk = in.readNBytes(CHUNK_BYTES)) {
         for (Matcher run = LINE_END_OR_RUN.matcher(new String(chunk, ISO_8859_1)); run.find(); ) {
           if (chunk[run.start()] == '\n') {
             line++;
