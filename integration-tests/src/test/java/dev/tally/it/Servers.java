@@ -14,7 +14,6 @@ import dev.tally.stack.ServerProcess;
 import dev.tally.stack.StoreServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,10 +37,6 @@ public final class Servers {
 
   /** Where the store listens. It asks for no credentials. */
   public record Cql(String host, int port, String datacenter) {
-    public InetSocketAddress address() {
-      return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-    }
-
     public String contactPoint() {
       return host + ":" + port;
     }

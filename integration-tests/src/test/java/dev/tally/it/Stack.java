@@ -3,8 +3,10 @@ package dev.tally.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.Json;
+import dev.tally.stack.StoreServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -284,7 +286,14 @@ public final class Stack {
     return get("/v1/count?key=" + URLEncoder.encode(key, UTF_8)).ok().path("value").decimalValue();
   }
 
-  public void sql(String statement, Object... values) throws SQLException {
+  public CqlSession cql() {
+    JsonNode at = endpoints().required("cql");
+    var store =
+        new Servers.Cql(at.path("host").asText(), at.path("port").asInt(), StoreServer.DATACENTER);
+    return store.session().withKeyspace(at.path("keyspace").asText()).build();
+  }
+
+  public Connection mysql() throws SQLException {
     JsonNode mysql = endpoints().required("mysql");
     var server =
         new Servers.Sql(
@@ -292,7 +301,11 @@ public final class Stack {
             mysql.path("port").asInt(),
             mysql.path("user").asText(),
             mysql.path("password").asText());
-    try (Connection connection = server.connect(mysql.path("database").asText());
+    return server.connect(mysql.path("database").asText());
+  }
+
+  public void sql(String statement, Object... values) throws SQLException {
+    try (Connection connection = mysql();
         PreparedStatement prepared = connection.prepareStatement(statement)) {
       for (int i = 0; i < values.length; i++) {
         prepared.setObject(i + 1, values[i]);

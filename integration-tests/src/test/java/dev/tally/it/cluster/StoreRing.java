@@ -3,10 +3,9 @@ package dev.tally.it.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import dev.tally.it.Servers;
 import dev.tally.it.security.Altered;
 import dev.tally.settings.Settings;
 import dev.tally.stack.Home;
@@ -18,7 +17,6 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,17 +74,7 @@ final class StoreRing implements AutoCloseable {
   long bucketReads(int node) {
     InetSocketAddress address = new InetSocketAddress(address(node), port);
     try (CqlSession cql =
-        CqlSession.builder()
-            .addContactPoint(address)
-            .withLocalDatacenter(StoreServer.DATACENTER)
-            .withConfigLoader(
-                DriverConfigLoader.programmaticBuilder()
-                    .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, Duration.ofMinutes(1))
-                    .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
-                    .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-                    .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                    .build())
-            .build()) {
+        new Servers.Cql(address(node), port, StoreServer.DATACENTER).session().build()) {
       Node itself = cql.getMetadata().findNode(address).orElseThrow();
       String query =
           "SELECT count FROM system_views.local_read_latency"

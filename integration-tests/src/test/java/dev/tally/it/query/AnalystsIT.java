@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.it.Launcher;
 import dev.tally.it.Servers;
 import dev.tally.it.Stack;
-import dev.tally.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -103,10 +102,7 @@ class AnalystsIT {
   }
 
   private void purge(int id) throws Exception {
-    JsonNode cql = stack.endpoints().required("cql");
-    String datacenter = Settings.DEFAULTS.store().datacenter();
-    var server = new Servers.Cql(cql.get("host").asText(), cql.get("port").asInt(), datacenter);
-    try (CqlSession store = server.session().withKeyspace(cql.get("keyspace").asText()).build()) {
+    try (CqlSession store = stack.cql()) {
       String ofCounter = " WHERE counter_id = %s AND period = 2025".formatted(id);
       List<String> queries =
           new ArrayList<>(

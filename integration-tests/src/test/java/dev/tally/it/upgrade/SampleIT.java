@@ -111,7 +111,7 @@ class SampleIT {
   }
 
   private static void loadKeyspace(Sample sample, String keyspace) throws Exception {
-    try (CqlSession cql = Keyspaces.connect(Servers.store(), null)) {
+    try (CqlSession cql = Servers.store().session().build()) {
       cql.execute(
           "CREATE KEYSPACE %s WITH replication = {'class': 'NetworkTopologyStrategy', '%s': 1}"
               .formatted(keyspace, Servers.store().datacenter()));

@@ -12,7 +12,6 @@ import dev.tally.it.Stack;
 import dev.tally.it.rollup.Backup;
 import dev.tally.json.Json;
 import dev.tally.stack.DataFolder;
-import dev.tally.stack.StoreServer;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -97,7 +96,7 @@ class SampleWriter {
 
     JsonNode status = stopByLosingState();
     answers.put("/v1/status").put("state", "stopped").set("reason", status.get("reason"));
-    try (CqlSession cql = cql()) {
+    try (CqlSession cql = tally.cql()) {
       keyspace.addAll(Backup.take(cql, List.of("halt")).inserts());
     }
     sample.writeLines(Sample.KEYSPACE, keyspace);
@@ -127,16 +126,9 @@ class SampleWriter {
   }
 
   private void copyMySql() throws IOException, SQLException {
-    JsonNode at = tally.endpoints().required("mysql");
-    var server =
-        new Servers.Sql(
-            at.path("host").asText(),
-            at.path("port").asInt(),
-            at.path("user").asText(),
-            at.path("password").asText());
     List<String> tables = new ArrayList<>();
     List<Sample.SqlRow> rows = new ArrayList<>();
-    try (Connection connection = server.connect(at.path("database").asText())) {
+    try (Connection connection = tally.mysql()) {
       for (ObjectNode listed : query(connection, "SHOW TABLES")) {
         String table = listed.elements().next().asText();
         JsonNode shown = query(connection, "SHOW CREATE TABLE " + table).get(0);
@@ -172,7 +164,7 @@ class SampleWriter {
   private List<String> keyspace() {
     List<String> statements = new ArrayList<>();
     List<String> tables = new ArrayList<>();
-    try (CqlSession cql = cql()) {
+    try (CqlSession cql = tally.cql()) {
       for (Row described : cql.execute("DESCRIBE KEYSPACE tally")) {
         if ("table".equals(described.getString("type"))) {
           tables.add(described.getString("name"));
@@ -183,13 +175,6 @@ class SampleWriter {
       statements.addAll(Backup.take(cql, tables).inserts());
     }
     return statements;
-  }
-
-  private CqlSession cql() {
-    JsonNode at = tally.endpoints().required("cql");
-    var store =
-        new Servers.Cql(at.path("host").asText(), at.path("port").asInt(), StoreServer.DATACENTER);
-    return Keyspaces.connect(store, at.path("keyspace").asText());
   }
 
   private List<TopicRecord> topic(String name) {
