@@ -19,6 +19,7 @@ public final class Catalog {
 
   private final NavigableMap<Integer, Entry> entries;
   private final long version;
+  private final @Nullable String notUnderstood;
   private final Map<Integer, Counter> byId = new TreeMap<>();
   private final Map<String, Counter> byName = new HashMap<>();
   private final Map<String, List<Counter>> byFirstPart = new HashMap<>();
@@ -26,7 +27,11 @@ public final class Catalog {
   private Catalog(NavigableMap<Integer, Entry> entries, long version) {
     this.entries = entries;
     this.version = version;
+    String firstReason = null;
     for (Entry entry : entries.values()) {
+      if (firstReason == null && !entry.record.understood()) {
+        firstReason = entry.record.error();
+      }
       CounterDefinition definition = entry.record.definition();
       if (definition != null && !entry.record.deleted()) {
         Counter counter = Counter.of(entry.record.id(), definition);
@@ -36,6 +41,7 @@ public final class Catalog {
         byFirstPart.computeIfAbsent(first, unused -> new ArrayList<>()).add(counter);
       }
     }
+    notUnderstood = firstReason;
   }
 
   /** A catalog of these counters alone, outside the topic's versions. */
@@ -73,11 +79,7 @@ public final class Catalog {
 
   /** Why some counter is not understood, or null if all are. No lookup finds such a counter. */
   public @Nullable String notUnderstood() {
-    return entries.values().stream()
-        .filter(entry -> !entry.record.understood())
-        .findFirst()
-        .map(entry -> entry.record.error())
-        .orElse(null);
+    return notUnderstood;
   }
 
   public boolean isDeleted(int id) {
