@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,52 +63,47 @@ public final class OwnerFormat {
   public static final class Writer {
     private final ToIntFunction<String> groupOfKey;
     private final Map<Integer, ByteArrayOutputStream> sealed = new HashMap<>();
-    private final Map<Integer, List<Partial>> open = new HashMap<>();
+    private final Map<Integer, ByteArrayOutputStream> open = new HashMap<>();
     private List<BatchSeal> seals = List.of();
 
     public Writer(ToIntFunction<String> groupOfKey) {
       this.groupOfKey = groupOfKey;
     }
 
-    /** Begins a checkpoint. Its groups must be written before the owner takes more input. */
     public void take(OwnerState state) throws IOException {
       List<BatchSeal> current = state.sealed().stream().map(SealedBatch::seal).toList();
       if (!current.equals(seals)) {
         seals = current;
         sealed.clear();
         for (SealedBatch batch : state.sealed()) {
-          for (Partial partial : batch.partials()) {
-            var bytes = sealed.computeIfAbsent(groupOf(partial), g -> new ByteArrayOutputStream());
-            write(batch.seal().epoch(), partial, new DataOutputStream(bytes));
-          }
+          encode(batch.partials(), batch.seal().epoch(), sealed);
         }
       }
       open.clear();
-      for (Partial partial : state.open()) {
-        open.computeIfAbsent(groupOf(partial), g -> new ArrayList<>()).add(partial);
-      }
+      encode(state.open(), OPEN, open);
     }
 
-    public void writeGroup(int group, OutputStream stream) throws IOException {
-      DataOutputStream out = new DataOutputStream(stream);
-      out.writeByte(VERSION);
-      ByteArrayOutputStream encoded = sealed.get(group);
-      if (encoded != null) {
-        encoded.writeTo(out);
+    public void writeGroup(int group, OutputStream out) throws IOException {
+      out.write(VERSION);
+      for (Map<Integer, ByteArrayOutputStream> groups : List.of(sealed, open)) {
+        ByteArrayOutputStream encoded = groups.get(group);
+        if (encoded != null) {
+          encoded.writeTo(out);
+        }
       }
-      for (Partial partial : open.getOrDefault(group, List.of())) {
-        write(OPEN, partial, out);
-      }
-      out.writeLong(END);
+      new DataOutputStream(out).writeLong(END);
     }
 
-    private int groupOf(Partial partial) {
-      return groupOfKey.applyAsInt(partial.window().key());
-    }
-
-    private static void write(long epoch, Partial partial, DataOutput out) throws IOException {
-      out.writeLong(epoch);
-      PartialCodec.INSTANCE.write(partial, out);
+    private void encode(
+        Collection<Partial> partials, long epoch, Map<Integer, ByteArrayOutputStream> groups)
+        throws IOException {
+      for (Partial partial : partials) {
+        int group = groupOfKey.applyAsInt(partial.window().key());
+        var bytes = groups.computeIfAbsent(group, unused -> new ByteArrayOutputStream());
+        DataOutput out = new DataOutputStream(bytes);
+        out.writeLong(epoch);
+        PartialCodec.INSTANCE.write(partial, out);
+      }
     }
   }
 
