@@ -3,7 +3,6 @@ package dev.tally.counter;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
@@ -14,19 +13,25 @@ import org.jspecify.annotations.Nullable;
 public record Condition(String field, Op op, List<FieldValue> operands) {
 
   public enum Op {
-    EQ,
-    NE,
-    IN,
-    NOT_IN,
-    LT,
-    LTE,
-    GT,
-    GTE,
-    PREFIX,
-    EXISTS;
+    EQ("eq"),
+    NE("ne"),
+    IN("in"),
+    NOT_IN("notIn"),
+    LT("lt"),
+    LTE("lte"),
+    GT("gt"),
+    GTE("gte"),
+    PREFIX("prefix"),
+    EXISTS("exists");
+
+    private final String label;
+
+    Op(String label) {
+      this.label = label;
+    }
 
     public String label() {
-      return this == NOT_IN ? "notIn" : name().toLowerCase(Locale.ROOT);
+      return label;
     }
 
     boolean takesList() {
