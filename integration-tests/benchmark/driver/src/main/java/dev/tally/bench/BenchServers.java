@@ -169,6 +169,11 @@ final class BenchServers implements AutoCloseable {
     return keyspace;
   }
 
+  /** Settings for a keyspace, where no topic is needed. */
+  Settings settings(String keyspace) {
+    return settings(keyspace, name);
+  }
+
   /** Settings for a keyspace and new topics, which define these counters with ids from 1. */
   Settings topics(String keyspace, List<String> counters) throws Exception {
     Settings settings = settings(keyspace, name + "_" + ++made);

@@ -61,6 +61,9 @@ public final class Benchmark implements Callable<Integer> {
       System.out.println("== " + scenario);
       try {
         switch (scenario) {
+          case PAYMENTS -> writes.payments();
+          case HISTORY -> writes.history();
+          case SUSTAINED -> writes.sustained();
           case HOT -> writes.hot();
           case COUNTERS -> writes.counters();
           case IDS -> writes.ids();

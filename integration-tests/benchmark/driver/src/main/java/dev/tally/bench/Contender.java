@@ -61,15 +61,9 @@ final class Contender implements AutoCloseable {
             "-XX:+UseTransparentHugePages",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:+DebugNonSafepoints",
-            "-XX:FlightRecorderOptions:stackdepth=128",
             "-Djava.net.preferIPv4Stack=true"));
     if (rig.options.jvm.stream().noneMatch(flag -> flag.matches("-XX:\\+Use.*GC"))) {
       command.add("-XX:+UseParallelGC");
-    }
-    if (rig.options.profile) {
-      // A JVM's first recording throws away its compiled code, so it must precede the warm-up.
-      Path first = rig.work.resolve(fileName() + ".jfr");
-      command.add("-XX:StartFlightRecording=settings=profile,duration=1s,filename=" + first);
     }
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(rig.work.resolve(fileName())));
     OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));

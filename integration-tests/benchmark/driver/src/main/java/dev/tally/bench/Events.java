@@ -1,149 +1,166 @@
 package dev.tally.bench;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.tally.bench.contender.EventShape;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
+import java.util.UUID;
 
-/** Makes a workload's events, the same ones for every contender, and keeps their true totals. */
+/** One stretch of a workload's events. The same arguments always give the same events. */
 final class Events {
   /** Keys outside the workload's own, whose counts show when single events become visible. */
   static final int PROBES = 8;
 
-  /** Each counter has its own field. The second sums the bytes, and the others count. */
-  private static final List<String> FIELDS = List.of("user", "page", "city");
-
   private static final int REPEAT_ONE_IN = 20;
-  private static final int SPREAD_MILLIS = 10_000;
+  private static final int DISORDER_MILLIS = 2_000;
+  private static final int WARM_UP = -1;
+  private static final int SWEEP = -2;
 
-  /** The minute in which all the events fall. */
-  final Instant minute = Instant.now().truncatedTo(ChronoUnit.MINUTES).minusSeconds(60);
+  /** Hears what each event adds, repeats left out. A count adds 100 hundredths. */
+  interface Ledger {
+    void add(int rule, String key, long second, long hundredths);
+  }
+
+  private record Key(String value, String name) {}
+
+  final int count;
 
   private final Workload workload;
-  private final SplittableRandom random = new SplittableRandom(1);
-  private final int[] keys = new int[FIELDS.size()];
-  private final long[][] totals = new long[FIELDS.size()][];
-  private final double[] zipf;
+  private final List<EventShape.Rule> rules;
+  private final Ledger ledger;
+  private final EventText text;
+  private final SplittableRandom random;
+  private final long startMillis;
+  private final long spanMillis;
+  private final int firstKey;
+  private final boolean isSweep;
+  private final Key[][] keys;
+  private final double[][] cumulativeWeights;
   private final byte[][] recent = new byte[1024][];
-  private final StringBuilder json = new StringBuilder();
+  private long position;
   private long made;
+  private long cents;
 
-  Events(Workload workload) {
+  private Events(
+      Workload workload, int round, int count, Instant start, Duration span, Ledger ledger) {
     this.workload = workload;
-    for (int field = 0; field < keys.length; field++) {
-      keys[field] = (workload.keys() + keys.length - 1 - field) / keys.length;
-      totals[field] = new long[keys[0] + PROBES];
-    }
-    zipf = new double[workload.zipf() ? keys[0] : 0];
-    for (int rank = 0; rank < zipf.length; rank++) {
-      zipf[rank] = (rank == 0 ? 0 : zipf[rank - 1]) + 1.0 / (rank + 1);
+    this.count = count;
+    this.ledger = ledger;
+    rules = workload.shape.rules;
+    text = new EventText(workload.shape);
+    random = new SplittableRandom(round);
+    isSweep = round == SWEEP;
+    startMillis = start.toEpochMilli();
+    spanMillis = span.toMillis();
+    firstKey = 1_000_000 * (workload.keysRecur() ? 1 : round - WARM_UP + 1);
+    keys = new Key[rules.size()][];
+    cumulativeWeights = new double[rules.size()][];
+    for (int rule = 0; rule < rules.size(); rule++) {
+      int among = workload.keysOf(rule);
+      keys[rule] = new Key[among + PROBES];
+      cumulativeWeights[rule] = new double[among];
+      Arrays.setAll(cumulativeWeights[rule], rank -> workload.popularity.weight(rank, among));
+      for (int rank = 1; rank < among; rank++) {
+        cumulativeWeights[rule][rank] += cumulativeWeights[rule][rank - 1];
+      }
     }
   }
 
-  /**
-   * The definitions of {@code count} counters, of which the first three match. They come ten to an
-   * event type, so seven others see each event and filter it out.
-   */
-  static List<String> counters(int count) {
-    List<String> counters =
-        new ArrayList<>(
-            List.of(
-                "{'name': 'by_user', 'template': 'user:{user}', 'eventType': 'view'}",
-                "{'name': 'by_page', 'template': 'page:{page}', 'eventType': 'view', 'aggregation': 'sum', 'valueField': 'bytes'}",
-                "{'name': 'by_city', 'template': 'city:{city}', 'eventType': 'view'}"));
-    String other =
-        "{'name': 'other%1$d', 'template': 'other%1$d:{user}', 'eventType': '%2$s', 'filter': [{'field': 'device', 'op': 'eq', 'value': 'device%1$d'}]}";
-    for (int i = counters.size(); i < count; i++) {
-      counters.add(other.formatted(i, i < 10 ? "view" : "type" + i / 10));
-    }
-    return counters;
+  /** Each round follows the one before in time. Its keys are new, unless the workload's recur. */
+  static Events timed(Workload workload, int round, int count, Ledger ledger) {
+    Instant start = workload.start().plus(workload.span().multipliedBy(round));
+    return new Events(workload, round, count, start, workload.span(), ledger);
+  }
+
+  /** As dense as {@code timed} events would be, and over two days before they start. */
+  static Events warmUp(Workload workload, int count, int timed, Ledger ledger) {
+    Duration span = workload.span().multipliedBy(count).dividedBy(timed);
+    Instant start = workload.start().minus(Duration.ofDays(2)).minus(span);
+    return new Events(workload, WARM_UP, count, start, span, ledger);
+  }
+
+  /** Events that touch every recurring key once, at the moment when the timed ones start. */
+  static Events sweep(Workload workload, Ledger ledger) {
+    return new Events(workload, SWEEP, workload.keysOf(0), workload.start(), Duration.ZERO, ledger);
   }
 
   /** With ids, one event in twenty repeats a recent one. */
   byte[] next() {
-    if (workload.ids() && made >= recent.length && random.nextInt(REPEAT_ONE_IN) == 0) {
+    position++;
+    if (isSweep) {
+      int rank = (int) made;
+      return event(rank, rank % workload.keysOf(1), rank % workload.keysOf(2));
+    }
+    if (workload.hasIds() && made >= recent.length && random.nextInt(REPEAT_ONE_IN) == 0) {
       return recent[random.nextInt(recent.length)];
     }
-    return event(draw(keys[0]), draw(keys[1]), draw(keys[2]));
+    int first = draw(0);
+    return switch (workload.shape) {
+      case VIEW -> event(first, draw(1), draw(2));
+      case PAYMENT -> event(first, draw(1), first);
+      case FLIGHT -> event(first);
+    };
   }
 
-  /** Events that touch every key once. */
-  List<byte[]> sweep() {
-    return IntStream.range(0, keys[0]).mapToObj(i -> event(i, i % keys[1], i % keys[2])).toList();
+  /** Makes all the events for the ledger alone. */
+  void skipAll() {
+    for (int i = 0; i < count; i++) {
+      next();
+    }
   }
 
-  /** An event that adds 1 to {@link #probeKey}. */
+  /** A view that adds 1 to {@link #probeKey}. */
   byte[] probe(int probe) {
-    return event(keys[0] + probe, 0, 0);
+    return event(workload.keysOf(0) + probe, 0, 0);
   }
 
   String probeKey(int probe) {
-    return FIELDS.get(0) + ":" + (keys[0] + probe);
+    return key(0, workload.keysOf(0) + probe).name;
   }
 
-  long bytes() {
-    return Arrays.stream(totals[1]).sum();
+  /** The midnight by which every window of this stretch has ended. */
+  Instant lastMidnight() {
+    return Instant.ofEpochMilli(startMillis + spanMillis)
+        .truncatedTo(ChronoUnit.DAYS)
+        .plus(Duration.ofDays(1));
   }
 
-  /** Throws unless these are the totals of exactly the events made so far. */
-  void check(String what, Map<String, Long> stored) {
-    int expected = 0;
-    for (int field = 0; field < totals.length; field++) {
-      for (int value = 0; value < totals[field].length; value++) {
-        if (totals[field][value] > 0) {
-          expected++;
-          String key = FIELDS.get(field) + ":" + value;
-          long found = stored.getOrDefault(key, 0L);
-          if (found != totals[field][value]) {
-            throw new IllegalStateException(
-                "%s has %d for %s, and the true total is %d."
-                    .formatted(what, found, key, totals[field][value]));
-          }
-        }
-      }
-    }
-    if (stored.size() != expected) {
-      throw new IllegalStateException(
-          "%s has %d keys, and the events made %d.".formatted(what, stored.size(), expected));
-    }
+  /** The sum of the amounts so far, repeats left out. */
+  long cents() {
+    return cents;
   }
 
-  private int draw(int among) {
-    if (!workload.zipf()) {
-      return random.nextInt(among);
-    }
-    int found = Arrays.binarySearch(zipf, 0, among, random.nextDouble() * zipf[among - 1]);
+  private int draw(int rule) {
+    double[] weights = cumulativeWeights[rule];
+    int found = Arrays.binarySearch(weights, random.nextDouble() * weights[weights.length - 1]);
     return found < 0 ? -found - 1 : found;
   }
 
-  private byte[] event(int user, int page, int city) {
-    int bytes = 1 + random.nextInt(5_000);
-    totals[0][user]++;
-    totals[1][page] += bytes;
-    totals[2][city]++;
-    json.setLength(0);
-    json.append("{\"type\":\"view\",\"time\":")
-        .append(minute.toEpochMilli() + random.nextInt(SPREAD_MILLIS));
-    if (workload.ids()) {
-      // An odd multiplier keeps ids unique and scatters them, as UUIDs are.
-      json.append(",\"source\":\"web\",\"id\":\"")
-          .append(Long.toHexString(made * 0x9E3779B97F4A7C15L))
-          .append('"');
+  private Key key(int rule, int rank) {
+    if (keys[rule][rank] == null) {
+      String field = rules.get(rule).field();
+      String value = field.substring(0, 1) + (firstKey + rank);
+      keys[rule][rank] = new Key(value, field + ":" + value);
     }
-    json.append(",\"data\":{\"user\":")
-        .append(user)
-        .append(",\"page\":")
-        .append(page)
-        .append(",\"city\":")
-        .append(city);
-    json.append(",\"bytes\":").append(bytes).append(",\"device\":\"phone\"}}");
-    byte[] event = json.toString().getBytes(ISO_8859_1);
+    return keys[rule][rank];
+  }
+
+  private byte[] event(int... ranks) {
+    long due = (long) ((double) spanMillis * position / count);
+    long millis = startMillis + Math.max(0, due - 1 - random.nextInt(DISORDER_MILLIS));
+    long amount = 1L + random.nextInt(workload.shape == EventShape.FLIGHT ? 500_000 : 50_000);
+    cents += amount;
+    String[] values = new String[ranks.length];
+    for (int rule = 0; rule < ranks.length; rule++) {
+      Key key = key(rule, ranks[rule]);
+      values[rule] = key.value;
+      ledger.add(rule, key.name, millis / 1000, rules.get(rule).isSum() ? amount : 100);
+    }
+    UUID id = workload.hasIds() ? new UUID(random.nextLong(), random.nextLong()) : null;
+    byte[] event = text.of(millis, id, values, amount, random);
     recent[(int) (made++ % recent.length)] = event;
     return event;
   }

@@ -3,9 +3,9 @@ package dev.tally.bench;
 import dev.tally.kafka.Topics;
 import dev.tally.settings.Settings;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -24,6 +24,8 @@ final class Feed implements AutoCloseable {
   private @Nullable KafkaProducer<byte[], byte[]> live;
   private boolean holding;
   private long sent;
+  private long cents;
+  private Instant closedThrough = Instant.EPOCH;
 
   Feed(Settings settings) {
     this.settings = settings;
@@ -46,15 +48,52 @@ final class Feed implements AutoCloseable {
     return sent;
   }
 
-  void hold(int count, Supplier<byte[]> events) {
+  /** The sum of the amounts in all the stretches that were held. */
+  long cents() {
+    return cents;
+  }
+
+  /** Every window that ends by this time has had its last event, and a later one. */
+  Instant closedThrough() {
+    return closedThrough;
+  }
+
+  /** Holds a whole stretch, and what closes it. */
+  void hold(Events events) {
+    holdOpen(events);
+    holdClosing(events);
+  }
+
+  /** Holds a stretch whose windows stay open. */
+  void holdOpen(Events events) {
+    for (int i = 0; i < events.count; i++) {
+      hold(sent / RUN_TO_ONE_PARTITION, events.next());
+    }
+    cents += events.cents();
+    held.flush();
+  }
+
+  /**
+   * Holds, for each partition, one event from the day after a stretch. It takes a watermark past
+   * every window at once, so a writer that fires at a window's end never waits for time to pass.
+   */
+  void holdClosing(Events events) {
+    closedThrough = events.lastMidnight();
+    for (int partition = 0; partition < settings.kafka().partitions(); partition++) {
+      hold(partition, EventText.tick(closedThrough.plusSeconds(60)));
+    }
+    held.flush();
+  }
+
+  private void hold(long lane, byte[] event) {
     if (!holding) {
+      if (live != null) {
+        live.flush();
+      }
       held.beginTransaction();
       holding = true;
     }
-    for (int i = 0; i < count; i++) {
-      send(held, sent / RUN_TO_ONE_PARTITION, events.get());
-    }
-    held.flush();
+    send(held, lane, event);
   }
 
   /** Makes all that is held visible at once. It fails if any of it was not written. */

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -33,40 +35,58 @@ final class Freshness implements WriteRuns.Measurement<Histogram> {
     lasting = SETTLE_NANOS + (long) (rig.options.seconds(12) * SECOND);
   }
 
+  /** How stale a stock writer's totals get by its trigger alone, before any time for writing. */
+  static String atBest(WriterKind stock) {
+    return stock.triggerSeconds == 0
+        ? "An event waits up to 65 s for its minute's total, and up to a day for its day's"
+        : "An event waits up to %d s for its totals to be sent".formatted(stock.triggerSeconds);
+  }
+
   /** The delays, in milliseconds. */
   @Override
-  public Histogram of(WriteRuns.Warm warm) throws Exception {
+  public Optional<Histogram> of(WriteRuns.Warm warm) throws Exception {
+    Workload hot = Workload.HOT;
+    // So many that their own times pass as fast as the clock.
+    Events events = Events.timed(hot, 0, (int) (rate * hot.span().toSeconds()), warm.totals());
+    int year = hot.start().atZone(ZoneOffset.UTC).getYear();
     List<BoundStatement> selects =
         IntStream.range(0, Events.PROBES)
-            .mapToObj(
-                probe -> warm.job().select(warm.events().probeKey(probe), warm.events().minute))
+            .mapToObj(probe -> warm.job().select(events.probeKey(probe), year))
             .toList();
-    warm.feed().publish(0, warm.events().next());
+    warm.feed().publish(0, events.next());
     Meter meter = new Meter(rig, warm.jvm(), "fresh");
     long began = System.nanoTime();
     CompletableFuture<Void> published =
         CompletableFuture.runAsync(
-            () -> publish(warm, began), task -> new Thread(task, "publisher").start());
+            () -> publish(warm.feed(), events, began),
+            task -> new Thread(task, "publisher").start());
     Histogram delays = watch(selects, began, published);
-    meter.end(
-        "p50 %d ms, p99 %d ms at %,.0f events/s"
-            .formatted(delays.getValueAtPercentile(50), delays.getValueAtPercentile(99), rate));
+    // The freshest trigger has the stock writer's own label.
+    WriterKind writer = warm.writer();
+    meter
+        .stop()
+        .print(
+            writer.triggerSeconds > 1 ? writer.toString() : writer.lineLabel(),
+            "p50 %d ms, p99 %d ms at %,.0f events/s"
+                .formatted(delays.getValueAtPercentile(50), delays.getValueAtPercentile(99), rate));
     published.join();
+    warm.feed().holdClosing(events);
+    warm.feed().release();
     warm.awaitStored();
-    return delays;
+    return Optional.of(delays);
   }
 
-  private void publish(WriteRuns.Warm warm, long began) {
-    long events = 0;
+  private void publish(Feed feed, Events events, long began) {
+    long sent = 0;
     long probes = 0;
     while (probes < lasting / PROBE_NANOS) {
       long elapsed = Math.min(System.nanoTime() - began, lasting - 1);
-      for (; events < rate * elapsed / SECOND; events++) {
-        warm.feed().publish(events, warm.events().next());
+      for (; sent < rate * elapsed / SECOND; sent++) {
+        feed.publish(sent, events.next());
       }
       for (; probes * PROBE_NANOS <= elapsed; probes++) {
         int key = (int) (probes % Events.PROBES);
-        warm.feed().publish(key, warm.events().probe(key));
+        feed.publish(key, events.probe(key));
       }
       LockSupport.parkNanos(TICK_NANOS);
     }
@@ -90,8 +110,10 @@ final class Freshness implements WriteRuns.Measurement<Histogram> {
               .map(select -> rig.cql().executeAsync(select).toCompletableFuture())
               .toList();
       for (int key = 0; key < Events.PROBES; key++) {
-        Row row = answers.get(key).join().one();
-        long visible = row == null ? 0 : ((Number) requireNonNull(row.getObject(0))).longValue();
+        long visible = 0;
+        for (Row row : answers.get(key).join().currentPage()) {
+          visible += ((Number) requireNonNull(row.getObject(0))).longValue();
+        }
         long elapsed = System.nanoTime() - began;
         for (; seen[key] < visible; seen[key]++) {
           long due = (seen[key] * Events.PROBES + key) * PROBE_NANOS;

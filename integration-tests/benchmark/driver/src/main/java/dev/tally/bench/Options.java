@@ -36,12 +36,12 @@ final class Options {
 
   @Option(
       names = "--equal-events",
-      description = "Give the stock writer the whole stream, however long it takes.")
+      description = "Changes nothing: every contender gets the same events.")
   boolean equalEvents;
 
   @Option(
       names = "--profile",
-      description = "Record each measurement with JFR, and print the hottest frames.")
+      description = "Profile the contender and the local store, and print the hottest frames.")
   boolean profile;
 
   @Option(
@@ -71,7 +71,7 @@ final class Options {
   @Option(
       names = "--fresh-rate",
       paramLabel = "N",
-      description = "Events/s for fresh, up to 1000000. Default: half the stock writer's top rate.")
+      description = "Events/s for fresh, up to 1000000. Default: 7000.")
   int freshRate;
 
   @Option(
@@ -105,6 +105,11 @@ final class Options {
     within(problems, "--p99", p99Millis, "1", "1000");
     within(problems, "--fresh-rate", freshRate, "0", "1000000");
     return problems;
+  }
+
+  /** Zero also asks for the default. */
+  int freshRate() {
+    return freshRate == 0 ? 7_000 : freshRate;
   }
 
   boolean needsRedis() {

@@ -2,68 +2,87 @@ package dev.tally.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import com.sun.tools.attach.AgentInitializationException;
+import com.sun.tools.attach.AgentLoadException;
+import com.sun.tools.attach.AttachNotSupportedException;
+import com.sun.tools.attach.VirtualMachine;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordedFrame;
-import jdk.jfr.consumer.RecordedThread;
-import jdk.jfr.consumer.RecordingFile;
 
-/** The hottest places in a JFR recording, by samples of running Java code. */
+/** Samples the CPU of a JVM that this run started, with async-profiler. */
 final class Profile {
-  private Profile() {}
+  private final Path library;
+  private final ProcessHandle jvm;
+  private final Path file;
 
-  static String summary(Path file) throws IOException {
-    Map<String, Integer> threads = new HashMap<>();
-    Map<String, Integer> tops = new HashMap<>();
-    Map<String, Integer> owns = new HashMap<>();
-    try (RecordingFile recording = new RecordingFile(file)) {
-      while (recording.hasMoreEvents()) {
-        RecordedEvent event = recording.readEvent();
-        if (event.getEventType().getName().equals("jdk.ExecutionSample")
-            && event.getStackTrace() != null) {
-          List<String> stack =
-              event.getStackTrace().getFrames().stream()
-                  .filter(frame -> !frame.getMethod().isHidden())
-                  .map(Profile::name)
-                  .toList();
-          RecordedThread sampled = event.getThread("sampledThread");
-          String thread =
-              String.valueOf(sampled == null ? null : sampled.getJavaName()).replaceAll("\\d+", "");
-          threads.merge(thread.substring(0, Math.min(70, thread.length())), 1, Integer::sum);
-          tops.merge(stack.stream().findFirst().orElse("(none)"), 1, Integer::sum);
-          owns.merge(
-              stack.stream()
-                  .filter(name -> name.startsWith("dev.tally."))
-                  .findFirst()
-                  .orElse("(none)"),
-              1,
-              Integer::sum);
-        }
+  /** Begins. The stacks go to the file, collapsed, as flame graph tools read them. */
+  Profile(BenchServers rig, ProcessHandle jvm, Path file) throws IOException {
+    this.jvm = jvm;
+    this.file = file;
+    library = rig.work.resolve("libasyncProfiler.so");
+    if (!Files.exists(library)) {
+      String platform = System.getProperty("os.arch").equals("aarch64") ? "arm64" : "x64";
+      try (InputStream packed =
+          Profile.class.getResourceAsStream("/linux-" + platform + "/libasyncProfiler.so")) {
+        Files.copy(packed, library);
       }
+    }
+    // This timer needs no right to the kernel's performance counters.
+    command("start,event=itimer,interval=4ms,threads");
+  }
+
+  /** Ends, and gives the hottest places. The JVM's own code is in packages with this prefix. */
+  String end(String ownPrefix) throws IOException {
+    command("stop,collapsed,dot,file=" + file);
+    Map<String, Long> threads = new HashMap<>();
+    Map<String, Long> tops = new HashMap<>();
+    Map<String, Long> owns = new HashMap<>();
+    for (String line : Files.readAllLines(file)) {
+      int space = line.lastIndexOf(' ');
+      long samples = Long.parseLong(line.substring(space + 1));
+      List<String> stack = List.of(line.substring(0, space).split(";", -1));
+      String thread = stack.get(0).replaceAll("^\\[| ?tid=\\d+]$|\\d+", "");
+      threads.merge(thread.substring(0, Math.min(70, thread.length())), samples, Long::sum);
+      tops.merge(stack.get(stack.size() - 1), samples, Long::sum);
+      String own =
+          stack.stream()
+              .filter(frame -> frame.startsWith(ownPrefix) && !frame.contains("$$Lambda"))
+              .reduce("(none)", (outer, inner) -> inner);
+      owns.merge(own, samples, Long::sum);
     }
     return file
         + "\n"
-        + hottest("Threads", threads, 6)
+        + hottest("Threads", threads, 8)
         + hottest("Top frames", tops, 15)
-        + hottest("Nearest frames of this project", owns, 15);
+        + hottest("Nearest frames of " + ownPrefix, owns, 15);
   }
 
-  private static String name(RecordedFrame frame) {
-    return frame.getMethod().getType().getName() + "." + frame.getMethod().getName();
+  private void command(String text) throws IOException {
+    try {
+      VirtualMachine attached = VirtualMachine.attach(String.valueOf(jvm.pid()));
+      try {
+        attached.loadAgentPath(library.toString(), text);
+      } finally {
+        attached.detach();
+      }
+    } catch (AttachNotSupportedException | AgentLoadException | AgentInitializationException e) {
+      throw new IOException("Cannot profile into " + file + ": " + e.getMessage(), e);
+    }
   }
 
-  private static String hottest(String title, Map<String, Integer> samples, int limit) {
-    int all = samples.values().stream().mapToInt(Integer::intValue).sum();
+  private static String hottest(String title, Map<String, Long> samples, int limit) {
+    long all = samples.values().stream().mapToLong(Long::longValue).sum();
     return title
         + ", of "
         + all
         + " samples\n"
         + samples.entrySet().stream()
-            .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
             .limit(limit)
             .map(place -> "%6.1f%%  %s\n".formatted(100.0 * place.getValue() / all, place.getKey()))
             .collect(joining());

@@ -102,7 +102,7 @@ final class Report {
 
   /** The terminal may not be set to UTF-8. */
   private static String ascii(String cell) {
-    return cell.replace("×", "x").replace("≥", ">=").replace("≤", "<=");
+    return cell.replace("×", "x").replace("≥", ">=").replace("≤", "<=").replace("µ", "u");
   }
 
   void write(Path folder) throws IOException {

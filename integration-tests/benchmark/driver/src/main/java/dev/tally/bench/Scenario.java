@@ -4,6 +4,9 @@ import java.util.Locale;
 
 /** The rows of the table, in the order in which they run. */
 enum Scenario {
+  PAYMENTS,
+  HISTORY,
+  SUSTAINED,
   HOT,
   COUNTERS,
   IDS,

@@ -1,37 +1,37 @@
 package dev.tally.bench;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import dev.tally.bench.contender.EventShape;
 import dev.tally.bench.contender.Message;
 import dev.tally.kafka.Topics;
 import dev.tally.settings.Settings;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 
 /**
- * The stock writer, or with {@code ceiling} the job that only parses. The writer records no
- * progress, so its events count as stored at its last acknowledged write, once it has gone quiet.
+ * The stock writer, the tuned one, or the job that only parses. A writer records no progress, so
+ * its events count as stored at its last acknowledged write, once every sink has the closing
+ * watermark.
  */
 final class StockSubmission implements WriteJob {
-  /** Twice the time between two firings. */
-  private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(2);
-
   private static final int REQUESTS_FOR_EACH_SINK = 128;
 
   private final Contender jvm;
   private final Tables tables;
   private final Settings settings;
+  private final WriterKind writer;
+  private final EventShape shape;
   private final boolean ceiling;
-  private long eventsSeen;
-  private long eventsSeenAt;
 
-  StockSubmission(Contender jvm, Tables tables, Settings settings, boolean ceiling) {
+  StockSubmission(
+      Contender jvm, Tables tables, Settings settings, WriterKind writer, EventShape shape) {
     this.jvm = jvm;
     this.tables = tables;
     this.settings = settings;
-    this.ceiling = ceiling;
+    this.writer = writer;
+    this.shape = shape;
+    ceiling = writer == WriterKind.CEILING;
   }
 
   @Override
@@ -43,6 +43,9 @@ final class StockSubmission implements WriteJob {
     Message job =
         command
             .with("ceiling", ceiling)
+            .with("shape", shape)
+            .with("tuned", writer == WriterKind.TUNED)
+            .with("triggerSeconds", writer.triggerSeconds)
             .with("topic", Topics.events(settings.kafka()))
             .with("dedupeWindow", settings.rollup().dedupeWindow())
             .withAll("kafka.", BenchServers.kafkaProperties(settings))
@@ -66,42 +69,34 @@ final class StockSubmission implements WriteJob {
   }
 
   @Override
-  public Optional<Long> storedAt(long events, Message status) {
+  public Optional<Long> storedAt(Feed feed, Message status) {
     long now = System.nanoTime();
-    if (status.number("events") != eventsSeen) {
-      eventsSeen = status.number("events");
-      eventsSeenAt = now;
-    }
-    if (eventsSeen < events) {
+    if (status.number("events") < feed.sent()) {
       return Optional.empty();
     }
     if (ceiling) {
       return Optional.of(now);
     }
-    long quiet = status.number("quietNanos");
     boolean isDone =
-        status.number("writesUnderWay") == 0 && Math.min(quiet, now - eventsSeenAt) > QUIET_NANOS;
-    return isDone ? Optional.of(now - quiet) : Optional.empty();
+        status.number("watermarkMillis") >= feed.closedThrough().toEpochMilli()
+            && status.number("writesUnderWay") == 0;
+    return isDone ? Optional.of(now - status.number("quietNanos")) : Optional.empty();
   }
 
   @Override
-  public void check(Events events, Message status) {
+  public void check(TrueTotals totals, Feed feed, Message status) {
     if (!ceiling) {
-      tables
-          .stockTotals()
-          .forEach((table, totals) -> events.check("The stock " + table + " table", totals));
-    } else if (status.number("bytesSeen") != events.bytes()) {
+      tables.checkStock(writer.toString(), totals, shape);
+    } else if (status.number("centsSeen") != feed.cents()) {
       throw new IllegalStateException(
-          "The ceiling summed %d bytes, and the true total is %d."
-              .formatted(status.number("bytesSeen"), events.bytes()));
+          "The ceiling summed %d cents, and the true total is %d."
+              .formatted(status.number("centsSeen"), feed.cents()));
     }
   }
 
   @Override
-  public BoundStatement select(String key, Instant minute) {
-    return tables
-        .prepare("SELECT value FROM $ks.minutely WHERE key = ? AND start = ?")
-        .bind(key, minute);
+  public BoundStatement select(String key, int year) {
+    return tables.prepare("SELECT value FROM $ks.minutely WHERE key = ?").bind(key);
   }
 
   @Override

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import dev.tally.bench.TrueTotals.StoredRow;
+import dev.tally.bench.contender.EventShape;
 import dev.tally.bucket.Grain;
+import java.math.BigDecimal;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** The driver's own view of a keyspace: Tally's buckets, and the three stock tables beside them. */
 final class Tables {
@@ -45,28 +49,45 @@ final class Tables {
         .forEach(CompletableFuture::join);
   }
 
-  /** Every key's total, in each of Tally's grains. */
-  Map<String, Map<String, Long>> tallyTotals() {
-    Map<String, Map<String, Long>> totals = new HashMap<>();
-    Stream.of(Grain.values()).forEach(grain -> totals.put(grain.label(), new HashMap<>()));
-    for (Row row : cql.execute("SELECT grain, key, value FROM " + keyspace + ".buckets")) {
-      requireNonNull(totals.get(row.getString(0)))
-          .merge(
-              row.getString(1), requireNonNull(row.getBigDecimal(2)).longValueExact(), Long::sum);
-    }
-    return totals;
+  /** Throws unless Tally's table holds the true totals in each grain. */
+  void checkBuckets(String writer, TrueTotals totals) {
+    totals.check(
+        writer,
+        Stream.of(Grain.values()).map(Grain::seconds).toList(),
+        scan("key, start, value, grain", "buckets")
+            .map(
+                row ->
+                    stored(
+                        row,
+                        Grain.ofLabel(requireNonNull(row.getString(3))).seconds(),
+                        requireNonNull(row.getBigDecimal(2)))));
   }
 
-  /** Every key's total, in each stock table. */
-  Map<String, Map<String, Long>> stockTotals() {
-    Map<String, Map<String, Long>> totals = new HashMap<>();
-    for (String table : STOCK.keySet()) {
-      Map<String, Long> byKey = new HashMap<>();
-      for (Row row : cql.execute("SELECT key, value FROM " + keyspace + "." + table)) {
-        byKey.merge(row.getString(0), row.getLong(1), Long::sum);
-      }
-      totals.put(table, byKey);
-    }
-    return totals;
+  /** Throws unless each stock table holds the true totals. Its sums are in cents. */
+  void checkStock(String writer, TrueTotals totals, EventShape shape) {
+    List<String> summed =
+        shape.rules.stream().filter(EventShape.Rule::isSum).map(EventShape.Rule::field).toList();
+    STOCK.forEach(
+        (table, seconds) ->
+            totals.check(
+                writer,
+                List.of(seconds),
+                scan("key, start, value", table)
+                    .map(
+                        row -> {
+                          String field = requireNonNull(row.getString(0)).split(":", -1)[0];
+                          int scale = summed.contains(field) ? 2 : 0;
+                          return stored(row, seconds, BigDecimal.valueOf(row.getLong(2), scale));
+                        })));
+  }
+
+  private Stream<Row> scan(String columns, String table) {
+    return StreamSupport.stream(
+        cql.execute("SELECT " + columns + " FROM " + keyspace + "." + table).spliterator(), false);
+  }
+
+  private static StoredRow stored(Row row, int widthSeconds, BigDecimal value) {
+    long start = requireNonNull(row.getInstant(1)).getEpochSecond();
+    return new StoredRow(requireNonNull(row.getString(0)), widthSeconds, start, value);
   }
 }

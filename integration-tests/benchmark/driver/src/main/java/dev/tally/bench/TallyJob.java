@@ -11,8 +11,6 @@ import dev.tally.store.InputPosition;
 import dev.tally.store.StoreHead;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,7 +34,7 @@ final class TallyJob implements WriteJob {
 
   @Override
   public void start(Message command) throws IOException {
-    tables.empty(List.of("buckets", "counter_keys", "progress"));
+    tables.empty(List.of("buckets", "counter_keys", "counter_periods", "progress"));
     if (!commits.replaceHead(commits.head().join().orElseThrow(), StoreHead.FIRST).join()) {
       throw new IllegalStateException(
           "An earlier job is still writing to " + tables.keyspace + ".");
@@ -45,7 +43,8 @@ final class TallyJob implements WriteJob {
   }
 
   @Override
-  public Optional<Long> storedAt(long events, Message status) {
+  public Optional<Long> storedAt(Feed feed, Message status) {
+    long events = feed.sent();
     if (status.number("events") < events) {
       return Optional.empty();
     }
@@ -60,18 +59,16 @@ final class TallyJob implements WriteJob {
   }
 
   @Override
-  public void check(Events events, Message status) {
-    tables
-        .tallyTotals()
-        .forEach((grain, totals) -> events.check("Tally's " + grain + " grain", totals));
+  public void check(TrueTotals totals, Feed feed, Message status) {
+    tables.checkBuckets(jvm.label, totals);
   }
 
   @Override
-  public BoundStatement select(String key, Instant minute) {
+  public BoundStatement select(String key, int year) {
     return tables
         .prepare(
             "SELECT value FROM $ks.buckets WHERE counter_id = 1 AND key = ? AND period = ? AND grain = '15m'")
-        .bind(key, minute.atZone(ZoneOffset.UTC).getYear());
+        .bind(key, year);
   }
 
   @Override

@@ -1,24 +1,122 @@
 package dev.tally.bench;
 
-/**
- * A stream of events for the writers.
- *
- * @param keys how many keys the three counters can make between them
- * @param events how many are timed, at scale 1
- * @param stockEvents the start of the stream that takes the stock writer about as long
- */
-record Workload(String name, int keys, boolean zipf, boolean ids, int events, int stockEvents) {
-  static final Workload HOT = new Workload("hot", 10_000, true, false, 6_000_000, 200_000);
-  static final Workload IDS = new Workload("ids", 10_000, true, true, 500_000, 100_000);
-  static final Workload WIDE = new Workload("wide", 1_000_000, false, false, 10_000, 10_000);
-  static final Workload FORTY = new Workload("forty", 40, false, false, 1_000_000, 1_000_000);
-  static final Workload TENTH_OF_EVENTS =
-      new Workload("tenth-of-events", HOT.keys, true, false, HOT.events / 10, 0);
-  static final Workload TENTH_OF_KEYS =
-      new Workload("tenth-of-keys", HOT.keys / 10, true, false, HOT.events / 10, 0);
+import static dev.tally.bench.contender.EventShape.FLIGHT;
+import static dev.tally.bench.contender.EventShape.PAYMENT;
+import static dev.tally.bench.contender.EventShape.VIEW;
+
+import dev.tally.bench.contender.EventShape;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** A stream of events for the writers. Counts of events are those of scale 1. */
+enum Workload {
+  PAYMENTS(PAYMENT, 222_000, Popularity.UNIFORM, 200_000, 30_000),
+  HISTORY(FLIGHT, 4_000, Popularity.FLEET, 336_776, 80_000),
+  HOT(VIEW, 10_000, Popularity.ZIPF, 6_000_000, 1_500_000),
+  IDS(VIEW, 10_000, Popularity.ZIPF, 2_000_000, 400_000),
+  WIDE(VIEW, 1_000_000, Popularity.UNIFORM, 10_000, 5_000),
+  FORTY(VIEW, 40, Popularity.UNIFORM, 1_000_000, 500_000),
+  TENTH_OF_EVENTS(VIEW, HOT.keys, Popularity.ZIPF, HOT.events / 10, 0),
+  TENTH_OF_KEYS(VIEW, HOT.keys / 10, Popularity.ZIPF, HOT.events / 10, 0);
+
+  private static final int PAYING_USERS = 100_000;
+  private static final int LEAST_EVENTS = 500;
+
+  /** How often each of a counter's keys is drawn. */
+  enum Popularity {
+    UNIFORM,
+    ZIPF,
+    /** The busiest aircraft flies about 450 times in the year, and the idlest twice. */
+    FLEET;
+
+    double weight(int rank, int among) {
+      return switch (this) {
+        case UNIFORM -> 1;
+        case ZIPF -> 1.0 / (rank + 1);
+        case FLEET -> Math.exp(-5.3 * rank / among);
+      };
+    }
+  }
+
+  final EventShape shape;
+  final Popularity popularity;
+
+  /** How many keys the counters can make between them. */
+  private final int keys;
+
+  private final int events;
+  private final int warmUpEvents;
+
+  Workload(EventShape shape, int keys, Popularity popularity, int events, int warmUpEvents) {
+    this.shape = shape;
+    this.keys = keys;
+    this.popularity = popularity;
+    this.events = events;
+    this.warmUpEvents = warmUpEvents;
+  }
+
+  /** How many events are timed. */
+  int events(Options options) {
+    return Math.max(LEAST_EVENTS, options.scaled(events));
+  }
+
+  /** A JVM's first turn also has to compile the code, its own and the store's. */
+  int warmUpEvents(Options options, Contender jvm) {
+    return Math.max(LEAST_EVENTS, jvm.isNewTo(name()) ? options.scaled(warmUpEvents) : 0);
+  }
+
+  /** How many keys a counter can make. Each paying user has a card, and the rest are merchants. */
+  int keysOf(int rule) {
+    if (shape == PAYMENT) {
+      return rule == 1 ? keys - 2 * PAYING_USERS : PAYING_USERS;
+    }
+    int rules = shape.rules.size();
+    return (keys + rules - 1 - rule) / rules;
+  }
+
+  boolean hasIds() {
+    return this == PAYMENTS || this == IDS;
+  }
 
   /** Whether a job that has run for a while has met every key. */
   boolean keysRecur() {
-    return keys <= HOT.keys;
+    return shape == VIEW && keys <= HOT.keys;
+  }
+
+  Instant start() {
+    return Instant.parse(shape == FLIGHT ? "2025-01-01T00:00:00Z" : "2025-06-10T12:00:00Z");
+  }
+
+  /** The time that the timed events cover, however many they are. */
+  Duration span() {
+    return shape == FLIGHT ? Duration.ofDays(365) : Duration.ofMinutes(5);
+  }
+
+  /**
+   * The definitions of the shape's own counters, and of {@code idle} more that never match. All
+   * come ten to an event type, so some of the idle ones see each event and filter it out.
+   */
+  List<String> counters(int idle) {
+    List<String> counters = new ArrayList<>();
+    String sum = ", 'aggregation': 'sum', 'valueField': '" + shape.amountField + "'";
+    for (EventShape.Rule rule : shape.rules) {
+      counters.add(
+          "{'name': 'by_%1$s', 'template': '%1$s:{%1$s}', 'eventType': '%2$s'%3$s}"
+              .formatted(rule.field(), shape.type, rule.isSum() ? sum : ""));
+    }
+    String other =
+        "{'name': 'other%1$d', 'template': 'other%1$d:{user}', 'eventType': '%2$s', 'filter': [{'field': 'device', 'op': 'eq', 'value': 'device%1$d'}]}";
+    for (int i = counters.size(); i < shape.rules.size() + idle; i++) {
+      counters.add(other.formatted(i, i < 10 ? shape.type : "type" + i / 10));
+    }
+    return counters;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

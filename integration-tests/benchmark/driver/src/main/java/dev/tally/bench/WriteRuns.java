@@ -10,49 +10,48 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a writer once: starts a job, warms it up, measures it, and checks its totals. */
 final class WriteRuns {
   private static final long POLL_MILLIS = 50;
   private static final Duration PATIENCE = Duration.ofMinutes(5);
-  private static final int LEAST_EVENTS = 500;
+  private static final double NO_LIMIT = Double.POSITIVE_INFINITY;
 
   /** A running job that has stored all that it was sent. */
-  record Warm(Contender jvm, WriteJob job, Events events, Feed feed) {
+  record Warm(WriterKind writer, Contender jvm, WriteJob job, TrueTotals totals, Feed feed) {
     /** Returns the {@link System#nanoTime} at which all that was sent was stored. */
     long awaitStored() throws Exception {
-      long read = 0;
-      long readAt = System.nanoTime();
-      while (System.nanoTime() - readAt < PATIENCE.toNanos()) {
+      return awaitStored(NO_LIMIT).orElseThrow();
+    }
+
+    /** The same, or nothing once it has taken longer than the limit. */
+    Optional<Long> awaitStored(double limitSeconds) throws Exception {
+      long began = System.nanoTime();
+      long work = 0;
+      long workedAt = began;
+      while (System.nanoTime() - workedAt < PATIENCE.toNanos()) {
         Message status = jvm.ask("status");
-        Optional<Long> stored = job.storedAt(feed.sent(), status);
-        if (stored.isPresent()) {
-          return stored.get();
+        Optional<Long> stored = job.storedAt(feed, status);
+        if (stored.isPresent() || (System.nanoTime() - began) / 1e9 > limitSeconds) {
+          return stored;
         }
-        if (status.number("events") > read) {
-          read = status.number("events");
-          readAt = System.nanoTime();
+        if (status.number("events") + status.number("storeWrites") > work) {
+          work = status.number("events") + status.number("storeWrites");
+          workedAt = System.nanoTime();
         }
         Thread.sleep(POLL_MILLIS);
       }
       throw new IllegalStateException(
-          "%s read %d of %d events, and %d minutes later had not stored them all."
-              .formatted(jvm.label, read, feed.sent(), PATIENCE.toMinutes()));
+          "%s has not stored its %d events, and has read and written nothing for %d minutes."
+              .formatted(jvm.label, feed.sent(), PATIENCE.toMinutes()));
     }
   }
 
-  /** What is measured of a warm job. It returns once the job has stored all that it was sent. */
+  /** What is measured of a warm job. */
   interface Measurement<T> {
-    T of(Warm warm) throws Exception;
-  }
-
-  /** Only Tally reports its increments. */
-  record Drain(int events, double seconds, long increments, long storeWrites, long heapMegabytes) {
-    double rate() {
-      return events / seconds;
-    }
+    /** Returns once the job has stored all that it was sent, or with nothing if it gave up. */
+    Optional<T> of(Warm warm) throws Exception;
   }
 
   private final BenchServers rig;
@@ -65,81 +64,80 @@ final class WriteRuns {
 
   /** Times a backlog, from the moment that it becomes visible until its totals are in the store. */
   Drain drain(WriterKind writer, Workload workload) throws Exception {
-    int count = events(writer, workload);
+    Drain drain =
+        writer == WriterKind.STORE_LIMIT
+            ? new StoreLimit(rig, tables()).drain(workload)
+            : drainWithin(NO_LIMIT, writer, workload).orElseThrow();
+    drain.print(writer.lineLabel());
+    return drain;
+  }
+
+  /** The same without printing, or nothing if it takes longer than the limit. */
+  Optional<Drain> drainWithin(double limitSeconds, WriterKind writer, Workload workload)
+      throws Exception {
+    int count = workload.events(rig.options);
     return run(
         writer,
         workload,
         warm -> {
-          warm.feed.hold(count, warm.events::next);
+          warm.feed.hold(Events.timed(workload, 0, count, warm.totals));
           Message before = warm.jvm.ask("status");
-          Meter meter =
-              new Meter(
-                  rig,
-                  warm.jvm,
-                  writer == WriterKind.TALLY_WITH_MANY_COUNTERS ? "counters" : workload.name());
+          StoreTraffic earlier = StoreTraffic.soFar(rig, tables(), before);
+          Meter meter = new Meter(rig, warm.jvm, Drain.profileName(writer, workload));
           long began = System.nanoTime();
           warm.feed.release();
-          double seconds = (warm.awaitStored() - began) / 1e9;
+          Optional<Long> storedAt = warm.awaitStored(limitSeconds);
+          Meter.Cost cost = meter.stop();
           Message after = warm.jvm.ask("status");
-          Function<String, Long> made =
-              name -> after.has(name) ? after.number(name) - before.number(name) : 0L;
-          long heap =
-              meter.end(
-                  "%,.0f events/s (%,d in %.2f s, %d counters, %,d store writes%s)"
-                      .formatted(
-                          count / seconds,
-                          count,
-                          seconds,
-                          writer.counters().size(),
-                          made.apply("storeWrites"),
-                          writer.isTally()
-                              ? " and %,d reads".formatted(made.apply("storeReads"))
-                              : ""));
-          return new Drain(
-              count, seconds, made.apply("increments"), made.apply("storeWrites"), heap);
+          StoreTraffic traffic = StoreTraffic.soFar(rig, tables(), after).since(earlier);
+          long increments =
+              writer.isTally() ? after.number("increments") - before.number("increments") : 0;
+          return storedAt.map(
+              at ->
+                  new Drain(
+                      writer, workload, count, (at - began) / 1e9, increments, traffic, cost));
         });
   }
 
-  <T> T run(WriterKind writer, Workload workload, Measurement<T> measurement) throws Exception {
+  <T> Optional<T> run(WriterKind writer, Workload workload, Measurement<T> measurement)
+      throws Exception {
     Contender jvm = writer.jvm(rig);
-    if (tables == null) {
-      tables = new Tables(rig, !rig.options.tallyOnly);
-    }
-    Settings settings = rig.topics(tables.keyspace, writer.counters());
-    Events events = new Events(workload);
+    Settings settings = rig.topics(tables().keyspace, writer.counters(workload));
+    TrueTotals totals = new TrueTotals();
     Path checkpoints = rig.work.resolve("checkpoints");
-    T result;
+    Optional<T> result;
     try (Feed feed = new Feed(settings);
-        WriteJob job = writer.job(rig, tables, settings)) {
-      // A JVM's first turn also has to compile the code. Every turn has to meet the keys.
-      boolean isCold = jvm.isNewTo(workload.ids() ? "ids" : "no ids");
-      feed.hold(isCold ? events(writer, workload) / 2 : LEAST_EVENTS, events::next);
+        WriteJob job = writer.job(rig, tables(), settings, workload)) {
+      int warmUp = workload.warmUpEvents(rig.options, jvm);
+      feed.hold(Events.warmUp(workload, warmUp, workload.events(rig.options), totals));
       if (workload.keysRecur()) {
-        List<byte[]> sweep = events.sweep();
-        feed.hold(sweep.size(), sweep.iterator()::next);
+        feed.holdOpen(Events.sweep(workload, totals));
       }
       feed.release();
       job.start(
           Message.named("start")
               .with("settings", rig.file(settings))
-              .with("ids", workload.ids())
+              .with("ids", workload.hasIds())
               .withAll("flink.", flinkOptions(checkpoints)));
-      Warm warm = new Warm(jvm, job, events, feed);
+      Warm warm = new Warm(writer, jvm, job, totals, feed);
       warm.awaitStored();
       result = measurement.of(warm);
       Message status = jvm.ask("status");
       jvm.ask("stop");
-      job.check(events, status);
+      if (result.isPresent()) {
+        job.check(totals, feed, status);
+      }
     }
     rig.deleteTopics(settings);
     FolderWrites.delete(checkpoints);
     return result;
   }
 
-  private int events(WriterKind writer, Workload workload) {
-    boolean isCut = writer == WriterKind.STOCK && !rig.options.equalEvents;
-    return Math.max(
-        LEAST_EVENTS, rig.options.scaled(isCut ? workload.stockEvents() : workload.events()));
+  private Tables tables() {
+    if (tables == null) {
+      tables = new Tables(rig, !rig.options.tallyOnly);
+    }
+    return tables;
   }
 
   /** What every job gets alike. */

@@ -1,5 +1,13 @@
 package dev.tally.bench;
 
+import static dev.tally.bench.WriterKind.CEILING;
+import static dev.tally.bench.WriterKind.STOCK_AT_WINDOW_END;
+import static dev.tally.bench.WriterKind.STOCK_EVERY_10_S;
+import static dev.tally.bench.WriterKind.STOCK_EVERY_1_S;
+import static dev.tally.bench.WriterKind.STORE_LIMIT;
+import static dev.tally.bench.WriterKind.TALLY;
+import static dev.tally.bench.WriterKind.TALLY_WITH_MANY_COUNTERS;
+import static dev.tally.bench.WriterKind.TUNED;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -11,14 +19,17 @@ import org.jspecify.annotations.Nullable;
 final class WriteScenarios {
   private static final String RATE = "events/s";
 
-  /** Stands in for half the stock writer's rate when that is neither measured nor given. */
-  private static final int FRESH_RATE_ALONE = 10_000;
+  /** The stock writer, entered with the trigger that is tried first. */
+  private static final WriterKind STOCK = STOCK_AT_WINDOW_END;
+
+  /** What release 0.1.0 did with a year of real flights, on two cores shared with the store. */
+  private static final int RELEASED_HISTORY_RATE = 4_100;
 
   private final BenchServers rig;
   private final Options options;
   private final Report report;
   private final WriteRuns runs;
-  private @Nullable Map<WriterKind, Repeats> hotRates;
+  private @Nullable WriterRace hotRace;
 
   WriteScenarios(BenchServers rig, Report report) {
     this.rig = rig;
@@ -27,47 +38,107 @@ final class WriteScenarios {
     runs = new WriteRuns(rig);
   }
 
+  void payments() throws Exception {
+    WriterRace race = race(Workload.PAYMENTS, List.of(TALLY, STORE_LIMIT, STOCK, TUNED));
+    String title = "Payments: a key for each user and card";
+    againstStock(title, race, 2.5);
+    against("The same, against the store's limit", race, STORE_LIMIT, 0.6);
+    beside("The same, against the tuned writer", race, TUNED);
+    report.draw(title + ", " + RATE, race.rates());
+  }
+
+  void history() throws Exception {
+    WriterRace race = race(Workload.HISTORY, List.of(TALLY, STORE_LIMIT, STOCK));
+    String title = "History: a year of flights, by aircraft";
+    againstStock(title, race, 5);
+    report.ratio(
+        "The same, against release 0.1.0",
+        RATE,
+        tally(race),
+        "Recorded on 2 cores",
+        Repeats.of(RELEASED_HISTORY_RATE),
+        10);
+    beside("The same, against the store's limit", race, STORE_LIMIT);
+    Repeats writes = race.figures(TALLY, drain -> drain.traffic().writes());
+    report.judge(
+        "Store writes of that history",
+        writes.text(),
+        race.stock()
+            .map(stock -> stock + ": " + race.figures(stock, run -> run.traffic().writes()).text())
+            .orElse("-"),
+        "%,.0f".formatted(writes.median()),
+        "≤ 40,000",
+        writes.median() <= 40_000);
+    report.draw(title + ", " + RATE, race.rates());
+  }
+
+  void sustained() throws Exception {
+    Sustained load = new Sustained(rig);
+    List<Double> thirds = runs.run(TALLY, Workload.PAYMENTS, load).orElseThrow();
+    double rate = thirds.size() / thirds.stream().mapToDouble(third -> 1 / third).sum();
+    double held = thirds.get(2) / thirds.get(0);
+    report.judge(
+        "Payments from new users for %.0f s".formatted(load.events() / rate),
+        "%,.0f %s".formatted(rate, RATE),
+        "First third: %,.0f; last: %,.0f".formatted(thirds.get(0), thirds.get(2)),
+        "%.2f×".formatted(held),
+        "≥ 0.8×",
+        held >= 0.8);
+  }
+
   void hot() throws Exception {
-    Map<WriterKind, Repeats> rates = hotRates();
-    String workload = "Hot writes: 10,000 keys (Zipf)";
-    report.ratio(workload, RATE, tally(rates), "Stock", rates.get(WriterKind.STOCK), 3);
-    if (!options.tallyOnly) {
-      report.ratio(
-          "The same, against the ceiling",
-          RATE,
-          tally(rates),
-          "Ceiling",
-          rates.get(WriterKind.CEILING),
-          0.5);
-    }
-    report.draw(workload + ", " + RATE, rates);
+    WriterRace race = hotRace();
+    String title = "Hot writes: 10,000 keys (Zipf)";
+    againstStock(title, race, 4);
+    against("The same, against the tuned writer", race, TUNED, 1);
+    against("The same, against the ceiling", race, CEILING, 0.5);
+    report.draw(title + ", " + RATE, race.rates());
   }
 
   void counters() throws Exception {
-    Map<WriterKind, Repeats> rates = hotRates();
+    WriterRace race = hotRace();
     report.ratio(
         "1,000 counters, the same 3 matching",
         RATE,
-        requireNonNull(rates.get(WriterKind.TALLY_WITH_MANY_COUNTERS)),
+        race.figures(TALLY_WITH_MANY_COUNTERS, Drain::rate),
         "3 counters",
-        tally(rates),
+        tally(race),
         0.9);
   }
 
   void ids() throws Exception {
-    againstStock("Hot writes with ids", Workload.IDS, 1.5);
+    WriterRace race = race(Workload.IDS, List.of(TALLY, STOCK, TUNED));
+    String title = "Hot writes with ids";
+    againstStock(title, race, 1.5);
+    beside("The same, against the tuned writer", race, TUNED);
+    Repeats micros = race.figures(TALLY, Drain::cpuMicros);
+    report.judge(
+        "The job's CPU for an event with an id",
+        micros.values().size() == 1
+            ? "%.1f µs".formatted(micros.median())
+            : "%.1f (%.1f to %.1f) µs".formatted(micros.median(), micros.min(), micros.max()),
+        race.has(TUNED)
+            ? "%s: %.1f".formatted(TUNED, race.figures(TUNED, Drain::cpuMicros).median())
+            : "-",
+        "%.1f µs".formatted(micros.median()),
+        "≤ 8 µs",
+        micros.median() <= 8);
+    report.draw(title + ", " + RATE, race.rates());
   }
 
   void wide() throws Exception {
-    againstStock("Wide writes: 1M keys, uniform", Workload.WIDE, 1);
+    WriterRace race = race(Workload.WIDE, List.of(TALLY, STOCK));
+    String title = "Wide writes: 1M keys, uniform";
+    againstStock(title, race, 1);
+    report.draw(title + ", " + RATE, race.rates());
   }
 
   void forty() throws Exception {
-    WriteRuns.Drain run = runs.drain(WriterKind.TALLY, Workload.FORTY);
-    double percent = 100.0 * run.storeWrites() / run.increments();
+    Drain run = runs.drain(TALLY, Workload.FORTY);
+    double percent = 100.0 * run.traffic().writes() / run.increments();
     report.judge(
         "40 hot keys",
-        "%,d store writes".formatted(run.storeWrites()),
+        "%,d store writes".formatted(run.traffic().writes()),
         "%,d increments".formatted(run.increments()),
         "%.3f%%".formatted(percent),
         "≤ 1%",
@@ -75,97 +146,102 @@ final class WriteScenarios {
   }
 
   void fresh() throws Exception {
-    double rate = freshRate();
+    Freshness freshness = new Freshness(rig, options.freshRate());
     Map<WriterKind, Repeats> p99 =
         Repeats.interleaved(
-            contenders(),
+            options.tallyOnly ? List.of(TALLY) : List.of(TALLY, STOCK_EVERY_1_S, STOCK_EVERY_10_S),
             1,
             writer ->
-                runs.run(writer, Workload.HOT, new Freshness(rig, rate)).getValueAtPercentile(99));
-    String workload = "Freshness at %,.0f events/s".formatted(rate);
-    String own = "p99 " + tally(p99).text() + " ms";
-    Repeats stock = p99.get(WriterKind.STOCK);
-    if (stock == null) {
-      report.note(workload, own, "-", "-");
-    } else {
-      double ratio = tally(p99).median() / stock.median();
-      report.judge(
-          workload,
+                runs.run(writer, Workload.HOT, freshness).orElseThrow().getValueAtPercentile(99));
+    String title = "Freshness at %,d events/s".formatted(options.freshRate());
+    double millis = requireNonNull(p99.get(TALLY)).median();
+    String own = "p99 %,.0f ms".formatted(millis);
+    report.judge(title, own, "-", "%.2f s".formatted(millis / 1e3), "≤ 1.5 s", millis <= 1_500);
+    if (!options.tallyOnly) {
+      for (WriterKind stock : List.of(STOCK_EVERY_1_S, STOCK_EVERY_10_S)) {
+        Repeats other = requireNonNull(p99.get(stock));
+        double ratio = millis / other.median();
+        report.judge(
+            "The same, against the stock writer",
+            own,
+            stock + ": " + other.text(),
+            "%.2f×".formatted(ratio),
+            "≤ 1×",
+            ratio <= 1);
+      }
+      report.note(
+          "The same, not measured",
           own,
-          "Stock: " + stock.text(),
-          "%.2f×".formatted(ratio),
-          "≤ 1×; aim for 1 s",
-          ratio <= 1);
+          STOCK_AT_WINDOW_END + ". " + Freshness.atBest(STOCK_AT_WINDOW_END),
+          "-");
     }
-    report.draw(workload + ", p99 in ms (less is better)", p99);
+    report.draw(title + ", p99 in ms (less is better)", p99);
   }
 
   void growth() throws Exception {
-    WriteRuns.Drain all = runs.drain(WriterKind.TALLY, Workload.HOT);
-    WriteRuns.Drain fewerEvents = runs.drain(WriterKind.TALLY, Workload.TENTH_OF_EVENTS);
-    WriteRuns.Drain fewerKeys = runs.drain(WriterKind.TALLY, Workload.TENTH_OF_KEYS);
+    Drain all = runs.drain(TALLY, Workload.HOT);
+    Drain fewerEvents = runs.drain(TALLY, Workload.TENTH_OF_EVENTS);
+    Drain fewerKeys = runs.drain(TALLY, Workload.TENTH_OF_KEYS);
     tenfold("events", all, fewerEvents);
     tenfold("keys", fewerEvents, fewerKeys);
   }
 
   /** A contender that outgrows its heap ends, and fails the run. */
-  private void tenfold(String what, WriteRuns.Drain large, WriteRuns.Drain small) {
+  private void tenfold(String what, Drain large, Drain small) {
     double ratio = large.seconds() / small.seconds();
     String text = "%.1f s, heap %d MB";
     report.judge(
         "Ten times the " + what,
-        text.formatted(large.seconds(), large.heapMegabytes()),
-        "A tenth: " + text.formatted(small.seconds(), small.heapMegabytes()),
+        text.formatted(large.seconds(), large.cost().heapMegabytes()),
+        "A tenth: " + text.formatted(small.seconds(), small.cost().heapMegabytes()),
         "%.2f×".formatted(ratio),
         "≤ 10×",
         ratio <= 10);
   }
 
-  private double freshRate() throws Exception {
-    if (options.freshRate > 0) {
-      return options.freshRate;
-    }
-    if (options.tallyOnly) {
-      return FRESH_RATE_ALONE;
-    }
-    Repeats stock = hotRates == null ? null : hotRates.get(WriterKind.STOCK);
-    return (stock == null ? runs.drain(WriterKind.STOCK, Workload.HOT).rate() : stock.median()) / 2;
-  }
-
-  /** Two rows share Tally's runs of the hot workload, so their contenders take turns together. */
-  private Map<WriterKind, Repeats> hotRates() throws Exception {
-    if (hotRates == null) {
-      List<WriterKind> writers = new ArrayList<>(List.of(WriterKind.TALLY));
+  /** Two scenarios share Tally's runs of the hot workload, so their writers race together. */
+  private WriterRace hotRace() throws Exception {
+    if (hotRace == null) {
+      List<WriterKind> writers = new ArrayList<>(List.of(TALLY));
       if (options.only.contains(Scenario.COUNTERS)) {
-        writers.add(WriterKind.TALLY_WITH_MANY_COUNTERS);
+        writers.add(TALLY_WITH_MANY_COUNTERS);
       }
-      if (options.only.contains(Scenario.HOT) && !options.tallyOnly) {
-        writers.addAll(List.of(WriterKind.STOCK, WriterKind.CEILING));
+      if (options.only.contains(Scenario.HOT)) {
+        writers.addAll(List.of(STOCK, TUNED, CEILING));
       }
-      hotRates = rates(writers, Workload.HOT);
+      hotRace = race(Workload.HOT, writers);
     }
-    return hotRates;
+    return hotRace;
   }
 
-  private void againstStock(String title, Workload workload, double least) throws Exception {
-    Map<WriterKind, Repeats> rates = rates(contenders(), workload);
-    report.ratio(title, RATE, tally(rates), "Stock", rates.get(WriterKind.STOCK), least);
-    report.draw(title + ", " + RATE, rates);
+  private WriterRace race(Workload workload, List<WriterKind> writers) throws Exception {
+    return WriterRace.run(runs, options, workload, writers);
   }
 
-  private Map<WriterKind, Repeats> rates(List<WriterKind> writers, Workload workload)
-      throws Exception {
-    return Repeats.interleaved(
-        writers, options.repeats, writer -> runs.drain(writer, workload).rate());
+  private void againstStock(String title, WriterRace race, double least) {
+    WriterKind stock = race.stock().orElse(STOCK);
+    report.ratio(title, RATE, tally(race), stock.toString(), race.rates().get(stock), least);
   }
 
-  private List<WriterKind> contenders() {
-    return options.tallyOnly
-        ? List.of(WriterKind.TALLY)
-        : List.of(WriterKind.TALLY, WriterKind.STOCK);
+  private void against(String title, WriterRace race, WriterKind other, double least) {
+    if (race.has(other)) {
+      report.ratio(title, RATE, tally(race), other.toString(), race.rates().get(other), least);
+    }
   }
 
-  private static Repeats tally(Map<WriterKind, Repeats> samples) {
-    return requireNonNull(samples.get(WriterKind.TALLY));
+  /** A ratio that has no target. */
+  private void beside(String title, WriterRace race, WriterKind other) {
+    if (race.has(other)) {
+      Repeats rates = race.figures(other, Drain::rate);
+      report.note(
+          title,
+          tally(race).text() + " " + RATE,
+          other + ": " + rates.text(),
+          "%.2f×".formatted(tally(race).median() / rates.median()));
+    }
+  }
+
+  private static Repeats tally(WriterRace race) {
+    return race.figures(TALLY, Drain::rate);
   }
 }

@@ -6,15 +6,27 @@ import java.util.List;
 
 /** The contenders of the write path. */
 enum WriterKind {
-  TALLY("Tally"),
-  TALLY_WITH_MANY_COUNTERS("Tally, 1,000 counters"),
-  STOCK("Stock writer"),
-  CEILING("Ceiling");
+  TALLY("Tally", 0),
+  TALLY_WITH_MANY_COUNTERS("Tally, 1,000 counters", 0),
+  STOCK_AT_WINDOW_END("Stock, at window's end", 0),
+  STOCK_EVERY_10_S("Stock, every 10 s", 10),
+  STOCK_EVERY_1_S("Stock, every 1 s", 1),
+  TUNED("Tuned, at window's end", 0),
+  CEILING("Ceiling", 0),
+  STORE_LIMIT("Store's limit", 0);
+
+  /** The stock writer with each of its triggers, the one with the fewest writes first. */
+  static final List<WriterKind> STOCK =
+      List.of(STOCK_AT_WINDOW_END, STOCK_EVERY_10_S, STOCK_EVERY_1_S);
+
+  /** How often a window fires before its end, or 0 for never. */
+  final int triggerSeconds;
 
   private final String label;
 
-  WriterKind(String label) {
+  WriterKind(String label, int triggerSeconds) {
     this.label = label;
+    this.triggerSeconds = triggerSeconds;
   }
 
   boolean isTally() {
@@ -22,19 +34,31 @@ enum WriterKind {
   }
 
   Contender jvm(BenchServers rig) throws IOException {
-    return isTally()
-        ? rig.contender("Tally writer", "driver", "dev.tally.bench.serve.TallyWriter")
-        : rig.contender(label, "stock-writer", "dev.tally.bench.stock.StockWriter");
+    String stock = "dev.tally.bench.stock.StockWriter";
+    return switch (this) {
+      case TALLY, TALLY_WITH_MANY_COUNTERS ->
+          rig.contender("Tally writer", "driver", "dev.tally.bench.serve.TallyWriter");
+      case STORE_LIMIT -> rig.contender("Bare writer", "driver", "dev.tally.bench.BareWriter");
+      case CEILING -> rig.contender(label, "stock-writer", stock);
+      default -> rig.contender("Stock writer", "stock-writer", stock);
+    };
   }
 
-  List<String> counters() {
-    return Events.counters(this == TALLY_WITH_MANY_COUNTERS ? 1_000 : 3);
+  /** What starts its lines of output. Scripts read those of the Tally and the stock writer. */
+  String lineLabel() {
+    return isTally() ? "Tally writer" : STOCK.contains(this) ? "Stock writer" : label;
   }
 
-  WriteJob job(BenchServers rig, Tables tables, Settings settings) throws IOException {
+  List<String> counters(Workload workload) {
+    return workload.counters(
+        this == TALLY_WITH_MANY_COUNTERS ? 1_000 - workload.shape.rules.size() : 0);
+  }
+
+  WriteJob job(BenchServers rig, Tables tables, Settings settings, Workload workload)
+      throws IOException {
     return isTally()
         ? new TallyJob(jvm(rig), tables, settings)
-        : new StockSubmission(jvm(rig), tables, settings, this == CEILING);
+        : new StockSubmission(jvm(rig), tables, settings, this, workload.shape);
   }
 
   @Override

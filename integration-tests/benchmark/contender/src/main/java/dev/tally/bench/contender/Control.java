@@ -40,7 +40,7 @@ public final class Control {
           subject.stop();
           yield Message.DONE;
         }
-        case "begin" -> recorder.begin(command);
+        case "begin" -> recorder.begin();
         case "end" -> recorder.end();
         default -> throw new IllegalArgumentException("Unknown command " + command.name());
       };

@@ -1,23 +1,17 @@
 package dev.tally.bench.contender;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
-import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
-import java.nio.file.Path;
-import java.text.ParseException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.management.Notification;
 import javax.management.NotificationEmitter;
 import javax.management.openmbean.CompositeData;
-import jdk.jfr.Configuration;
-import jdk.jfr.Recording;
-import org.jspecify.annotations.Nullable;
 
-/** Watches this JVM during a measurement: its heap, its collections and, if asked, its profile. */
+/** Watches this JVM during a measurement: its heap and its collections. */
 final class Recorder {
   private final List<String> heapPools =
       ManagementFactory.getMemoryPoolMXBeans().stream()
@@ -26,7 +20,6 @@ final class Recorder {
           .toList();
   private final AtomicLong peakAfterCollection = new AtomicLong();
   private final AtomicLong collectionMillis = new AtomicLong();
-  private @Nullable Recording recording;
 
   Recorder() {
     for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
@@ -35,12 +28,7 @@ final class Recorder {
     }
   }
 
-  Message begin(Message command) throws IOException, ParseException {
-    if (command.has("profile")) {
-      recording = new Recording(Configuration.getConfiguration("profile"));
-      recording.setDestination(Path.of(command.text("profile")));
-      recording.start();
-    }
+  Message begin() {
     System.gc();
     peakAfterCollection.set(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
     collectionMillis.set(0);
@@ -48,14 +36,7 @@ final class Recorder {
   }
 
   Message end() {
-    Message seen =
-        Message.DONE.with("heapBytes", peakAfterCollection).with("gcMillis", collectionMillis);
-    if (recording != null) {
-      recording.stop();
-      recording.close();
-      recording = null;
-    }
-    return seen;
+    return Message.DONE.with("heapBytes", peakAfterCollection).with("gcMillis", collectionMillis);
   }
 
   private void collected(Notification notice) {

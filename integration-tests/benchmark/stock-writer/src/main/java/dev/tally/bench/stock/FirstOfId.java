@@ -10,7 +10,7 @@ import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 
 /** Passes the first event of each source and id, and drops its repeats for the dedupe window. */
-final class FirstOfId extends RichFilterFunction<View> {
+final class FirstOfId extends RichFilterFunction<ParsedEvent> {
   private final Duration window;
   private transient ValueState<Boolean> seen;
 
@@ -26,7 +26,7 @@ final class FirstOfId extends RichFilterFunction<View> {
   }
 
   @Override
-  public boolean filter(View view) throws IOException {
+  public boolean filter(ParsedEvent event) throws IOException {
     if (seen.value() != null) {
       return false;
     }

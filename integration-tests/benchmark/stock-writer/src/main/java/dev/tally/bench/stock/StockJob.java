@@ -1,10 +1,13 @@
 package dev.tally.bench.stock;
 
+import dev.tally.bench.contender.EventShape;
 import dev.tally.bench.contender.Message;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.AggregateFunction;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.api.java.tuple.Tuple3;
@@ -18,60 +21,76 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.triggers.EventTimeTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.Trigger;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.Collector;
 
-/** The two jobs that Tally is measured against. */
+/** The jobs that Tally is measured against. */
 final class StockJob {
-  private static final Duration OUT_OF_ORDER = Duration.ofMinutes(1);
+  static final Map<String, Duration> TABLES =
+      Map.of(
+          "minutely", Duration.ofMinutes(1),
+          "hourly", Duration.ofHours(1),
+          "daily", Duration.ofDays(1));
+
+  private static final Duration OUT_OF_ORDER = Duration.ofSeconds(5);
+  private static final TypeInformation<Tuple2<String, Long>> INCREMENT =
+      Types.TUPLE(Types.STRING, Types.LONG);
 
   private StockJob() {}
 
-  /** Reads and parses. The sum of one field shows the driver that it did. */
+  /** Reads and parses. The sum of the amounts shows the driver that it did. */
   static void defineCeiling(StreamExecutionEnvironment env, Message job) {
     env.fromSource(source(job), WatermarkStrategy.noWatermarks(), "Kafka")
         .filter(
-            view -> {
-              JobTotals.BYTES_SEEN.add(view.bytes);
+            event -> {
+              JobTotals.CENTS_SEEN.add(event.cents);
               return false;
             })
         .sinkTo(new DiscardingSink<>());
   }
 
   static void defineWriter(StreamExecutionEnvironment env, Message job) {
-    DataStream<View> views =
+    DataStream<ParsedEvent> events =
         env.fromSource(
-            source(job),
-            WatermarkStrategy.<View>forBoundedOutOfOrderness(OUT_OF_ORDER)
-                .withTimestampAssigner((view, published) -> view.time),
-            "Kafka");
+                source(job),
+                WatermarkStrategy.<ParsedEvent>forBoundedOutOfOrderness(OUT_OF_ORDER)
+                    .withTimestampAssigner((event, published) -> event.timeMillis),
+                "Kafka")
+            .filter(event -> event.isCounted);
     if (job.flag("ids")) {
-      views =
-          views
-              .keyBy(view -> view.source + '\n' + view.id, Types.STRING)
+      events =
+          events
+              .keyBy(event -> event.source + '\n' + event.id, Types.STRING)
               .filter(new FirstOfId(Duration.parse(job.text("dedupeWindow"))));
     }
+    DataStream<Tuple2<String, Long>> increments =
+        job.flag("tuned")
+            ? events.transform("Pre-aggregation", INCREMENT, new PreAggregation(shape(job)))
+            : events.flatMap(increments(shape(job)), INCREMENT);
     DataStream<Tuple2<String, Long>> shuffled =
-        views
-            .flatMap(
-                StockJob::increments, Types.<Tuple2<String, Long>>TUPLE(Types.STRING, Types.LONG))
-            .keyBy(increment -> increment.f0, Types.STRING)
-            .filter(increment -> true);
+        increments.keyBy(increment -> increment.f0, Types.STRING).filter(increment -> true);
     // One shuffle serves all three windows, which are chained behind it.
     KeyedStream<Tuple2<String, Long>, String> byKey =
         DataStreamUtils.reinterpretAsKeyedStream(shuffled, increment -> increment.f0, Types.STRING);
-    Map<String, String> store = job.under("store.");
-    roll(byKey, Duration.ofMinutes(1), new TableSink("minutely", store));
-    roll(byKey, Duration.ofHours(1), new TableSink("hourly", store));
-    roll(byKey, Duration.ofDays(1), new TableSink("daily", store));
+    long periodMillis = 1000 * job.number("triggerSeconds");
+    Trigger<Object, TimeWindow> trigger =
+        periodMillis == 0 ? EventTimeTrigger.create() : new ChangedInPeriod(periodMillis);
+    TABLES.forEach(
+        (table, width) -> roll(byKey, width, trigger, new TableSink(table, job.under("store."))));
   }
 
-  private static KafkaSource<View> source(Message job) {
-    KafkaSourceBuilder<View> source =
-        KafkaSource.<View>builder()
+  private static EventShape shape(Message job) {
+    return EventShape.valueOf(job.text("shape"));
+  }
+
+  private static KafkaSource<ParsedEvent> source(Message job) {
+    KafkaSourceBuilder<ParsedEvent> source =
+        KafkaSource.<ParsedEvent>builder()
             .setTopics(job.text("topic"))
             .setStartingOffsets(OffsetsInitializer.earliest())
-            .setValueOnlyDeserializer(new ViewParser())
+            .setValueOnlyDeserializer(new EventParser(shape(job)))
             .setProperty("isolation.level", "read_committed")
             .setProperty("max.poll.records", "2000")
             .setProperty("fetch.max.bytes", String.valueOf(8 << 20))
@@ -80,18 +99,25 @@ final class StockJob {
     return source.build();
   }
 
-  private static void increments(View view, Collector<Tuple2<String, Long>> out) {
-    out.collect(Tuple2.of("user:" + view.user, 1L));
-    out.collect(Tuple2.of("page:" + view.page, view.bytes));
-    out.collect(Tuple2.of("city:" + view.city, 1L));
+  private static FlatMapFunction<ParsedEvent, Tuple2<String, Long>> increments(EventShape shape) {
+    return (event, out) -> {
+      for (int i = 0; i < event.keyValues.length; i++) {
+        EventShape.Rule rule = shape.rules.get(i);
+        out.collect(
+            Tuple2.of(rule.field() + ":" + event.keyValues[i], rule.isSum() ? event.cents : 1));
+      }
+    };
   }
 
   @SuppressWarnings("deprecation") // The connector has only the old sink interface.
   private static void roll(
-      KeyedStream<Tuple2<String, Long>, String> byKey, Duration width, TableSink table) {
+      KeyedStream<Tuple2<String, Long>, String> byKey,
+      Duration width,
+      Trigger<Object, TimeWindow> trigger,
+      TableSink table) {
     byKey
         .window(TumblingEventTimeWindows.of(width))
-        .trigger(new ChangedEverySecond())
+        .trigger(trigger)
         .aggregate(
             new SumValues(),
             new AsRow(),

@@ -13,12 +13,13 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
-/** The JVM that runs the stock writer or the ceiling, one job at a time. */
+/** The JVM that runs the stock writer, the tuned one or the ceiling, one job at a time. */
 public final class StockWriter implements Control.Subject {
   private static final Map<String, String> TUNING =
       Map.of(
           "pipeline.object-reuse", "true",
           "pipeline.generic-types", "false",
+          "pipeline.auto-watermark-interval", "50ms",
           // Its writes do not wait for a checkpoint, so it can take them seldom.
           "execution.checkpointing.interval", "10s",
           "state.backend.type", "hashmap");
@@ -33,6 +34,7 @@ public final class StockWriter implements Control.Subject {
 
   private @Nullable JobClient job;
   private CompletableFuture<?> ended = new CompletableFuture<>();
+  private int sinks;
 
   private StockWriter() {}
 
@@ -53,6 +55,7 @@ public final class StockWriter implements Control.Subject {
     } else {
       StockJob.defineWriter(env, command);
     }
+    sinks = StockJob.TABLES.size() * env.getParallelism();
     JobTotals.reset();
     job = env.executeAsync();
     ended = job.getJobExecutionResult();
@@ -64,7 +67,7 @@ public final class StockWriter implements Control.Subject {
     if (ended.isDone()) {
       throw new IllegalStateException("The job has ended: " + ended.get());
     }
-    return JobTotals.report();
+    return JobTotals.report(sinks);
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.tally.bench.contender.Message;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.java.tuple.Tuple3;
 import org.apache.flink.cassandra.shaded.com.google.common.util.concurrent.ListenableFuture;
 import org.apache.flink.streaming.connectors.cassandra.AbstractCassandraTupleSink;
@@ -45,6 +46,11 @@ final class TableSink extends AbstractCassandraTupleSink<Tuple3<String, Long, Lo
     ListenableFuture<ResultSet> stored = super.send(total);
     stored.addListener(JobTotals::stored, Runnable::run);
     return stored;
+  }
+
+  @Override
+  public void writeWatermark(Watermark watermark) {
+    JobTotals.reached(this, watermark.getTimestamp());
   }
 
   private static final class ClusterFactory extends ClusterBuilder {

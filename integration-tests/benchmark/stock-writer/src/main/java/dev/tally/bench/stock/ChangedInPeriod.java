@@ -5,14 +5,21 @@ import org.apache.flink.streaming.api.windowing.triggers.TriggerResult;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 
 /**
- * Fires a window at the end of each second in which it changed, and when it closes. Flink keeps one
+ * Fires a window at the end of each period in which it changed, and when it closes. Flink keeps one
  * timer for equal times, so this needs no state of its own.
  */
-final class ChangedEverySecond extends Trigger<Object, TimeWindow> {
+final class ChangedInPeriod extends Trigger<Object, TimeWindow> {
+  private final long periodMillis;
+
+  ChangedInPeriod(long periodMillis) {
+    this.periodMillis = periodMillis;
+  }
+
   @Override
   public TriggerResult onElement(
       Object element, long time, TimeWindow window, TriggerContext context) {
-    context.registerProcessingTimeTimer(context.getCurrentProcessingTime() / 1000 * 1000 + 1000);
+    long now = context.getCurrentProcessingTime();
+    context.registerProcessingTimeTimer(now - now % periodMillis + periodMillis);
     return TriggerResult.CONTINUE;
   }
 
