@@ -1,6 +1,8 @@
 package dev.tally.store;
 
+import dev.tally.counter.CounterShape;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -9,6 +11,9 @@ import java.util.concurrent.CompletableFuture;
  * still have landed on some replicas, or may land later.
  */
 public interface CommitStore {
+  /** Scylla takes 100 keys in a query, and 64 of the longest are under its warning for a batch. */
+  int MAX_KEYS = 64;
+
   CompletableFuture<Optional<StoreHead>> head();
 
   /** Compare-and-set: false if there is a head already. */
@@ -17,19 +22,24 @@ public interface CommitStore {
   /** Compare-and-set: false if the head is no longer {@code expected}. */
   CompletableFuture<Boolean> replaceHead(StoreHead expected, StoreHead replacement);
 
-  /** All the day's rows, in every grain. */
-  CompletableFuture<List<BucketRow>> read(KeyDay day);
+  /** The rows of each key that has any. It asks for at most {@link #MAX_KEYS}. */
+  CompletableFuture<Map<String, List<BucketRow>>> read(DaysRead read);
 
-  /** Lists the key and its period, for at least as long as the day's rows live. */
-  CompletableFuture<Void> index(KeyDay day, int timeToLive);
+  /** Which part of its period's index lists the key. */
+  int indexShard(String key);
 
-  /** Days of equal rank are listed in one place, so indexing them at the same time costs less. */
-  default long indexRank(KeyDay day) {
-    return 0;
-  }
+  /**
+   * Lists each key and the period, for at least as long as the rows of its day live. The days are
+   * of one counter, period and shard, and at most {@link #MAX_KEYS}.
+   */
+  CompletableFuture<Void> index(List<KeyDay> days, long nowSecond);
 
-  /** Writes absolute values, with the epoch as the write's timestamp. A TTL of 0 means none. */
-  CompletableFuture<Void> write(KeyDay day, List<BucketRow> rows, long epoch, int timeToLive);
+  /**
+   * Writes absolute values of one period, all or none, with the epoch as the write's timestamp.
+   * Each row gets its own day's {@link CounterShape#timeToLive}.
+   */
+  CompletableFuture<Void> write(
+      CounterShape counter, String key, List<BucketRow> rows, long epoch, long nowSecond);
 
   /** Replaces the same key groups' progress, unless that has a later epoch. */
   CompletableFuture<Void> record(OwnerProgress progress);

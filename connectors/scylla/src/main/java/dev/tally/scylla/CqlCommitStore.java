@@ -2,16 +2,13 @@ package dev.tally.scylla;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.cql.BatchStatement;
-import com.datastax.oss.driver.api.core.cql.BatchType;
-import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.tally.bucket.Aggregate;
-import dev.tally.bucket.Grain;
+import dev.tally.counter.CounterShape;
 import dev.tally.store.BucketRow;
 import dev.tally.store.CommitStore;
+import dev.tally.store.DaysRead;
 import dev.tally.store.HaltRecord;
 import dev.tally.store.InputPosition;
 import dev.tally.store.JobProgress;
@@ -19,10 +16,8 @@ import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.OwnerProgress;
 import dev.tally.store.StoreHead;
-import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -31,11 +26,10 @@ import java.util.concurrent.TimeUnit;
 public final class CqlCommitStore implements CommitStore {
   private final StoreSession session;
   private final KeyIndexWriter keys;
+  private final CommitRows buckets;
   private final PreparedStatement selectHead;
   private final PreparedStatement insertHead;
   private final PreparedStatement updateHead;
-  private final PreparedStatement selectDay;
-  private final PreparedStatement insertBucket;
   private final PreparedStatement insertProgress;
   private final PreparedStatement selectProgress;
   private final PreparedStatement insertHalt;
@@ -45,6 +39,7 @@ public final class CqlCommitStore implements CommitStore {
   public CqlCommitStore(StoreSession session) {
     this.session = session;
     keys = new KeyIndexWriter(session);
+    buckets = new CommitRows(session);
     selectHead =
         session.prepare("SELECT epoch, run, position, revision FROM $ks.head WHERE job = 'rollup'");
     insertHead =
@@ -55,17 +50,6 @@ public final class CqlCommitStore implements CommitStore {
         session.prepare(
             "UPDATE $ks.head SET epoch = ?, run = ?, position = ?, revision = ?"
                 + " WHERE job = 'rollup' IF epoch = ? AND run = ? AND revision = ?");
-    selectDay =
-        session.prepare(
-            "SELECT "
-                + BucketColumns.COLUMNS
-                + ", epoch FROM $ks.buckets WHERE counter_id = ? AND key = ? AND period = ?"
-                + " AND grain IN ('15m', '1d', '1h') AND start >= ? AND start < ?");
-    insertBucket =
-        session.prepare(
-            "UPDATE $ks.buckets USING TIMESTAMP ? AND TTL ?"
-                + " SET value = ?, events = ?, epoch = ?, state = ?"
-                + " WHERE counter_id = ? AND key = ? AND period = ? AND grain = ? AND start = ?");
     insertProgress =
         session.prepare(
             "INSERT INTO $ks.progress (job, first_group, last_group, epoch, run, recorded_at,"
@@ -114,49 +98,24 @@ public final class CqlCommitStore implements CommitStore {
   }
 
   @Override
-  public CompletableFuture<List<BucketRow>> read(KeyDay day) {
-    Instant start = Instant.ofEpochSecond(day.start());
-    Instant end = start.plusSeconds(Grain.DAY.seconds());
-    return session
-        .rows(selectDay.bind(day.counter().id(), day.key(), period(day), start, end))
-        .thenApply(rows -> rows.stream().map(row -> toBucket(row, day)).toList());
+  public CompletableFuture<Map<String, List<BucketRow>>> read(DaysRead read) {
+    return buckets.read(read);
   }
 
   @Override
-  public CompletableFuture<Void> index(KeyDay day, int timeToLive) {
-    return keys.list(day, timeToLive);
+  public int indexShard(String key) {
+    return KeyShards.of(key);
   }
 
   @Override
-  public long indexRank(KeyDay day) {
-    return KeyIndexWriter.Shard.of(day).rank();
+  public CompletableFuture<Void> index(List<KeyDay> days, long nowSecond) {
+    return keys.list(days, nowSecond);
   }
 
   @Override
   public CompletableFuture<Void> write(
-      KeyDay day, List<BucketRow> rows, long epoch, int timeToLive) {
-    int period = period(day);
-    List<BatchableStatement<?>> updates = new ArrayList<>(rows.size());
-    for (BucketRow row : rows) {
-      byte[] state = row.total().cell();
-      BoundStatement update =
-          insertBucket.bind(
-              epoch,
-              timeToLive,
-              row.total().value(),
-              row.total().events(),
-              row.epoch(),
-              state == null ? null : ByteBuffer.wrap(state),
-              day.counter().id(),
-              day.key(),
-              period,
-              row.bucket().grain().label(),
-              Instant.ofEpochSecond(row.bucket().start()));
-      // A null would write a tombstone.
-      updates.add(state == null ? update.unset(5) : update);
-    }
-    // One partition, so the batch is a single atomic mutation and needs no batch log.
-    return session.run(BatchStatement.newInstance(BatchType.UNLOGGED, updates));
+      CounterShape counter, String key, List<BucketRow> rows, long epoch, long nowSecond) {
+    return buckets.write(counter, key, rows, epoch, nowSecond);
   }
 
   @Override
@@ -199,11 +158,6 @@ public final class CqlCommitStore implements CommitStore {
     return new StoreHead(row.getLong(0), requireNonNull(row.getUuid(1)), position, row.getLong(3));
   }
 
-  private static BucketRow toBucket(Row row, KeyDay day) {
-    Aggregate total = BucketColumns.total(row, day.counter().aggregation());
-    return new BucketRow(BucketColumns.bucket(row), total, row.getLong(5));
-  }
-
   private static OwnerProgress toProgress(Row row) {
     return new OwnerProgress(
         new KeyGroups(row.getInt(0), row.getInt(1)),
@@ -222,9 +176,5 @@ public final class CqlCommitStore implements CommitStore {
 
   private static long stamp(HaltRecord halt) {
     return TimeUnit.MILLISECONDS.toMicros(halt.at().toEpochMilli());
-  }
-
-  private static int period(KeyDay day) {
-    return day.counter().period(day.start());
   }
 }

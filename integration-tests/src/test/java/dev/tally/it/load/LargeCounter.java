@@ -58,12 +58,13 @@ record LargeCounter(String name, BigDecimal value) {
       CommitStore store = new CqlCommitStore(session);
       for (long start = FROM; start < TO; start += Grain.DAY.seconds()) {
         KeyDay day = new KeyDay(counter.shape(), name + ":a", start);
-        store.index(day, 0).join();
-        store.write(day, everyBucket(start, sketch), 1, 0).join();
+        store.index(List.of(day), 0).join();
+        store.write(day.counter(), day.key(), everyBucket(start, sketch), 1, 0).join();
       }
       for (int first = 0; first < OTHER_KEYS; first += WRITES_AT_ONCE) {
         IntStream.range(first, first + WRITES_AT_ONCE)
-            .mapToObj(i -> store.index(new KeyDay(counter.shape(), name + ":" + i, FROM), 0))
+            .mapToObj(i -> new KeyDay(counter.shape(), name + ":" + i, FROM))
+            .map(day -> store.index(List.of(day), 0))
             .toList()
             .forEach(CompletableFuture::join);
       }

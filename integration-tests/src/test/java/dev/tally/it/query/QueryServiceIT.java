@@ -90,8 +90,15 @@ class QueryServiceIT {
       CommitStore commits = new CqlCommitStore(session);
       KeyDay day = new KeyDay(new CounterShape(1, Aggregation.COUNT, 0), "rides:oslo", DAY);
       Aggregate seven = Aggregate.ofStored(Aggregation.COUNT, new BigDecimal(7), 7, null);
-      commits.index(day, 0).join();
-      commits.write(day, List.of(new BucketRow(new Bucket(Grain.DAY, DAY), seven, 1)), 1, 0).join();
+      commits.index(List.of(day), 0).join();
+      commits
+          .write(
+              day.counter(),
+              day.key(),
+              List.of(new BucketRow(new Bucket(Grain.DAY, DAY), seven, 1)),
+              1,
+              0)
+          .join();
       var events =
           new SourcePartition(Topics.events(settings.kafka()), SourcePartition.UNKNOWN_ID, 0);
       var warnings = List.of(new Warning("source_unreadable", "Why."));

@@ -79,7 +79,10 @@ final class RangeOracle {
           KeyDay day = new KeyDay(counter.shape(), KEY, start);
           List<BucketRow> rows = new ArrayList<>();
           totals.forEach((bucket, total) -> rows.add(new BucketRow(bucket, total, 1)));
-          writes.add(commits.index(day, 0).thenCompose(listed -> commits.write(day, rows, 1, 0)));
+          writes.add(
+              commits
+                  .index(List.of(day), 0)
+                  .thenCompose(listed -> commits.write(day.counter(), KEY, rows, 1, 0)));
         });
     writes.forEach(CompletableFuture::join);
   }

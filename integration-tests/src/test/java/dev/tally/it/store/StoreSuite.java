@@ -19,6 +19,7 @@ import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketRow;
 import dev.tally.store.CommitStore;
+import dev.tally.store.DaysRead;
 import dev.tally.store.HaltRecord;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyDay;
@@ -36,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -54,6 +54,10 @@ abstract class StoreSuite {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final long DAY = Grain.DAY.seconds();
   private static final long NEW_YEAR = Instant.parse("2025-01-01T00:00:00Z").getEpochSecond();
+
+  /** Of the rows of New Year's Day, with a retention of one day. */
+  private static final long LAST_SECOND = NEW_YEAR + 3 * DAY - 1;
+
   private static final UUID RUN = UUID.randomUUID();
 
   private final AtomicInteger counterIds = new AtomicInteger();
@@ -190,12 +194,12 @@ abstract class StoreSuite {
       KeyDay day = new KeyDay(shape(Aggregation.SUM), "k", NEW_YEAR);
       write(day, "7", 20, 0);
       write(day, "3", 10, 0);
-      assertThat(commits.read(day).join())
+      assertThat(read(day))
           .hasSize(3)
           .allSatisfy(row -> assertThat(row.total().value()).isEqualTo("7"))
           .allSatisfy(row -> assertThat(row.epoch()).isEqualTo(20));
       assertThat(firstRow(day, "WRITETIME(value)").getLong(0)).isEqualTo(20);
-      assertThat(commits.read(new KeyDay(day.counter(), "k", NEW_YEAR + DAY)).join()).isEmpty();
+      assertThat(read(new KeyDay(day.counter(), "k", NEW_YEAR + DAY))).isEmpty();
     }
 
     @Test
@@ -206,7 +210,7 @@ abstract class StoreSuite {
       write(day, Aggregate.ofStored(Aggregation.AVG, new BigDecimal(90), 2, null), 20, 0);
       write(day, Aggregate.ofStored(Aggregation.AVG, new BigDecimal(30), 3, null), 20, 0);
 
-      assertThat(commits.read(day).join())
+      assertThat(read(day))
           .hasSize(3)
           .allSatisfy(row -> assertThat(row.total().result()).isEqualByComparingTo("10"));
     }
@@ -217,10 +221,44 @@ abstract class StoreSuite {
       write(kept, "1", 1, 0);
       assertThat(firstRow(kept, "TTL(value)").isNull(0)).isTrue();
 
-      KeyDay brief = new KeyDay(kept.counter(), "brief", NEW_YEAR);
-      write(brief, "1", 1, 0);
-      write(brief, "2", 2, 1);
-      await().atMost(TIMEOUT).until(() -> commits.read(brief).join().isEmpty());
+      KeyDay brief = new KeyDay(keptADay(Aggregation.LATEST), "k", NEW_YEAR);
+      write(brief, "1", 1, NEW_YEAR);
+      write(brief, "2", 2, LAST_SECOND);
+      await().atMost(TIMEOUT).until(() -> read(brief).isEmpty());
+    }
+
+    @Test
+    void eachDayOfAMutationLivesToItsOwnDeadline() {
+      CounterShape counter = keptADay(Aggregation.SUM);
+      Aggregate one = Aggregate.ofStored(Aggregation.SUM, BigDecimal.ONE, 1, null);
+      List<BucketRow> rows =
+          Stream.of(NEW_YEAR + DAY - 900, NEW_YEAR + DAY)
+              .map(start -> new BucketRow(new Bucket(Grain.QUARTER, start), one, 1))
+              .toList();
+
+      commits.write(counter, "k", rows, 1, LAST_SECOND).join();
+
+      await().atMost(TIMEOUT).until(() -> read(new KeyDay(counter, "k", NEW_YEAR)).isEmpty());
+      assertThat(read(new KeyDay(counter, "k", NEW_YEAR + DAY))).hasSize(1);
+    }
+
+    @Test
+    void aReadBringsTheDaysOfEachKeyUpToItsLimit() {
+      CounterShape counter = shape(Aggregation.SUM);
+      List<String> keys = IntStream.range(0, CommitStore.MAX_KEYS).mapToObj(i -> "k" + i).toList();
+      for (int day = 0; day < 4; day++) {
+        write(new KeyDay(counter, "k1", NEW_YEAR + day * DAY), "1", 1, 0);
+      }
+      write(new KeyDay(counter, "k63", NEW_YEAR + DAY), "63", 1, 0);
+      long from = NEW_YEAR + DAY;
+
+      var found = commits.read(new DaysRead(counter, keys, from, from + 2 * DAY, 10)).join();
+      assertThat(found).containsOnlyKeys("k1", "k63");
+      assertThat(found.get("k1")).hasSize(6).allMatch(row -> row.total().value().intValue() == 1);
+      assertThat(found.get("k63")).hasSize(3).allMatch(row -> row.total().value().intValue() == 63);
+
+      DaysRead cut = new DaysRead(counter, List.of("k1"), from, from + 2 * DAY, 5);
+      assertThat(commits.read(cut).join().get("k1")).hasSize(5);
     }
 
     @Test
@@ -228,25 +266,24 @@ abstract class StoreSuite {
       long now = Instant.now().getEpochSecond();
       CounterShape decade = new CounterShape(counterIds.incrementAndGet(), Aggregation.SUM, 3_650);
       KeyDay tomorrow = new KeyDay(decade, "k", Grain.DAY.floor(now) + DAY);
-      write(tomorrow, "1", 1, decade.timeToLive(tomorrow.start(), now));
+      write(tomorrow, "1", 1, now);
       assertThat(firstRow(tomorrow, "TTL(value)").getInt(0)).isGreaterThan(3_650 * 86_400);
     }
 
     @Test
-    void theIndexTakesABurstOfTheLongestKeys() {
+    void theIndexTakesAFullListOfTheLongestKeys() {
       CounterShape counter = shape(Aggregation.SUM);
       List<KeyDay> days =
           IntStream.range(0, 12_000)
               .mapToObj(i -> new KeyDay(counter, "k".repeat(1_000) + i, NEW_YEAR))
               .toList();
-      long rank = commits.indexRank(days.get(0));
       List<KeyDay> neighbours =
-          days.stream().filter(day -> commits.indexRank(day) == rank).toList();
-      assertThat(neighbours).hasSizeBetween(70, 130);
-      neighbours.stream()
-          .map(day -> commits.index(day, 0))
-          .toList()
-          .forEach(CompletableFuture::join);
+          days.stream()
+              .filter(day -> commits.indexShard(day.key()) == 0)
+              .limit(CommitStore.MAX_KEYS)
+              .toList();
+      assertThat(neighbours).hasSize(CommitStore.MAX_KEYS);
+      commits.index(neighbours, 0).join();
       String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
       assertThat(cql.execute(listed, counter.id()))
           .map(row -> row.getString(0))
@@ -255,10 +292,10 @@ abstract class StoreSuite {
 
     @Test
     void theIndexKeepsTheLatestDaysLifeInAnyOrder() {
-      CounterShape counter = shape(Aggregation.SUM);
-      commits.index(new KeyDay(counter, "k", NEW_YEAR + DAY), 900_000).join();
-      commits.index(new KeyDay(counter, "k", NEW_YEAR), 1).join();
-      commits.index(new KeyDay(counter, "other", NEW_YEAR - DAY), 1).join();
+      CounterShape counter = keptADay(Aggregation.SUM);
+      commits.index(List.of(new KeyDay(counter, "k", NEW_YEAR + DAY)), LAST_SECOND).join();
+      commits.index(List.of(new KeyDay(counter, "k", NEW_YEAR)), LAST_SECOND).join();
+      commits.index(List.of(new KeyDay(counter, "other", NEW_YEAR - DAY)), LAST_SECOND).join();
       String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
       await().atMost(TIMEOUT).until(() -> cql.execute(listed, counter.id()).all().size() < 2);
       assertThat(cql.execute(listed, counter.id()))
@@ -314,21 +351,31 @@ abstract class StoreSuite {
     return new CounterShape(counterIds.incrementAndGet(), aggregation, CounterShape.FOR_EVER);
   }
 
+  private CounterShape keptADay(Aggregation aggregation) {
+    return new CounterShape(counterIds.incrementAndGet(), aggregation, 1);
+  }
+
+  private List<BucketRow> read(KeyDay day) {
+    DaysRead read =
+        new DaysRead(day.counter(), List.of(day.key()), day.start(), day.start() + DAY, 200);
+    return commits.read(read).join().getOrDefault(day.key(), List.of());
+  }
+
   /** The day's first bucket of each grain. */
-  private void write(KeyDay day, String value, long epoch, int timeToLive) {
+  private void write(KeyDay day, String value, long epoch, long nowSecond) {
     write(
         day,
         Aggregate.ofStored(day.counter().aggregation(), new BigDecimal(value), 1, null),
         epoch,
-        timeToLive);
+        nowSecond);
   }
 
-  private void write(KeyDay day, Aggregate total, long epoch, int timeToLive) {
+  private void write(KeyDay day, Aggregate total, long epoch, long nowSecond) {
     List<BucketRow> rows =
         Arrays.stream(Grain.values())
             .map(grain -> new BucketRow(new Bucket(grain, day.start()), total, epoch))
             .toList();
-    commits.write(day, rows, epoch, timeToLive).join();
+    commits.write(day.counter(), day.key(), rows, epoch, nowSecond).join();
   }
 
   private com.datastax.oss.driver.api.core.cql.Row firstRow(KeyDay day, String selection) {

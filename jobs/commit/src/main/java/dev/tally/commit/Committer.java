@@ -33,9 +33,8 @@ public final class Committer {
   private final CommitScheduler scheduler;
   private final CommitListener listener;
   private final UUID run;
-  private final int concurrency;
   private final StoreRetries retries;
-  private final DayWriter days;
+  private final CommitContext context;
 
   /** Used on the scheduler's thread. The attempt before this one may have ended owing some. */
   private int raisesOwed = RAISES_AFTER_ROWS;
@@ -46,15 +45,13 @@ public final class Committer {
       CommitScheduler scheduler,
       CommitListener listener,
       UUID run,
-      int concurrency,
-      long cacheBytes) {
+      CommitLimits limits) {
     this.store = store;
     this.scheduler = scheduler;
     this.listener = listener;
     this.run = run;
-    this.concurrency = concurrency;
     this.retries = new StoreRetries(scheduler, listener);
-    this.days = new DayWriter(store, scheduler, listener, cacheBytes);
+    this.context = new CommitContext(store, scheduler, listener, limits);
   }
 
   UUID run() {
@@ -89,8 +86,7 @@ public final class Committer {
   /** Stores a batch, and then records progress for {@code groups} unless that is null. */
   CompletableFuture<Void> commit(HeadGuard guard, SealedBatch batch, @Nullable KeyGroups groups) {
     return recordingHalt(
-        CompletableFuture.supplyAsync(
-                () -> new BatchWriter(batch, days, scheduler, concurrency), scheduler)
+        CompletableFuture.supplyAsync(() -> new BatchWriter(batch, context), scheduler)
             .thenComposeAsync(writer -> commit(guard, batch, groups, writer), scheduler));
   }
 

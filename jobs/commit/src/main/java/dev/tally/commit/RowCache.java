@@ -29,6 +29,10 @@ final class RowCache {
     return rows;
   }
 
+  boolean holds(KeyDay day) {
+    return days.containsKey(day);
+  }
+
   void put(KeyDay day, DayRows rows) {
     days.put(day, rows);
     heldBytes += bytesOf(day, rows);

@@ -58,7 +58,7 @@ class KeyGroupOwnerTest {
 
   private KeyGroupOwner start() {
     ModelTask task = new ModelTask(time, 0, 1);
-    Committer committer = new Committer(store, task, task, new UUID(0, 1), 1, 0);
+    Committer committer = new Committer(store, task, task, new UUID(0, 1), new CommitLimits(1, 0));
     CompletableFuture<KeyGroupOwner> started =
         KeyGroupOwner.start(committer, KeyGroups.ALL, 1, null);
     assertThat(time.runUntil(started::isDone, 1_000)).isTrue();

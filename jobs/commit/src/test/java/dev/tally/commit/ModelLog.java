@@ -27,7 +27,11 @@ final class ModelLog {
       IntStream.range(0, 3).mapToObj(i -> new SourcePartition("events", "id", i)).toList();
 
   private static final long MIDNIGHT = Instant.parse("2025-01-01T00:00:00Z").getEpochSecond();
-  private static final List<Integer> MINUTES = List.of(-5, 0, 1, 20, 70, 200, 215);
+
+  /** Most events meet around a new year. The others give each period several days, with a gap. */
+  private static final List<Integer> NEAR_MINUTES = List.of(-5, 0, 1, 20, 70, 200, 215);
+
+  private static final List<Integer> FAR_MINUTES = List.of(-1_500, 1_445, 1_520, 2_900, 7_300);
 
   /** A sum's values are powers of 4, so its total shows which events it has, and how often. */
   record Event(SourcePartition partition, long offset, KeyDay day, long time, BigDecimal value) {
@@ -54,6 +58,7 @@ final class ModelLog {
   private final Timeline time;
   private final ModelCounters counters;
   private final CounterShape other;
+  private final int farPercent;
   private final List<String> keys = new ArrayList<>();
   private final Map<SourcePartition, List<Event>> records = new LinkedHashMap<>();
   private final Map<KeyDay, Map<Bucket, List<Event>>> byDay = new LinkedHashMap<>();
@@ -61,6 +66,7 @@ final class ModelLog {
   ModelLog(Timeline time) {
     this.time = time;
     counters = new ModelCounters(time);
+    farPercent = time.oneOf(List.of(0, 25, 60));
     other = new CounterShape(2, time.oneOf(List.of(Aggregation.values())), 30);
     for (int left = time.between(2, 5); left > 0; left--) {
       keys.add(String.valueOf(time.between(0, KeyGroups.COUNT - 1)));
@@ -94,7 +100,7 @@ final class ModelLog {
                 ModelCounters.FICKLE));
     CounterShape counter =
         id == 2 ? other : new CounterShape(id, Aggregation.SUM, CounterShape.FOR_EVER);
-    long at = MIDNIGHT + 60L * time.oneOf(MINUTES);
+    long at = MIDNIGHT + 60L * time.oneOf(time.chance(farPercent) ? FAR_MINUTES : NEAR_MINUTES);
     KeyDay day = new KeyDay(counter, time.oneOf(keys), Grain.DAY.floor(at));
     Map<Bucket, List<Event>> buckets = byDay.computeIfAbsent(day, unused -> new LinkedHashMap<>());
     List<Event> sameDay = buckets.getOrDefault(Bucket.containing(Grain.DAY, at), List.of());

@@ -1,8 +1,11 @@
 package dev.tally.commit;
 
 import dev.tally.bucket.Bucket;
+import dev.tally.bucket.Grain;
+import dev.tally.counter.CounterShape;
 import dev.tally.store.BucketRow;
 import dev.tally.store.CommitStore;
+import dev.tally.store.DaysRead;
 import dev.tally.store.HaltRecord;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyDay;
@@ -11,6 +14,7 @@ import dev.tally.store.OwnerProgress;
 import dev.tally.store.StoreHead;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /** A three-replica store behind a network that delays, drops and times out. */
 final class ModelStore implements CommitStore {
@@ -44,6 +49,7 @@ final class ModelStore implements CommitStore {
 
   private final Timeline time;
   private final int faultPercent;
+  private final List<DaysRead> reads = new ArrayList<>();
 
   /** Read repair can be turned off for a table, so what is acknowledged must not depend on it. */
   private final boolean repairsForWriters;
@@ -62,6 +68,7 @@ final class ModelStore implements CommitStore {
   private long downUntil;
   private int restores;
   private int rowWrites;
+  private int indexWrites;
   private Consumer<OwnerProgress> onRecord = claim -> {};
 
   ModelStore(Timeline time, int faultPercent) {
@@ -108,25 +115,72 @@ final class ModelStore implements CommitStore {
   }
 
   @Override
-  public CompletableFuture<List<BucketRow>> read(KeyDay day) {
-    return call(() -> repairsForWriters ? readNow(day) : peek(anyReplica(), day));
+  public CompletableFuture<Map<String, List<BucketRow>>> read(DaysRead read) {
+    requirePeriod(read.counter(), LongStream.of(read.from(), read.to() - 1));
+    return call(
+        () -> {
+          Map<String, List<BucketRow>> found = new HashMap<>();
+          int room = read.limit();
+          for (String key : read.keys()) {
+            List<BucketRow> rows = slice(read, key);
+            found.put(key, rows.subList(0, Math.min(room, rows.size())));
+            room -= found.get(key).size();
+          }
+          reads.add(read);
+          return found;
+        });
+  }
+
+  /** In the table's order, which is by grain and then by time. */
+  private List<BucketRow> slice(DaysRead read, String key) {
+    int absent = anyReplica();
+    List<BucketRow> rows = new ArrayList<>();
+    for (long start = read.from(); start < read.to(); start += Grain.DAY.seconds()) {
+      KeyDay day = new KeyDay(read.counter(), key, start);
+      rows.addAll(repairsForWriters ? rows(day, buckets.read(absent, day)) : peek(absent, day));
+    }
+    rows.sort(
+        Comparator.comparing((BucketRow row) -> row.bucket().grain().label())
+            .thenComparingLong(row -> row.bucket().start()));
+    return rows;
   }
 
   @Override
-  public CompletableFuture<Void> index(KeyDay day, int ttlSeconds) {
-    return send(() -> listed.add(day));
+  public int indexShard(String key) {
+    return Math.floorMod(key.hashCode(), 2);
+  }
+
+  @Override
+  public CompletableFuture<Void> index(List<KeyDay> days, long nowSecond) {
+    requirePeriod(days.get(0).counter(), days.stream().mapToLong(KeyDay::start));
+    return send(
+        () -> {
+          indexWrites++;
+          listed.addAll(days);
+        });
   }
 
   @Override
   public CompletableFuture<Void> write(
-      KeyDay day, List<BucketRow> rows, long epoch, int ttlSeconds) {
-    Map<Bucket, ModelRow> mutation = new LinkedHashMap<>();
-    rows.forEach(row -> mutation.put(row.bucket(), ModelRow.of(row, epoch)));
+      CounterShape counter, String key, List<BucketRow> rows, long epoch, long nowSecond) {
+    requirePeriod(counter, rows.stream().mapToLong(row -> row.bucket().start()));
+    Map<KeyDay, Map<Bucket, ModelRow>> mutation = new LinkedHashMap<>();
+    for (BucketRow row : rows) {
+      KeyDay day = new KeyDay(counter, key, Grain.DAY.floor(row.bucket().start()));
+      mutation
+          .computeIfAbsent(day, unused -> new LinkedHashMap<>())
+          .put(row.bucket(), ModelRow.of(row, epoch));
+    }
     return send(
         () -> {
           rowWrites++;
-          replicate(buckets, day, mutation);
+          replicate(buckets, mutation);
         });
+  }
+
+  private static void requirePeriod(CounterShape counter, LongStream times) {
+    Audit.require(
+        times.mapToInt(counter::period).distinct().count() == 1, "A request spans two periods");
   }
 
   @Override
@@ -134,7 +188,7 @@ final class ModelStore implements CommitStore {
     return send(
         () -> {
           onRecord.accept(claim);
-          replicate(progress, JOB, Map.of(claim.groups(), claim));
+          replicate(progress, Map.of(JOB, Map.of(claim.groups(), claim)));
         });
   }
 
@@ -171,8 +225,25 @@ final class ModelStore implements CommitStore {
     return head;
   }
 
+  /** Whether an entry of the day's period lives as long as the day's rows. */
   boolean lists(KeyDay day) {
-    return listed.contains(day);
+    CounterShape counter = day.counter();
+    return listed.contains(day)
+        || listed.stream()
+            .filter(entry -> entry.counter().equals(counter) && entry.key().equals(day.key()))
+            .filter(entry -> counter.period(entry.start()) == counter.period(day.start()))
+            .anyMatch(
+                entry ->
+                    counter.retentionDays() == CounterShape.FOR_EVER
+                        || entry.start() > day.start());
+  }
+
+  List<DaysRead> reads() {
+    return reads;
+  }
+
+  int indexWrites() {
+    return indexWrites;
   }
 
   int rowWrites() {
@@ -218,15 +289,16 @@ final class ModelStore implements CommitStore {
   }
 
   /** An acknowledged write has reached just two replicas, and a failed one at most one. */
-  private <P, K, V> void replicate(ModelTable<P, K, V> table, P partition, Map<K, V> rows) {
+  private <P, K, V> void replicate(ModelTable<P, K, V> table, Map<P, Map<K, V>> mutation) {
     int reached = time.fault(2 * faultPercent) ? time.between(0, 1) : 2;
     int first = anyReplica();
     for (int i = 0; i < ModelTable.REPLICAS; i++) {
       int replica = (first + i) % ModelTable.REPLICAS;
+      Runnable land = () -> mutation.forEach((part, rows) -> table.apply(replica, part, rows));
       if (i < reached) {
-        table.apply(replica, partition, rows);
+        land.run();
       } else if (time.chance(30)) {
-        time.after(time.between(1, LONG_DELAY), () -> table.apply(replica, partition, rows));
+        time.after(time.between(1, LONG_DELAY), land);
       }
     }
     if (reached < 2) {

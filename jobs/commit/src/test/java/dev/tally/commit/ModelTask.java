@@ -38,7 +38,12 @@ final class ModelTask implements CommitScheduler, CommitListener {
       ModelCheckpoint from,
       Consumer<Throwable> onFailure) {
     long cacheBytes = time.oneOf(List.of(0L, 1_500L, 1L << 20, 1L << 20));
-    Committer committer = new Committer(store, this, this, run, time.between(1, 4), cacheBytes);
+    // Small enough, at times, to split a key's days and to cut a read short.
+    int mutationBytes = time.oneOf(List.of(0, 1_000, 1 << 17, 1 << 17));
+    int readBytes = time.oneOf(List.of(0, 600, 1 << 19));
+    CommitLimits limits =
+        new CommitLimits(time.between(1, 4), cacheBytes, mutationBytes, readBytes);
+    Committer committer = new Committer(store, this, this, run, limits);
     var unused =
         KeyGroupOwner.start(committer, groups, decoders, from == null ? null : from.restore(groups))
             .thenCompose(

@@ -4,15 +4,18 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tally.bucket.Bucket;
 import dev.tally.bucket.Grain;
+import dev.tally.counter.CounterShape;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRow;
 import dev.tally.store.CommitStore;
+import dev.tally.store.DaysRead;
 import dev.tally.store.HaltRecord;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.OwnerProgress;
 import dev.tally.store.StoreHead;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,19 +74,35 @@ public final class MemoryStore implements CommitStore {
   }
 
   @Override
-  public synchronized CompletableFuture<List<BucketRow>> read(KeyDay day) {
-    return completedFuture(List.copyOf(days.getOrDefault(day, Map.of()).values()));
+  public synchronized CompletableFuture<Map<String, List<BucketRow>>> read(DaysRead read) {
+    Map<String, List<BucketRow>> found = new HashMap<>();
+    for (String key : read.keys()) {
+      for (long day = read.from(); day < read.to(); day += Grain.DAY.seconds()) {
+        found
+            .computeIfAbsent(key, unused -> new ArrayList<>())
+            .addAll(days.getOrDefault(new KeyDay(read.counter(), key, day), Map.of()).values());
+      }
+    }
+    return completedFuture(found);
   }
 
   @Override
-  public CompletableFuture<Void> index(KeyDay day, int ttlSeconds) {
+  public int indexShard(String key) {
+    return 0;
+  }
+
+  @Override
+  public CompletableFuture<Void> index(List<KeyDay> listed, long nowSecond) {
     return completedFuture(null);
   }
 
   @Override
   public synchronized CompletableFuture<Void> write(
-      KeyDay day, List<BucketRow> rows, long epoch, int ttlSeconds) {
-    rows.forEach(row -> days.computeIfAbsent(day, d -> new HashMap<>()).put(row.bucket(), row));
+      CounterShape counter, String key, List<BucketRow> rows, long epoch, long nowSecond) {
+    for (BucketRow row : rows) {
+      KeyDay day = new KeyDay(counter, key, Grain.DAY.floor(row.bucket().start()));
+      days.computeIfAbsent(day, unused -> new HashMap<>()).put(row.bucket(), row);
+    }
     return completedFuture(null);
   }
 

@@ -39,12 +39,12 @@ final class CommitMetrics implements CommitListener {
   }
 
   @Override
-  public void dayRead() {
-    storeReads.inc();
+  public void keysRead(int keys) {
+    storeReads.inc(keys);
   }
 
   @Override
-  public void dayWritten(int rows) {
+  public void keyWritten(int rows) {
     storeWrites.inc();
     rowsWritten.inc(rows);
   }

@@ -1,5 +1,6 @@
 package dev.tally.rollup.commit;
 
+import dev.tally.commit.CommitLimits;
 import dev.tally.commit.Committer;
 import dev.tally.commit.KeyGroupOwner;
 import dev.tally.commit.OwnerState;
@@ -156,8 +157,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
             thread,
             new CommitMetrics(getMetricGroup(), name, refusals),
             run.id(),
-            tuning.storeConcurrency(),
-            (long) tuning.rowCacheMegabytes() << 20);
+            new CommitLimits(tuning.storeConcurrency(), (long) tuning.rowCacheMegabytes() << 20));
     owner = await(KeyGroupOwner.start(committer, groups, owners, state));
     refusals.cleared();
   }
