@@ -3,9 +3,6 @@ package dev.tally.files;
 import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tally.counter.Catalog;
-import dev.tally.event.EventDecoder;
-import dev.tally.event.Reject;
 import dev.tally.files.RowReader.FileRow;
 import java.io.EOFException;
 import java.io.IOException;
@@ -26,6 +23,12 @@ public final class EventFile {
   /** Takes one event as a line of UTF-8 JSON, and the line of the file on which its row starts. */
   public interface Sink {
     void accept(byte[] event, long line) throws IOException, InterruptedException;
+  }
+
+  /** What one reading does with each event. */
+  private interface EventStep {
+    void take(ObjectNode event, long line, EventSerializer serializer)
+        throws IOException, InterruptedException, BrokenRow;
   }
 
   private interface Format {
@@ -57,11 +60,10 @@ public final class EventFile {
 
   private final RereadableInput input;
   private final ReadOptions options;
-  private final long now;
   private final Charset charset;
   private final Format format;
   private final EventMaker maker;
-  private final EventDecoder decoder = new EventDecoder(Catalog.EMPTY, null);
+  private final EventCheck check;
   private final List<String> notes = new ArrayList<>();
   private final long brokenRows;
 
@@ -69,7 +71,7 @@ public final class EventFile {
       throws IOException, InterruptedException {
     this.input = input;
     this.options = options;
-    this.now = now.getEpochSecond();
+    check = new EventCheck(now);
     charset = options.encoding() != null ? options.encoding() : Encodings.detect(input);
     if (options.encoding() == null && charset.equals(Encodings.WINDOWS_1252)) {
       notes.add("It is not UTF-8, and was read as Windows-1252. --encoding names another.");
@@ -90,13 +92,18 @@ public final class EventFile {
     NumberColumns numbers = new NumberColumns(options.decimalMark());
     maker = new EventMaker(options, names, times, numbers, layout != null);
 
-    Findings found = read((event, line) -> onRow.run(), true);
+    EventStep checking =
+        (event, line, serializer) -> {
+          check.require(event, line, serializer);
+          onRow.run();
+        };
+    Findings found = read(checking);
     numbers.settle(
         times.hasDottedDates()
             || (layout != null && layout.separator() == ';' && layout.header().cells().size() > 1),
         notes::add);
     if (times.settle()) {
-      found = read((event, line) -> onRow.run(), true);
+      found = read(checking);
     }
     brokenRows = found.brokenRows;
     conclude(found);
@@ -130,7 +137,14 @@ public final class EventFile {
   }
 
   public void forEach(Sink sink) throws IOException, InterruptedException {
-    if (read(sink, brokenRows > 0).brokenRows != brokenRows) {
+    EventStep sending =
+        (event, line, serializer) -> {
+          if (brokenRows > 0) {
+            check.require(event, line, serializer);
+          }
+          sink.accept(serializer.bytes(event), line);
+        };
+    if (read(sending).brokenRows != brokenRows) {
       throw new BadFile(input.name() + " changed while it was being read.");
     }
   }
@@ -146,11 +160,11 @@ public final class EventFile {
     return (text, noted) -> new JsonRows(text, member);
   }
 
-  /** With {@code verify}, an event that the service would refuse counts as a broken row. */
-  private Findings read(Sink sink, boolean verify) throws IOException, InterruptedException {
+  private Findings read(EventStep step) throws IOException, InterruptedException {
     Findings found = new Findings();
     try (BoundedText text = new BoundedText(input, charset);
-        RowReader rows = format.rows(text, found::note)) {
+        RowReader rows = format.rows(text, found::note);
+        EventSerializer serializer = new EventSerializer()) {
       while (true) {
         try {
           FileRow row = rows.next();
@@ -158,15 +172,10 @@ public final class EventFile {
             return found;
           }
           ObjectNode event = maker.make(row);
-          byte[] bytes = JsonRows.JSON.writeValueAsBytes(event);
-          Reject unusable = verify ? decoder.check(bytes, now) : null;
-          if (unusable != null) {
-            throw new BrokenRow(row.line(), unusable.message() + ".");
-          }
+          step.take(event, row.line(), serializer);
           found.events++;
           found.untimed += event.hasNonNull("time") ? 0 : 1;
           found.unidentified += event.has("id") ? 0 : 1;
-          sink.accept(bytes, row.line());
         } catch (BrokenRow row) {
           found.add(row);
         }

@@ -22,6 +22,7 @@ final class TimeColumn {
 
   private final ZoneId zone;
   private final Set<DateOrder> possible;
+  private final TimeFormatter formatter = new TimeFormatter();
   private String narrowedBy;
   private @Nullable String doubt;
   private long doubtLine;
@@ -39,7 +40,7 @@ final class TimeColumn {
   String read(String text, long line) throws BrokenRow {
     if (!text.equals(lastText) || text.isEmpty()) {
       Instant standard = TimeSpelling.standard(text, zone);
-      lastTime = (standard != null ? standard : choose(text, line)).toString();
+      lastTime = formatter.format(standard != null ? standard : choose(text, line));
       lastText = text;
     }
     return lastTime;
