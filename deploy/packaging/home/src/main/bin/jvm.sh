@@ -29,8 +29,9 @@ run_tally() {
   shift
   read -r -a own <<<"${JAVA_OPTS:-}"
   if [[ ${1:-} != serve ]]; then
-    # Only the service runs hot enough to gain from the optimising compiler.
-    options+=(-XX:TieredStopAtLevel=1 -Xms16m)
+    options+=(-Xms16m)
+    # Only the service and a large send run hot enough to gain from the optimising compiler.
+    if [[ ${1:-} != send ]]; then options+=(-XX:TieredStopAtLevel=1); fi
     if [[ ${JAVA_OPTS:-} != *+Use*GC* ]]; then options+=(-XX:+UseSerialGC); fi
   fi
   # In an ASCII locale, the default in containers and cron, the JVM garbles all other arguments.

@@ -29,7 +29,7 @@ final class Summary {
   }
 
   /** {@code lines} has the line of each event in the batch. */
-  void add(JsonNode answer, String file, List<Long> lines) {
+  void add(JsonNode answer, String file, long[] lines) {
     sent += answer.path("accepted").asLong();
     rejected += answer.path("rejected").asLong();
     for (JsonNode reason : answer.path("reasons")) {
@@ -41,7 +41,7 @@ final class Summary {
                       .put("code", reason.path("code").asText())
                       .put("counter", reason.path("counter").textValue())
                       .put("file", file)
-                      .put("line", lines.get(reason.path("position").asInt() - 1))
+                      .put("line", lines[reason.path("position").asInt() - 1])
                       .put("message", reason.path("message").asText()));
       sum.put("events", sum.path("events").asLong() + reason.path("events").asLong());
     }

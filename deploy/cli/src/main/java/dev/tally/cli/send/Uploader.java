@@ -7,8 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.cli.client.ServiceClient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -34,7 +33,8 @@ final class Uploader implements AutoCloseable {
   private final Summary summary;
   private final ExecutorService poster = Executors.newSingleThreadExecutor();
   private final ByteArrayOutputStream body = new ByteArrayOutputStream();
-  private List<Long> lines = new ArrayList<>();
+  private final long[] lines = new long[BATCH_EVENTS];
+  private int filled;
   private String file = "";
   private Future<?> posting = completedFuture(null);
 
@@ -48,15 +48,15 @@ final class Uploader implements AutoCloseable {
     file = from;
     body.writeBytes(event);
     body.write('\n');
-    lines.add(line);
-    if (body.size() >= BATCH_BYTES || lines.size() == BATCH_EVENTS) {
+    lines[filled++] = line;
+    if (body.size() >= BATCH_BYTES || filled == BATCH_EVENTS) {
       startPosting();
     }
   }
 
   /** Returns once Kafka has all that was added. */
   void finishFile() throws IOException, InterruptedException {
-    if (!lines.isEmpty()) {
+    if (filled > 0) {
       startPosting();
     }
     awaitPosting();
@@ -92,10 +92,10 @@ final class Uploader implements AutoCloseable {
   private void startPosting() throws IOException, InterruptedException {
     awaitPosting();
     byte[] batch = body.toByteArray();
-    List<Long> batchLines = lines;
+    long[] batchLines = Arrays.copyOf(lines, filled);
     String batchFile = file;
     body.reset();
-    lines = new ArrayList<>();
+    filled = 0;
     posting =
         poster.submit(
             () -> {
@@ -110,15 +110,15 @@ final class Uploader implements AutoCloseable {
             });
   }
 
-  private String whatWasSent(IOException failure, String from, List<Long> batch) {
+  private String whatWasSent(IOException failure, String from, long[] batch) {
     String before =
         "%s events were sent, those before line %s of %s. "
-            .formatted(summary.sent(), batch.get(0), from);
+            .formatted(summary.sent(), batch[0], from);
     return failure instanceof ServiceClient.NotDone
         ? before + "The rest were not."
         : before
             + "The next %s, up to line %s, may count or not. The rest were not sent."
-                .formatted(batch.size(), batch.get(batch.size() - 1));
+                .formatted(batch.length, batch[batch.length - 1]);
   }
 
   private JsonNode post(String to, byte[] events) throws IOException, InterruptedException {
