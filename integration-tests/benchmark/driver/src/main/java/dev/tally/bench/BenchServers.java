@@ -222,7 +222,7 @@ final class BenchServers implements AutoCloseable {
     String store = isScylla() ? "ScyllaDB" : "Apache Cassandra " + version;
     var system =
         (com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-    return "%d cores (%s), %.0f GB, Java %s. The store was %s, %s. Each contender had a heap of %d MB, and each job a parallelism of %d. Scale %s; repeats: %d."
+    return "%d cores (%s), %.0f GB, Java %s. The store was %s, %s. Each contender had a heap of %d MB, and each job a parallelism of %d. Scale %s; repeats: %s."
         .formatted(
             system.getAvailableProcessors(),
             processor(),
@@ -235,7 +235,9 @@ final class BenchServers implements AutoCloseable {
             options.heapMegabytes,
             options.parallelism,
             options.scale,
-            options.repeats);
+            options.hasRepeats
+                ? options.repeats
+                : options.repeats + ", or fewer for a slow writer");
   }
 
   boolean isClosed() {

@@ -37,8 +37,8 @@ final class Chart {
           "<path d='M%.1f %dH%.1f' stroke='#1f2328'/>\n"
               .formatted(LEFT + unit * sample.min(), bottom - 4, LEFT + unit * sample.max()));
       shapes.append(
-          "<text x='%.1f' y='%d'>%,.0f</text>\n"
-              .formatted(LEFT + unit * sample.max() + 6, bottom, sample.median()));
+          "<text x='%.1f' y='%d'>%s</text>\n"
+              .formatted(LEFT + unit * sample.max() + 6, bottom, figure(sample.median())));
       colour = "#a8b1bb";
     }
   }
@@ -51,6 +51,10 @@ final class Chart {
         %3$s</svg>
         """
         .formatted(WIDTH, bottom + LINE, shapes);
+  }
+
+  private static String figure(double value) {
+    return value < 100 ? "%.1f".formatted(value) : "%,.0f".formatted(value);
   }
 
   private static String escaped(Object text) {

@@ -49,6 +49,15 @@ final class Tables {
         .forEach(CompletableFuture::join);
   }
 
+  /** Empties whatever the rollup job writes, but the head, which only a compare-and-set may. */
+  void emptyTallys() {
+    String names = "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?";
+    empty(
+        cql.execute(names, keyspace).map(row -> requireNonNull(row.getString(0))).all().stream()
+            .filter(table -> !STOCK.containsKey(table) && !table.matches("head.*|schema_versions"))
+            .toList());
+  }
+
   /** Throws unless Tally's table holds the true totals in each grain. */
   void checkBuckets(String writer, TrueTotals totals) {
     totals.check(

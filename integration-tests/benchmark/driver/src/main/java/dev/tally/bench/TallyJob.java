@@ -11,7 +11,6 @@ import dev.tally.store.InputPosition;
 import dev.tally.store.StoreHead;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /** The rollup job. Its events are stored when its recorded progress says so. */
@@ -34,7 +33,7 @@ final class TallyJob implements WriteJob {
 
   @Override
   public void start(Message command) throws IOException {
-    tables.empty(List.of("buckets", "counter_keys", "counter_periods", "progress"));
+    tables.emptyTallys();
     if (!commits.replaceHead(commits.head().join().orElseThrow(), StoreHead.FIRST).join()) {
       throw new IllegalStateException(
           "An earlier job is still writing to " + tables.keyspace + ".");

@@ -14,9 +14,9 @@ import java.util.Locale;
 /** A stream of events for the writers. Counts of events are those of scale 1. */
 enum Workload {
   PAYMENTS(PAYMENT, 222_000, Popularity.UNIFORM, 200_000, 30_000),
-  HISTORY(FLIGHT, 4_000, Popularity.FLEET, 336_776, 80_000),
-  HOT(VIEW, 10_000, Popularity.ZIPF, 6_000_000, 1_500_000),
-  IDS(VIEW, 10_000, Popularity.ZIPF, 2_000_000, 400_000),
+  HISTORY(FLIGHT, 4_000, Popularity.FLEET, 336_776, 40_000),
+  HOT(VIEW, 10_000, Popularity.ZIPF, 4_000_000, 1_000_000),
+  IDS(VIEW, 10_000, Popularity.ZIPF, 1_500_000, 400_000),
   WIDE(VIEW, 1_000_000, Popularity.UNIFORM, 10_000, 5_000),
   FORTY(VIEW, 40, Popularity.UNIFORM, 1_000_000, 500_000),
   TENTH_OF_EVENTS(VIEW, HOT.keys, Popularity.ZIPF, HOT.events / 10, 0),
@@ -61,6 +61,11 @@ enum Workload {
   /** How many events are timed. */
   int events(Options options) {
     return Math.max(LEAST_EVENTS, options.scaled(events));
+  }
+
+  /** How many the stock writer's triggers are tried on. They cover the same span. */
+  int trialEvents(Options options) {
+    return Math.max(LEAST_EVENTS, events(options) / (keysRecur() ? 10 : 25));
   }
 
   /** A JVM's first turn also has to compile the code, its own and the store's. */

@@ -55,11 +55,13 @@ final class WriteRuns {
   }
 
   private final BenchServers rig;
+  private final TriggerTrial triggers;
 
   private @Nullable Tables tables;
 
   WriteRuns(BenchServers rig) {
     this.rig = rig;
+    triggers = new TriggerTrial(rig.options, this::drainWithin);
   }
 
   /** Times a backlog, from the moment that it becomes visible until its totals are in the store. */
@@ -67,15 +69,22 @@ final class WriteRuns {
     Drain drain =
         writer == WriterKind.STORE_LIMIT
             ? new StoreLimit(rig, tables()).drain(workload)
-            : drainWithin(NO_LIMIT, writer, workload).orElseThrow();
+            : drainWithin(NO_LIMIT, writer, workload, workload.events(rig.options)).orElseThrow();
     drain.print(writer.lineLabel());
     return drain;
   }
 
-  /** The same without printing, or nothing if it takes longer than the limit. */
-  Optional<Drain> drainWithin(double limitSeconds, WriterKind writer, Workload workload)
-      throws Exception {
-    int count = workload.events(rig.options);
+  /** The same for the stock writer. The result says which trigger won. */
+  Drain drainAtBestTrigger(Workload workload) throws Exception {
+    Drain best = triggers.best(workload);
+    best.print(best.writer().lineLabel());
+    System.out.printf("      %s. %s.%n", best.writer(), Freshness.atBest(best.writer()));
+    return best;
+  }
+
+  /** Gives nothing if it takes longer than the limit. */
+  private Optional<Drain> drainWithin(
+      double limitSeconds, WriterKind writer, Workload workload, int count) throws Exception {
     return run(
         writer,
         workload,
@@ -110,7 +119,8 @@ final class WriteRuns {
         WriteJob job = writer.job(rig, tables(), settings, workload)) {
       int warmUp = workload.warmUpEvents(rig.options, jvm);
       feed.hold(Events.warmUp(workload, warmUp, workload.events(rig.options), totals));
-      if (workload.keysRecur()) {
+      // An early trigger would write the sweep's open windows while the clock runs.
+      if (workload.keysRecur() && writer.triggerSeconds == 0) {
         feed.holdOpen(Events.sweep(workload, totals));
       }
       feed.release();

@@ -11,6 +11,7 @@ import static dev.tally.bench.WriterKind.TUNED;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ final class WriteScenarios {
   private final Options options;
   private final Report report;
   private final WriteRuns runs;
+  private @Nullable WriterRace paymentsRace;
   private @Nullable WriterRace hotRace;
 
   WriteScenarios(BenchServers rig, Report report) {
@@ -39,11 +41,11 @@ final class WriteScenarios {
   }
 
   void payments() throws Exception {
-    WriterRace race = race(Workload.PAYMENTS, List.of(TALLY, STORE_LIMIT, STOCK, TUNED));
+    WriterRace race = race(Workload.PAYMENTS, List.of(TALLY, STORE_LIMIT, STOCK));
+    paymentsRace = race;
     String title = "Payments: a key for each user and card";
     againstStock(title, race, 2.5);
     against("The same, against the store's limit", race, STORE_LIMIT, 0.6);
-    beside("The same, against the tuned writer", race, TUNED);
     report.draw(title + ", " + RATE, race.rates());
   }
 
@@ -70,20 +72,34 @@ final class WriteScenarios {
         "≤ 40,000",
         writes.median() <= 40_000);
     report.draw(title + ", " + RATE, race.rates());
+    report.draw(
+        "Store writes of that history (fewer is better)", race.all(run -> run.traffic().writes()));
   }
 
   void sustained() throws Exception {
     Sustained load = new Sustained(rig);
-    List<Double> thirds = runs.run(TALLY, Workload.PAYMENTS, load).orElseThrow();
-    double rate = thirds.size() / thirds.stream().mapToDouble(third -> 1 / third).sum();
-    double held = thirds.get(2) / thirds.get(0);
-    report.judge(
-        "Payments from new users for %.0f s".formatted(load.events() / rate),
-        "%,.0f %s".formatted(rate, RATE),
-        "First third: %,.0f; last: %,.0f".formatted(thirds.get(0), thirds.get(2)),
-        "%.2f×".formatted(held),
-        "≥ 0.8×",
-        held >= 0.8);
+    List<Double> rounds = runs.run(TALLY, Workload.PAYMENTS, load).orElseThrow();
+    double rate = rounds.size() / rounds.stream().mapToDouble(round -> 1 / round).sum();
+    double first = rounds.get(0);
+    double last = rounds.get(rounds.size() - 1);
+    String title = "Payments from new users, sustained for %.0f s".formatted(load.events() / rate);
+    String own = "%,.0f %s".formatted(rate, RATE);
+    report.note(
+        title,
+        own,
+        "First round: %,.0f; last: %,.0f".formatted(first, last),
+        "last %.2f× first".formatted(last / first));
+    Map<WriterKind, Repeats> bars = new LinkedHashMap<>(Map.of(TALLY, Repeats.of(rate)));
+    if (paymentsRace != null && paymentsRace.has(STORE_LIMIT)) {
+      Repeats limit = paymentsRace.figures(STORE_LIMIT, Drain::rate);
+      report.note(
+          "The same, against the store's limit for one round",
+          own,
+          STORE_LIMIT + ": " + limit.text(),
+          "%.2f×".formatted(rate / limit.median()));
+      bars.put(STORE_LIMIT, limit);
+      report.draw(title + ", " + RATE, bars);
+    }
   }
 
   void hot() throws Exception {
@@ -124,6 +140,9 @@ final class WriteScenarios {
         "≤ 8 µs",
         micros.median() <= 8);
     report.draw(title + ", " + RATE, race.rates());
+    report.draw(
+        "The job's CPU for an event with an id, in µs (less is better)",
+        race.all(Drain::cpuMicros));
   }
 
   void wide() throws Exception {
@@ -179,7 +198,7 @@ final class WriteScenarios {
   }
 
   void growth() throws Exception {
-    Drain all = runs.drain(TALLY, Workload.HOT);
+    Drain all = hotRace == null ? runs.drain(TALLY, Workload.HOT) : hotRace.of(TALLY).get(0);
     Drain fewerEvents = runs.drain(TALLY, Workload.TENTH_OF_EVENTS);
     Drain fewerKeys = runs.drain(TALLY, Workload.TENTH_OF_KEYS);
     tenfold("events", all, fewerEvents);

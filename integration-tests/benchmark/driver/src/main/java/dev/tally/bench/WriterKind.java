@@ -40,13 +40,19 @@ enum WriterKind {
           rig.contender("Tally writer", "driver", "dev.tally.bench.serve.TallyWriter");
       case STORE_LIMIT -> rig.contender("Bare writer", "driver", "dev.tally.bench.BareWriter");
       case CEILING -> rig.contender(label, "stock-writer", stock);
+      case TUNED -> rig.contender("Tuned writer", "stock-writer", stock);
       default -> rig.contender("Stock writer", "stock-writer", stock);
     };
   }
 
   /** What starts its lines of output. Scripts read those of the Tally and the stock writer. */
   String lineLabel() {
-    return isTally() ? "Tally writer" : STOCK.contains(this) ? "Stock writer" : label;
+    return switch (this) {
+      case TALLY, TALLY_WITH_MANY_COUNTERS -> "Tally writer";
+      case STOCK_AT_WINDOW_END, STOCK_EVERY_10_S, STOCK_EVERY_1_S -> "Stock writer";
+      case TUNED -> "Tuned writer";
+      case CEILING, STORE_LIMIT -> label;
+    };
   }
 
   List<String> counters(Workload workload) {

@@ -12,8 +12,8 @@ import java.util.function.ToDoubleFunction;
 
 /** The runs of several writers on one workload, with the stock writer at its best trigger. */
 final class WriterRace {
-  /** A baseline that takes longer than this runs only once. */
-  private static final double SLOW_SECONDS = 45;
+  /** Unless repeats were asked for, a writer that has been timed for this long runs no more. */
+  private static final double ENOUGH_SECONDS = 20;
 
   private final Map<WriterKind, List<Drain>> drains = new EnumMap<>(WriterKind.class);
 
@@ -21,7 +21,7 @@ final class WriterRace {
 
   /**
    * Each writer has a turn in every round, and each round another goes first. If the stock writer
-   * is among them, its first turn is the trial of its triggers.
+   * is among them, its first turn includes the trial of its triggers.
    */
   static WriterRace run(
       WriteRuns runs, Options options, Workload workload, List<WriterKind> entered)
@@ -34,12 +34,13 @@ final class WriterRace {
         WriterKind writer = writers.get((round + i) % writers.size());
         boolean isStock = WriterKind.STOCK.contains(writer);
         if (round == 0) {
-          race.add(isStock ? bestTrigger(runs, workload) : runs.drain(writer, workload));
-        } else {
-          Drain first = race.of(isStock ? race.stock().orElseThrow() : writer).get(0);
-          if (writer.isTally() || first.seconds() <= SLOW_SECONDS) {
-            race.add(runs.drain(first.writer(), workload));
-          }
+          race.add(isStock ? runs.drainAtBestTrigger(workload) : runs.drain(writer, workload));
+          continue;
+        }
+        List<Drain> earlier = race.of(isStock ? race.stock().orElseThrow() : writer);
+        if (options.hasRepeats
+            || earlier.stream().mapToDouble(Drain::seconds).sum() < ENOUGH_SECONDS) {
+          race.add(runs.drain(earlier.get(0).writer(), workload));
         }
       }
     }
@@ -59,42 +60,22 @@ final class WriterRace {
     return new Repeats(of(writer).stream().map(figure::applyAsDouble).toList());
   }
 
-  /** Every writer's events/s, with Tally's first. */
   Map<WriterKind, Repeats> rates() {
-    Map<WriterKind, Repeats> rates = new LinkedHashMap<>();
-    drains.keySet().forEach(writer -> rates.put(writer, figures(writer, Drain::rate)));
-    return rates;
+    return all(Drain::rate);
   }
 
-  private List<Drain> of(WriterKind writer) {
+  /** Every writer's figures, with Tally's first. */
+  Map<WriterKind, Repeats> all(ToDoubleFunction<Drain> figure) {
+    Map<WriterKind, Repeats> all = new LinkedHashMap<>();
+    drains.keySet().forEach(writer -> all.put(writer, figures(writer, figure)));
+    return all;
+  }
+
+  List<Drain> of(WriterKind writer) {
     return requireNonNull(drains.get(writer));
   }
 
   private void add(Drain drain) {
     drains.computeIfAbsent(drain.writer(), unused -> new ArrayList<>()).add(drain);
-  }
-
-  /**
-   * Every trigger gets all the events, and is stopped once it can no longer win. Only the winner is
-   * printed as the stock writer, so that a script cannot take a slower trigger for it.
-   */
-  private static Drain bestTrigger(WriteRuns runs, Workload workload) throws Exception {
-    Drain best = null;
-    for (WriterKind trigger : WriterKind.STOCK) {
-      double limit = best == null ? Double.POSITIVE_INFINITY : best.seconds();
-      Optional<Drain> trial = runs.drainWithin(limit, trigger, workload);
-      System.out.printf(
-          "   Trial of %s: %s. %s%n",
-          trigger,
-          trial
-              .map(drain -> "done in %.2f s".formatted(drain.seconds()))
-              .orElse("stopped unfinished after %.2f s".formatted(limit)),
-          Freshness.atBest(trigger));
-      if (trial.isPresent() && trial.get().seconds() < limit) {
-        best = trial.get();
-      }
-    }
-    requireNonNull(best).print(best.writer().lineLabel());
-    return best;
   }
 }
