@@ -189,10 +189,7 @@ final class WriteScenarios {
             ratio <= 1);
       }
       report.note(
-          "The same, not measured",
-          own,
-          STOCK_AT_WINDOW_END + ". " + Freshness.atBest(STOCK_AT_WINDOW_END),
-          "-");
+          "The same, by the trigger alone", own, STOCK_AT_WINDOW_END + ": up to 65,000", "-");
     }
     report.draw(title + ", p99 in ms (less is better)", p99);
   }
