@@ -7,8 +7,12 @@ import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.CounterShape;
 import java.util.List;
 
-/** One query of the store: some buckets of one key, in one period. Equal reads can be shared. */
-public record BucketRead(CounterShape counter, String key, List<Span> spans) {
+/**
+ * One query of the store: some buckets of one key, in one period. Equal reads can be shared.
+ *
+ * @param limit the most buckets that it brings. Below the number asked for, any may be left out
+ */
+public record BucketRead(CounterShape counter, String key, List<Span> spans, int limit) {
   /** Scylla's limit on an {@code IN} list. */
   public static final int MAX_LISTED = 100;
 
@@ -17,6 +21,11 @@ public record BucketRead(CounterShape counter, String key, List<Span> spans) {
     if (spans.isEmpty() || (!isOneStretch(spans) && size(spans) > MAX_LISTED)) {
       throw new IllegalArgumentException("No single query reads " + spans);
     }
+  }
+
+  /** A read that leaves nothing out. */
+  public BucketRead(CounterShape counter, String key, List<Span> spans) {
+    this(counter, key, spans, Math.toIntExact(size(spans)));
   }
 
   /** At most two reads that cover a range within one period exactly once. */
@@ -36,7 +45,7 @@ public record BucketRead(CounterShape counter, String key, List<Span> spans) {
 
   /** The most that the store can send for it. */
   public long maxBytes() {
-    return size(spans) * Aggregate.maxBytes(counter.aggregation());
+    return (long) limit * Aggregate.maxBytes(counter.aggregation());
   }
 
   public int period() {

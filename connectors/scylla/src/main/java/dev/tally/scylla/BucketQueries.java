@@ -13,6 +13,7 @@ import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -27,6 +28,7 @@ final class BucketQueries {
   private static final int MAX_NAME_BYTES = 3 * Integer.BYTES + "15m".length() + Long.BYTES;
 
   private final StoreSession session;
+  private final PreparedStatement selectSlice;
   private final PreparedStatement selectStretch;
   private final PreparedStatement selectListed;
   private final PreparedStatement selectPeriods;
@@ -34,7 +36,9 @@ final class BucketQueries {
 
   BucketQueries(StoreSession session, boolean bypassCache) {
     this.session = session;
-    String options = bypassCache ? " BYPASS CACHE" : "";
+    // A limit within one page also spares Cassandra its pager.
+    String options = " LIMIT ?" + (bypassCache ? " BYPASS CACHE" : "");
+    selectSlice = session.prepare(SELECT + " AND grain = ? AND start >= ? AND start < ?" + options);
     selectStretch =
         session.prepare(SELECT + " AND grain IN ? AND start >= ? AND start < ?" + options);
     selectListed = session.prepare(SELECT + " AND (grain, start) IN ?" + options);
@@ -47,12 +51,18 @@ final class BucketQueries {
 
   CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
     Aggregation aggregation = read.counter().aggregation();
-    return once(read.isOneStretch() ? stretch(read) : listed(read))
-        .thenApply(rows -> rows.stream().map(row -> stored(row, aggregation)).toList());
+    BoundStatement query =
+        read.spans().size() == 1 ? slice(read) : read.isOneStretch() ? stretch(read) : listed(read);
+    return once(query).thenApply(rows -> stored(rows, aggregation));
   }
 
-  private static StoredBucket stored(Row row, Aggregation aggregation) {
-    return new StoredBucket(BucketColumns.bucket(row), BucketColumns.total(row, aggregation));
+  private static List<StoredBucket> stored(List<Row> rows, Aggregation aggregation) {
+    List<StoredBucket> buckets = new ArrayList<>(rows.size());
+    for (Row row : rows) {
+      buckets.add(
+          new StoredBucket(BucketColumns.bucket(row), BucketColumns.total(row, aggregation)));
+    }
+    return buckets;
   }
 
   CompletableFuture<List<Integer>> periods(int counterId) {
@@ -66,6 +76,18 @@ final class BucketQueries {
         .thenApply(rows -> rows.stream().map(row -> requireNonNull(row.getString(0))).toList());
   }
 
+  private BoundStatement slice(BucketRead read) {
+    Span span = read.spans().get(0);
+    return selectSlice.bind(
+        read.counter().id(),
+        read.key(),
+        read.period(),
+        span.grain().label(),
+        Instant.ofEpochSecond(span.from()),
+        Instant.ofEpochSecond(span.to()),
+        read.limit());
+  }
+
   private BoundStatement stretch(BucketRead read) {
     Span first = read.spans().get(0);
     return selectStretch.bind(
@@ -74,13 +96,15 @@ final class BucketQueries {
         read.period(),
         read.spans().stream().map(span -> span.grain().label()).toList(),
         Instant.ofEpochSecond(first.from()),
-        Instant.ofEpochSecond(first.to()));
+        Instant.ofEpochSecond(first.to()),
+        read.limit());
   }
 
   private BoundStatement listed(BucketRead read) {
     return selectListed
         .bind(read.counter().id(), read.key(), read.period())
-        .setBytesUnsafe(3, bucketNames(read.spans()));
+        .setBytesUnsafe(3, bucketNames(read.spans()))
+        .setInt(4, read.limit());
   }
 
   /** A CQL {@code list<tuple<text, timestamp>>}. The driver's tuples look up a codec each. */

@@ -12,8 +12,8 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
-import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +57,14 @@ final class Dispatcher {
   }
 
   Handler<HttpServerRequest> handler(List<Route> routes) {
-    Router router = router(routes);
-    return request -> onceEarlierRepliesAreRead(request, () -> route(request, router));
+    Map<String, Map<String, Route>> byPath = new LinkedHashMap<>();
+    for (Route route : routes) {
+      byPath.computeIfAbsent(route.path(), path -> new TreeMap<>()).put(route.method(), route);
+    }
+    Router router = router(byPath);
+    Map<String, Map<String, Route>> literal = new HashMap<>(byPath);
+    literal.keySet().removeIf(path -> path.contains("{"));
+    return request -> onceEarlierRepliesAreRead(request, () -> route(request, literal, router));
   }
 
   /**
@@ -80,27 +86,32 @@ final class Dispatcher {
         });
   }
 
-  private void route(HttpServerRequest request, Router router) {
+  /**
+   * A path that is spelled exactly as a route has it passes the router, which tries each in turn.
+   */
+  private void route(
+      HttpServerRequest request, Map<String, Map<String, Route>> literal, Router router) {
     try {
       access.checkHost(request.headers());
     } catch (Problem foreign) {
       refuse(request, foreign);
       return;
     }
-    router.handle(request);
+    Map<String, Route> methods = literal.get(request.path());
+    if (methods != null && request.authority() != null) {
+      dispatch(request, Map.of(), methods);
+    } else {
+      router.handle(request);
+    }
   }
 
-  private Router router(List<Route> routes) {
-    Map<String, Map<String, Route>> byPath = new LinkedHashMap<>();
-    for (Route route : routes) {
-      byPath.computeIfAbsent(route.path(), path -> new TreeMap<>()).put(route.method(), route);
-    }
+  private Router router(Map<String, Map<String, Route>> byPath) {
     Router router = Router.router(vertx);
     byPath.forEach(
         (path, methods) ->
             router
                 .route(path.replaceAll("\\{(\\w+)}", ":$1"))
-                .handler(context -> dispatch(context, methods)));
+                .handler(context -> dispatch(context.request(), context.pathParams(), methods)));
     return router
         .errorHandler(400, context -> refuse(context.request(), badUrl()))
         .errorHandler(404, context -> refuse(context.request(), noRoute(context.request())))
@@ -117,9 +128,9 @@ final class Dispatcher {
         .onComplete(sent -> request.connection().close());
   }
 
-  private void dispatch(RoutingContext context, Map<String, Route> methods) {
+  private void dispatch(
+      HttpServerRequest request, Map<String, String> path, Map<String, Route> methods) {
     long began = System.nanoTime();
-    HttpServerRequest request = context.request();
     String method = request.method().name();
     Route route = methods.get(method.equals("HEAD") ? "GET" : method);
     if (route == null) {
@@ -132,12 +143,11 @@ final class Dispatcher {
       return;
     }
     BodyReceiver upload = new BodyReceiver(request, route, bodies(route));
-    answer(context, route, upload)
-        .otherwise(failure -> Problem.of(failure).toReply())
-        .onSuccess(
-            reply -> {
+    answer(request, path, route, upload)
+        .onComplete(
+            (reply, failure) -> {
               upload.release();
-              send(request, route, reply, began);
+              send(request, route, replyTo(reply, failure), began);
             });
   }
 
@@ -148,8 +158,8 @@ final class Dispatcher {
         : route.role() == Role.ADMIN ? adminBodies : queryBodies;
   }
 
-  private Future<Reply> answer(RoutingContext context, Route route, BodyReceiver upload) {
-    HttpServerRequest http = context.request();
+  private Future<Reply> answer(
+      HttpServerRequest http, Map<String, String> path, Route route, BodyReceiver upload) {
     try {
       String tokenName = access.check(route, http.headers());
       Map<String, String> parameters = QueryString.parse(http.query(), route);
@@ -157,17 +167,22 @@ final class Dispatcher {
       http.response().closeHandler(closed -> client.leave());
       return upload
           .read(vertx)
-          .map(
-              body ->
-                  new Request(
-                      context.pathParams(), parameters, http.headers(), tokenName, body, client))
           .compose(
-              request ->
-                  Future.fromCompletionStage(
-                      route.endpoint().answer(request), vertx.getOrCreateContext()));
+              body -> {
+                Request request =
+                    new Request(path, parameters, http.headers(), tokenName, body, client);
+                // Passed on as a failure, each refusal would be wrapped with a stack trace.
+                return Future.fromCompletionStage(
+                    route.endpoint().answer(request).handle(Dispatcher::replyTo),
+                    vertx.getOrCreateContext());
+              });
     } catch (RuntimeException refused) {
       return Future.failedFuture(refused);
     }
+  }
+
+  private static Reply replyTo(Reply reply, @Nullable Throwable failure) {
+    return failure == null ? reply : Problem.of(failure).toReply();
   }
 
   private void refuse(HttpServerRequest request, Problem problem) {

@@ -101,6 +101,9 @@ public final class HttpService implements AutoCloseable {
     HttpServerOptions options =
         new HttpServerOptions()
             .setHttp2ClearTextEnabled(false)
+            // No route is a WebSocket, and these would put a handler in every request's way.
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false)
             .setMaxInitialLineLength(MAX_HEAD_BYTES)
             .setMaxHeaderSize(MAX_HEAD_BYTES)
             .setIdleTimeout(IDLE_SECONDS);

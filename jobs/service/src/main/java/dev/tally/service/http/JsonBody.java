@@ -3,12 +3,14 @@ package dev.tally.service.http;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.io.IOException;
@@ -34,6 +36,23 @@ final class JsonBody {
       Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private JsonBody() {}
+
+  /**
+   * The first element of the array that is the body's first member, or else a missing node. The
+   * rest is not read, and may be anything.
+   */
+  static JsonNode firstElement(byte[] body, String member) {
+    try (JsonParser parser = PARSERS.createParser(body)) {
+      boolean found =
+          parser.nextToken() == JsonToken.START_OBJECT
+              && member.equals(parser.nextFieldName())
+              && parser.nextToken() == JsonToken.START_ARRAY
+              && parser.nextToken() != JsonToken.END_ARRAY;
+      return found ? TREES.readTree(parser) : MissingNode.getInstance();
+    } catch (IOException | NumberFormatException leftToTheWholeParse) {
+      return MissingNode.getInstance();
+    }
+  }
 
   static JsonNode parse(byte[] body) {
     try (JsonParser parser = PARSERS.createParser(body)) {

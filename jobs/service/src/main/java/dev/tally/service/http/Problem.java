@@ -6,6 +6,7 @@ import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.util.Locale;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,8 +44,11 @@ public final class Problem extends RuntimeException {
 
   private final Code code;
 
+  /** Made at its first use. Threads that race make equal ones. */
+  private transient volatile @Nullable Reply reply;
+
   public Problem(Code code, String detail) {
-    // No stack trace: an overloaded service makes one of these for each request.
+    // No stack trace: an overloaded service may make one of these for each request.
     super(detail, null, false, false);
     this.code = code;
   }
@@ -95,10 +99,19 @@ public final class Problem extends RuntimeException {
   }
 
   Reply toReply() {
-    Reply reply = Reply.of(code.status, "application/problem+json", Json.bytes(toJson()));
-    if (code == Code.UNAUTHENTICATED) {
-      return reply.withHeader("WWW-Authenticate", "Bearer realm=\"tally\"");
+    Reply known = reply;
+    if (known == null) {
+      known = newReply();
+      reply = known;
     }
-    return isTemporary() ? reply.withHeader("Retry-After", "1") : reply;
+    return known;
+  }
+
+  private Reply newReply() {
+    Reply plain = Reply.of(code.status, "application/problem+json", Json.bytes(toJson()));
+    if (code == Code.UNAUTHENTICATED) {
+      return plain.withHeader("WWW-Authenticate", "Bearer realm=\"tally\"");
+    }
+    return isTemporary() ? plain.withHeader("Retry-After", "1") : plain;
   }
 }

@@ -18,6 +18,11 @@ public record Reply(int status, Map<String, String> headers, byte[] body) {
     return new Reply(status, JSON, Json.bytes(body));
   }
 
+  /** For JSON that is already written, in UTF-8. */
+  public static Reply json(byte[] body) {
+    return new Reply(200, JSON, body);
+  }
+
   public static Reply of(int status, String contentType, byte[] body) {
     return new Reply(status, Map.of("Content-Type", contentType), body);
   }

@@ -63,4 +63,9 @@ public record Request(
   public JsonNode json() {
     return JsonBody.parse(body);
   }
+
+  /** A cheap look at a body that starts with this array. For any other it is a missing node. */
+  public JsonNode firstElementOf(String member) {
+    return JsonBody.firstElement(body, member);
+  }
 }

@@ -1,31 +1,32 @@
 package dev.tally.service.query;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.bucket.Aggregate;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.JsonMembers;
 import dev.tally.json.InvalidInput;
-import dev.tally.json.Json;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
+import dev.tally.service.query.CountOutcome.Counted;
+import dev.tally.service.query.CountOutcome.Failed;
 import dev.tally.service.query.read.ReadPath;
 import dev.tally.service.query.read.ReadTerms;
 import dev.tally.service.query.read.RequestReader;
 import dev.tally.settings.Settings.Role;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/count} and {@code /v1/counts}. */
 record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
@@ -38,8 +39,6 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   private static final int RESULT_BYTES = 640;
 
   private static final Pattern NO_CACHE = Pattern.compile("(?i)(^|,)\\s*no-cache\\s*(,|$)");
-
-  private record Outcome(ObjectNode json, @Nullable Problem problem) {}
 
   List<Route> routes() {
     return List.of(
@@ -62,25 +61,31 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   private CompletableFuture<Reply> single(Request request, Lookup lookup, Instant now) {
     ReadTerms terms = new ReadTerms(now, wantsFresh(request), 0, request.client());
     return reads
-        .each(List.of(lookup), terms, CountRoutes::count)
-        .thenApply(counts -> Reply.json(counts.get(0)));
+        .each(List.of(lookup), terms, CountRoutes::total)
+        .thenApply(totals -> new Counted(lookup, totals.get(0).result()).toReply());
   }
 
   private CompletableFuture<Reply> batch(Request request) {
-    List<JsonNode> queries = queries(request.json());
     Catalog counters = catalog.get();
     Instant now = clock.instant();
     boolean fresh = wantsFresh(request);
-    reads.shedIf(() -> queries.stream().anyMatch(query -> needsStore(query, fresh, counters, now)));
+    Predicate<JsonNode> needsStore = query -> needsStore(query, fresh, counters, now);
+    // The first query usually settles a refusal, and then the rest is never parsed.
+    Problem shed = reads.shedIf(() -> needsStore.test(request.firstElementOf("queries")));
+    if (shed != null) {
+      return failedFuture(shed);
+    }
+    List<JsonNode> queries = queries(request.json());
+    shed = reads.shedIf(() -> queries.stream().anyMatch(needsStore));
+    if (shed != null) {
+      return failedFuture(shed);
+    }
     long bytes = 2L * request.body().length + heldBytes(queries);
     return reads
         .each(
             queries,
             new ReadTerms(now, fresh, bytes, request.client()),
-            (reading, query) ->
-                completedFuture(query)
-                    .thenCompose(json -> count(reading, Lookup.ofJson(json, counters, now)))
-                    .handle(CountRoutes::outcome))
+            (reading, query) -> outcome(reading, query, counters, now))
         .thenApply(CountRoutes::results);
   }
 
@@ -94,6 +99,9 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   }
 
   private static long nodes(JsonNode json) {
+    if (!json.isContainerNode()) {
+      return 1;
+    }
     long nodes = 1;
     for (JsonNode child : json) {
       nodes += nodes(child);
@@ -121,42 +129,42 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
           Problem.Code.TOO_LARGE,
           "queries: has " + queries.size() + " entries, and the limit is " + MAX_QUERIES);
     }
-    return queries.valueStream().toList();
+    List<JsonNode> each = new ArrayList<>(queries.size());
+    queries.forEach(each::add);
+    return each;
   }
 
-  private static CompletableFuture<ObjectNode> count(RequestReader reading, Lookup lookup) {
+  private static CompletableFuture<Aggregate> total(RequestReader reading, Lookup lookup) {
     QueryTarget target = lookup.target();
     QueryBounds bounds = lookup.bounds();
-    return reading
-        .total(target.counter(), target.key(), bounds.from(), bounds.to())
-        .thenApply(
-            total ->
-                Json.object()
-                    .put("key", target.key())
-                    .put("counter", target.counter().name())
-                    .put("fromTime", bounds.from())
-                    .put("toTime", bounds.to())
-                    .put("value", total.result()));
+    return reading.total(target.counter(), target.key(), bounds.from(), bounds.to());
   }
 
-  private static Outcome outcome(ObjectNode count, @Nullable Throwable failure) {
-    if (failure == null) {
-      return new Outcome(count, null);
+  /** It never fails, so that no query of a batch harms another. */
+  private static CompletableFuture<CountOutcome> outcome(
+      RequestReader reading, JsonNode query, Catalog counters, Instant now) {
+    try {
+      Lookup lookup = Lookup.ofJson(query, counters, now);
+      return total(reading, lookup)
+          .handle(
+              (total, failure) ->
+                  failure == null
+                      ? new Counted(lookup, total.result())
+                      : new Failed(Problem.of(failure)));
+    } catch (RuntimeException failure) {
+      return completedFuture(new Failed(Problem.of(failure)));
     }
-    Problem problem = Problem.of(failure);
-    return new Outcome(Json.object().set("error", problem.toJson()), problem);
   }
 
   /** A batch with nothing to show but refusals is refused, so that clients and proxies back off. */
-  private static Reply results(List<Outcome> outcomes) {
+  private static Reply results(List<CountOutcome> outcomes) {
     if (!outcomes.isEmpty()
-        && outcomes.stream().allMatch(one -> one.problem != null && one.problem.isTemporary())) {
-      throw requireNonNull(outcomes.get(0).problem);
+        && outcomes.get(0) instanceof Failed first
+        && outcomes.stream()
+            .allMatch(one -> one instanceof Failed failed && failed.problem().isTemporary())) {
+      throw first.problem();
     }
-    ObjectNode body = Json.object();
-    ArrayNode results = body.putArray("results");
-    outcomes.forEach(outcome -> results.add(outcome.json));
-    return Reply.json(body);
+    return CountOutcome.toReply(outcomes);
   }
 
   private static boolean wantsFresh(Request request) {

@@ -4,19 +4,21 @@ import static dev.tally.json.InvalidInput.quote;
 
 import dev.tally.bucket.Grain;
 import dev.tally.event.Times;
+import dev.tally.json.Decimals;
 import dev.tally.json.InvalidInput;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.regex.Matcher;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A query's range in Unix seconds, floored to the quarter hour. The end is exclusive. */
 record QueryBounds(long from, long to) {
-  private static final Pattern AGO = Pattern.compile("now-([0-9]{1,9})([mhdw])");
+  private static final String AGO = "now-";
+  private static final int MAX_AGO_DIGITS = 9;
   private static final Pattern LOST_PLUS = Pattern.compile(".*:[0-9.]+ [0-9:]{2,5}");
 
   /** A null bound is an open one. Throws {@link InvalidInput}. */
@@ -54,13 +56,9 @@ record QueryBounds(long from, long to) {
     if (text.equals("today")) {
       return now.atZone(zone).toLocalDate().atStartOfDay(zone).toInstant();
     }
-    Instant time = Times.parse(text, zone);
+    Instant time = text.startsWith(AGO) ? ago(text, now) : Times.parse(text, zone);
     if (time != null) {
       return time;
-    }
-    Matcher ago = AGO.matcher(text);
-    if (ago.matches()) {
-      return now.minus(unit(ago.group(2)).multipliedBy(Long.parseLong(ago.group(1))));
     }
     String remedy =
         text.length() < 64 && LOST_PLUS.matcher(text).matches()
@@ -69,13 +67,22 @@ record QueryBounds(long from, long to) {
     throw new InvalidInput(field, quote(text) + " is not a time: " + remedy);
   }
 
-  private static Duration unit(String letter) {
-    return switch (letter) {
-      case "m" -> Duration.ofMinutes(1);
-      case "h" -> Duration.ofHours(1);
-      case "d" -> Duration.ofDays(1);
-      default -> Duration.ofDays(7);
-    };
+  /** Null unless the text is {@code now-}, some digits and a unit. */
+  private static @Nullable Instant ago(String text, Instant now) {
+    int last = text.length() - 1;
+    TemporalUnit unit =
+        switch (text.charAt(last)) {
+          case 'm' -> ChronoUnit.MINUTES;
+          case 'h' -> ChronoUnit.HOURS;
+          case 'd' -> ChronoUnit.DAYS;
+          case 'w' -> ChronoUnit.WEEKS;
+          default -> null;
+        };
+    if (unit == null || last > AGO.length() + MAX_AGO_DIGITS) {
+      return null;
+    }
+    long count = Decimals.natural(text.substring(AGO.length(), last));
+    return count < 0 ? null : now.minusSeconds(count * unit.getDuration().toSeconds());
   }
 
   private static long floor(Instant time) {

@@ -7,8 +7,10 @@ import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.json.Json;
 import dev.tally.service.http.Api;
+import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.HttpService;
 import dev.tally.service.query.read.ReadPath;
+import dev.tally.service.query.read.ReadTerms;
 import dev.tally.settings.Settings;
 import dev.tally.store.StoreFailure;
 import java.io.IOException;
@@ -35,7 +37,9 @@ class CountRoutesTest {
   private static final HttpClient CLIENT = HttpClient.newHttpClient();
 
   private final MemoryStore store = new MemoryStore();
-  private final HttpService service = serve(store);
+  private final ReadPath reads =
+      new ReadPath(store, Settings.DEFAULTS.query(), System::nanoTime, probe -> {});
+  private final HttpService service = serve(reads);
 
   @AfterEach
   void stop() {
@@ -146,12 +150,40 @@ class CountRoutesTest {
     assertThat(send(fresh).body()).endsWith(":5}");
   }
 
-  private static HttpService serve(MemoryStore store) {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'queries': [{'key': 'rain:7'}]}                   | 503
+          {'queries': [{'key': 'rain:7'}, never parsed       | 503
+          {'queries': [{'key': 'hot:7'}, {'key': 'rain:7'}]} | 503
+          {'queries': [7, {'key': 'rain:7'}]}                | 503
+          {'queries': [{'key': 'hot:7'}, {'key': 'snow:7'}]} | 200
+          {'queries': []}                                    | 200
+          {'queries': [{'key': 'rain:7'                      | 400
+          {'queries': [                                      | 400
+          {'query': [{'key': 'rain:7'}]}                     | 400
+          """)
+  void aFullServiceRefusesJustTheBatchesThatNeedTheStore(String body, int status) throws Exception {
+    get("key=hot:7");
+    store.holding = true;
+    ReadTerms terms = new ReadTerms(Instant.ofEpochSecond(AT), false, 0, new ClientPresence());
+    while (reads.shedIf(() -> true) == null) {
+      var unused =
+          reads.each(List.of("rain:1"), terms, (reading, key) -> reading.total(RAIN, key, 0, 900));
+    }
+
+    assertThat(post("/v1/counts", body).statusCode()).isEqualTo(status);
+  }
+
+  private static HttpService serve(ReadPath reads) {
     Settings settings = Settings.DEFAULTS;
     CountRoutes routes =
         new CountRoutes(
             () -> Catalog.of(List.of(RAIN, PEAK, HOT)),
-            new ReadPath(store, settings.query(), System::nanoTime, probe -> {}),
+            reads,
             Clock.fixed(Instant.ofEpochSecond(AT + 3_600), ZoneOffset.UTC));
     Api api = routes::routes;
     return HttpService.start(

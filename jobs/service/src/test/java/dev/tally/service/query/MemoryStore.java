@@ -118,7 +118,7 @@ public final class MemoryStore implements BucketSource {
         }
       }
     }
-    return answer(found);
+    return answer(found.subList(0, Math.min(found.size(), read.limit())));
   }
 
   @Override

@@ -18,6 +18,7 @@ class QueryBoundsTest {
     "0,                    now,              UTC,            1970-01-01T00:00, 2025-03-30T10:15",
     "now,                  now,              UTC,            2025-03-30T10:00, 2025-03-30T10:15",
     "now-30m,              now-0m,           UTC,            2025-03-30T09:30, 2025-03-30T10:00",
+    "now-000000002h,       now-1h,           UTC,            2025-03-30T08:00, 2025-03-30T09:00",
     "now-1w,               now-2h,           UTC,            2025-03-23T10:00, 2025-03-30T08:00",
     "now-1d,               today,            Europe/Oslo,    2025-03-29T10:00, 2025-03-29T23:00",
     "today,                ,                 Asia/Kathmandu, 2025-03-29T18:15, 2025-03-30T10:15",
@@ -35,6 +36,10 @@ class QueryBoundsTest {
   @ParameterizedTest
   @CsvSource({
     "last week,                 ,                 fromTime:",
+    "now-,                      ,                 fromTime:",
+    "now-h,                     ,                 fromTime:",
+    "now--1h,                   ,                 fromTime:",
+    "now-1000000000m,           ,                 fromTime:",
     "now-1y,                    ,                 fromTime:",
     "now-99999999999999999999w, ,                 fromTime:",
     "1e999999999,               ,                 fromTime:",

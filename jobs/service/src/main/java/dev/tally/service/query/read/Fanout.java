@@ -1,20 +1,24 @@
 package dev.tally.service.query.read;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an asynchronous step to every item of a list, with only so many under way at once. */
 final class Fanout<T, R> {
   private final List<T> items;
   private final Function<T, CompletableFuture<R>> step;
-  private final AtomicReferenceArray<R> results;
+
+  /** Each is set once, before {@link #finished} counts it. */
+  private final List<R> results;
+
   private final AtomicInteger started = new AtomicInteger();
   private final AtomicInteger finished = new AtomicInteger();
   private final CompletableFuture<List<R>> all = new CompletableFuture<>();
@@ -22,7 +26,7 @@ final class Fanout<T, R> {
   private Fanout(List<T> items, Function<T, CompletableFuture<R>> step) {
     this.items = items;
     this.step = step;
-    results = new AtomicReferenceArray<>(items.size());
+    results = new ArrayList<>(Collections.nCopies(items.size(), null));
   }
 
   /** The results in the items' order. The first failure is the outcome, and ends the steps. */
@@ -45,14 +49,25 @@ final class Fanout<T, R> {
       if (index >= items.size()) {
         return;
       }
+      CompletableFuture<R> result = start(items.get(index));
+      if (result.isDone() && !result.isCompletedExceptionally()) {
+        record(index, result.join(), null);
+        continue;
+      }
       CompletableFuture<Boolean> recorded =
-          completedFuture(items.get(index))
-              .thenCompose(step)
-              .handle((result, failure) -> record(index, result, failure));
+          result.handle((value, failure) -> record(index, value, failure));
       if (!recorded.isDone()) {
         var unused = recorded.thenRun(this::work);
         return;
       }
+    }
+  }
+
+  private CompletableFuture<R> start(T item) {
+    try {
+      return step.apply(item);
+    } catch (RuntimeException | Error e) {
+      return failedFuture(e);
     }
   }
 
@@ -63,6 +78,6 @@ final class Fanout<T, R> {
     }
     results.set(index, result);
     return finished.incrementAndGet() == items.size()
-        && all.complete(IntStream.range(0, items.size()).mapToObj(results::get).toList());
+        && all.complete(Collections.unmodifiableList(results));
   }
 }

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 final class ReadAdmission {
+  /** One for all requests, so that its reply is written once. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // A problem has no stack trace.
+  private static final Problem OVERLOADED =
+      new Problem(Problem.Code.OVERLOADED, "More lookups are waiting than the store can answer.");
+
   private enum PassState {
     OUTSIDE,
     INSIDE,
@@ -33,8 +38,7 @@ final class ReadAdmission {
   }
 
   static Problem overloaded() {
-    return new Problem(
-        Problem.Code.OVERLOADED, "More lookups are waiting than the store can answer.");
+    return OVERLOADED;
   }
 
   static Problem outOfMemory() {

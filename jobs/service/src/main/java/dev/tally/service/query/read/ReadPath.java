@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.tally.counter.Counter;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.MemoryBudget;
+import dev.tally.service.http.Problem;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
@@ -27,6 +28,7 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that lies between a query and the store, in this order: the line cache, admission, shared
@@ -37,8 +39,12 @@ public final class ReadPath {
   /** A request has at most this many lookups under way, so a large batch starves nobody. */
   private static final int LOOKUPS_AT_ONCE = 64;
 
-  /** Lookups let in for each store query that may run. The rest of them wait in the queue. */
-  private static final int ADMITTED_PER_QUERY = 4;
+  /**
+   * Lookups let in for each store query that may run. The rest of them wait in the queue. By
+   * default that is a tenth of a second at 20,000 lookups a second, so a shorter pause refuses
+   * nobody.
+   */
+  private static final int ADMITTED_PER_QUERY = 8;
 
   /** Scans of the key index are long, so they take turns and leave most of the store to lookups. */
   private static final int SCANS_AT_ONCE = 4;
@@ -73,8 +79,9 @@ public final class ReadPath {
   final StoreBreaker breaker;
   final SeriesQueue series;
   final SharedLoads<BucketRead, List<StoredBucket>> buckets;
-  final RecentLoads<BucketRead, CacheLine> lines;
+  final RecentLoads<LineKey, CacheLine> lines;
   final RecentLoads<Integer, List<Integer>> periods;
+  final SparseCounters sparse = new SparseCounters();
   final LongAdder lookups = new LongAdder();
 
   private final BucketSource store;
@@ -125,10 +132,10 @@ public final class ReadPath {
     lines =
         new RecentLoads<>(
             nanos,
-            queued(BucketRead::maxBytes, read -> store.buckets(read).thenApply(CacheLine::new)),
+            queued(name -> name.read().maxBytes(), this::line),
             this::hasSpareRoom,
             (long) settings.cacheMegabytes() << 20,
-            (read, line) -> line.weight(read));
+            (name, line) -> line.weight(name));
     periods =
         new RecentLoads<>(
             nanos,
@@ -153,14 +160,15 @@ public final class ReadPath {
   }
 
   /**
-   * Throws if the store has no room and the request needs it. This costs a fraction of a refusal by
-   * {@link #each}, which matters when most requests are refused.
+   * The refusal if the store has no room and the request needs it, or else null. This costs a
+   * fraction of a refusal by {@link #each}, which matters when most requests are refused.
    */
-  public void shedIf(BooleanSupplier needsStore) {
-    if (admission.isFull() && needsStore.getAsBoolean()) {
-      admission.shed.increment();
-      throw ReadAdmission.overloaded();
+  public @Nullable Problem shedIf(BooleanSupplier needsStore) {
+    if (!admission.isFull() || !needsStore.getAsBoolean()) {
+      return null;
     }
+    admission.shed.increment();
+    return ReadAdmission.overloaded();
   }
 
   /**
@@ -225,6 +233,12 @@ public final class ReadPath {
     gauge(meters, "tally.store.queued", "Store queries waiting their turn", queue::waiting);
     gauge(meters, "tally.store.up", "0 while the store is away", () -> breaker.isOpen() ? 0 : 1);
     MemoryBudget.measure(meters, "queries", () -> memory.heldBytes() + series.heldBytes());
+  }
+
+  private CompletableFuture<CacheLine> line(LineKey name) {
+    return store
+        .buckets(name.read())
+        .thenApply(found -> new CacheLine(name.counter().aggregation(), found));
   }
 
   private boolean hasSpareRoom() {

@@ -62,23 +62,33 @@ final class RecentLoads<K, V> {
 
   /** A value younger than {@code maxAge} nanoseconds. The refusal is asked only if none is kept. */
   CompletableFuture<V> get(K key, long now, long maxAge, Function<K, @Nullable Problem> refusal) {
+    V found = ifKept(key, now, maxAge);
+    return found != null ? completedFuture(found) : load(key, now, maxAge, refusal.apply(key));
+  }
+
+  /** The first half of {@link #get}, which costs no future. */
+  @Nullable V ifKept(K key, long now, long maxAge) {
     Kept<V> found = kept.getIfPresent(key);
     long age = found == null ? Long.MAX_VALUE : now - found.loaded.began();
-    if (found != null && age < maxAge) {
-      hits.increment();
-      if (age > maxAge * found.renewal
-          && !found.renewed.get()
-          && mayRenew.getAsBoolean()
-          && !found.renewed.getAndSet(true)) {
-        // If it fails, the next miss tries again and reports it.
-        var unused = loads.load(key, found.loaded.began());
-      }
-      return completedFuture(found.loaded.value());
+    if (found == null || age >= maxAge) {
+      return null;
     }
+    hits.increment();
+    if (age > maxAge * found.renewal
+        && !found.renewed.get()
+        && mayRenew.getAsBoolean()
+        && !found.renewed.getAndSet(true)) {
+      // If it fails, the next miss tries again and reports it.
+      var unused = loads.load(key, found.loaded.began());
+    }
+    return found.loaded.value();
+  }
+
+  /** The second half, for a value that is not kept. */
+  CompletableFuture<V> load(K key, long now, long maxAge, @Nullable Problem refusal) {
     misses.increment();
-    Problem refused = refusal.apply(key);
-    return refused != null
-        ? failedFuture(refused)
+    return refusal != null
+        ? failedFuture(refusal)
         : loads.load(key, now - maxAge).thenApply(Loaded::value);
   }
 

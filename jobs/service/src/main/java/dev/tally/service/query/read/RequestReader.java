@@ -44,7 +44,7 @@ public record RequestReader(
     }
     int first = shape.period(start);
     if (to <= shape.periodEnd(first)) {
-      return addPeriod(total, counter, key, start, to);
+      return addPeriod(total, counter, key, first, start, to);
     }
     // A batch of sketches would otherwise fill the queue of large queries by itself.
     int atOnce = hasSketches(shape) ? Math.max(1, periodsAtOnce / lookupsAtOnce) : periodsAtOnce;
@@ -59,6 +59,7 @@ public record RequestReader(
                             total,
                             counter,
                             key,
+                            period,
                             Math.max(start, shape.periodStart(period)),
                             Math.min(to, shape.periodEnd(period)))))
         .thenApply(done -> total);
@@ -139,42 +140,74 @@ public record RequestReader(
 
   /** Adds a range within one period to a total, which is its own lock until the lookup ends. */
   private CompletableFuture<Aggregate> addPeriod(
-      Aggregate total, Counter counter, String key, long from, long to) {
-    CompletableFuture<Aggregate> done = completedFuture(total);
+      Aggregate total, Counter counter, String key, int period, long from, long to) {
     if (isCached(counter, terms.fresh())) {
       List<Span> spans = RangePlan.cover(from, to).spans();
-      for (BucketRead read : CacheLine.holding(counter.shape(), key, spans)) {
-        done = both(done, addLine(total, read, spans, maxAge(counter)));
-      }
-    } else {
-      for (BucketRead read : BucketRead.covering(counter.shape(), key, from, to)) {
-        done = both(done, addBuckets(total, read));
+      List<LineKey> lines = LineKey.holding(counter.shape(), key, period, spans);
+      return addLines(total, lines, spans, maxAge(counter));
+    }
+    List<BucketRead> reads = BucketRead.covering(counter.shape(), key, from, to);
+    // With two reads, a slice that overflowed would be a third query.
+    if (reads.size() == 1 && !reads.get(0).isOneStretch()) {
+      return addBuckets(total, listedOrSliced(reads.get(0)));
+    }
+    CompletableFuture<Aggregate> done = completedFuture(total);
+    for (BucketRead read : reads) {
+      done = both(done, addBuckets(total, buckets(read)));
+    }
+    return done;
+  }
+
+  /**
+   * Nothing of a slice that overflows is used. So the total rests on one query either way, and has
+   * all of a day's write or none of it.
+   */
+  private CompletableFuture<List<StoredBucket>> listedOrSliced(BucketRead listed) {
+    CompletableFuture<List<StoredBucket>> whole =
+        path.sparse.favourSlice(listed)
+            ? buckets(SparseCounters.sliceFor(listed))
+                .thenCompose(
+                    found ->
+                        found.size() <= listed.limit() ? completedFuture(found) : buckets(listed))
+            : buckets(listed);
+    return whole.thenApply(
+        found -> {
+          path.sparse.learn(listed, found);
+          return found;
+        });
+  }
+
+  private static CompletableFuture<Aggregate> addBuckets(
+      Aggregate total, CompletableFuture<List<StoredBucket>> buckets) {
+    return buckets.thenApply(
+        found -> {
+          synchronized (total) {
+            found.forEach(bucket -> total.merge(bucket.total()));
+            return total;
+          }
+        });
+  }
+
+  private CompletableFuture<Aggregate> addLines(
+      Aggregate total, List<LineKey> lines, List<Span> spans, long maxAge) {
+    CompletableFuture<Aggregate> done = completedFuture(total);
+    for (LineKey name : lines) {
+      CacheLine kept = path.lines.ifKept(name, arrival, maxAge);
+      if (kept != null) {
+        addLine(total, kept, spans);
+      } else {
+        CompletableFuture<CacheLine> loaded =
+            path.lines.load(name, arrival, maxAge, refusal(name.read().maxBytes()));
+        done = both(done, loaded.thenApply(line -> addLine(total, line, spans)));
       }
     }
     return done;
   }
 
-  private CompletableFuture<Aggregate> addBuckets(Aggregate total, BucketRead read) {
-    return buckets(read)
-        .thenApply(
-            found -> {
-              synchronized (total) {
-                found.forEach(bucket -> total.merge(bucket.total()));
-                return total;
-              }
-            });
-  }
-
-  private CompletableFuture<Aggregate> addLine(
-      Aggregate total, BucketRead read, List<Span> spans, long maxAge) {
-    return path.lines
-        .get(read, arrival, maxAge, missing -> refusal(missing.maxBytes()))
-        .thenApply(
-            line -> {
-              synchronized (total) {
-                return line.addTo(total, spans);
-              }
-            });
+  private static Aggregate addLine(Aggregate total, CacheLine line, List<Span> spans) {
+    synchronized (total) {
+      return line.addTo(total, spans);
+    }
   }
 
   private static <T> CompletableFuture<T> both(CompletableFuture<T> a, CompletableFuture<T> b) {

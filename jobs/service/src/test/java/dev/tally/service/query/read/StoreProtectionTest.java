@@ -64,13 +64,13 @@ class StoreProtectionTest {
     rig.lastDay(cached, "k").join();
     rig.store.holding = true;
     var burst = Rig.keys(200).stream().map(key -> rig.lastDay(SUM, key)).toList();
-    assertThat(burst.subList(16, 200))
+    assertThat(burst.subList(32, 200))
         .allSatisfy(answer -> assertThat(answer).isCompletedWithValue("overloaded"));
     assertThat(rig.lastDay(cached, "k")).isCompletedWithValue("0");
     rig.store.releaseAll();
-    assertThat(burst.subList(0, 16))
+    assertThat(burst.subList(0, 32))
         .allSatisfy(answer -> assertThat(answer).isCompletedWithValue("0"));
-    assertThat(rig.metric("tally.requests.shed")).isEqualTo(184);
+    assertThat(rig.metric("tally.requests.shed")).isEqualTo(168);
     rig.store.holding = false;
     assertThat(rig.lastDay(SUM, "k")).isCompletedWithValue("0");
   }
