@@ -119,8 +119,8 @@ final class WriteRuns {
         WriteJob job = writer.job(rig, tables(), settings, workload)) {
       int warmUp = workload.warmUpEvents(rig.options, jvm);
       feed.hold(Events.warmUp(workload, warmUp, workload.events(rig.options), totals));
-      // An early trigger would write the sweep's open windows while the clock runs.
-      if (workload.keysRecur() && writer.triggerSeconds == 0) {
+      // The others would write the sweep's open windows while the clock runs, and gain nothing.
+      if (workload.keysRecur() && writer.isTally()) {
         feed.holdOpen(Events.sweep(workload, totals));
       }
       feed.release();
