@@ -11,6 +11,9 @@ public interface BucketSource {
   /** The buckets that exist among those asked for, in any order. */
   CompletableFuture<List<StoredBucket>> buckets(BucketRead read);
 
+  /** The same buckets as one total, which costs the store less. The read has one span. */
+  CompletableFuture<FoldedBuckets> folded(BucketRead slice);
+
   /** The periods in which a counter may have buckets, in order. It is written before they are. */
   CompletableFuture<List<Integer>> periods(int counterId);
 

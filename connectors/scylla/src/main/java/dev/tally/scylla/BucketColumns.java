@@ -16,7 +16,8 @@ import java.nio.ByteBuffer;
  * each codec saves a lookup for each cell.
  */
 final class BucketColumns {
-  static final String COLUMNS = "grain, start, value, events, state";
+  static final String TOTAL = "value, events, state";
+  static final String COLUMNS = "grain, start, " + TOTAL;
 
   private BucketColumns() {}
 
@@ -27,11 +28,16 @@ final class BucketColumns {
   }
 
   static Aggregate total(Row row, Aggregation aggregation) {
-    ByteBuffer blob = row.get(4, TypeCodecs.BLOB);
+    return totalAt(2, row, aggregation);
+  }
+
+  /** For a selection that has {@link #TOTAL} from this column on. */
+  static Aggregate totalAt(int first, Row row, Aggregation aggregation) {
+    ByteBuffer blob = row.get(first + 2, TypeCodecs.BLOB);
     return Aggregate.ofStored(
         aggregation,
-        requireNonNull(row.get(2, TypeCodecs.DECIMAL)),
-        requireNonNull(row.get(3, TypeCodecs.BIGINT)),
+        requireNonNull(row.get(first, TypeCodecs.DECIMAL)),
+        requireNonNull(row.get(first + 1, TypeCodecs.BIGINT)),
         blob == null ? null : ByteUtils.getArray(blob));
   }
 }

@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Aggregation;
 import dev.tally.store.BucketRead;
+import dev.tally.store.FoldedBuckets;
 import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
 import java.nio.ByteBuffer;
@@ -19,16 +21,17 @@ import java.util.concurrent.CompletableFuture;
 
 /** The readers' CQL. Thread-safe. Only its constructor blocks. */
 final class BucketQueries {
-  private static final String SELECT =
-      "SELECT "
-          + BucketColumns.COLUMNS
-          + " FROM $ks.buckets WHERE counter_id = ? AND key = ? AND period = ?";
+  private static final String PARTITION =
+      " FROM $ks.buckets WHERE counter_id = ? AND key = ? AND period = ?";
+  private static final String SELECT = "SELECT " + BucketColumns.COLUMNS + PARTITION;
+  private static final String SLICE = " AND grain = ? AND start >= ? AND start < ?";
 
   /** Three lengths, the longest grain and a time. */
   private static final int MAX_NAME_BYTES = 3 * Integer.BYTES + "15m".length() + Long.BYTES;
 
   private final StoreSession session;
   private final PreparedStatement selectSlice;
+  private final PreparedStatement selectTotals;
   private final PreparedStatement selectStretch;
   private final PreparedStatement selectListed;
   private final PreparedStatement selectPeriods;
@@ -38,7 +41,8 @@ final class BucketQueries {
     this.session = session;
     // A limit within one page also spares Cassandra its pager.
     String options = " LIMIT ?" + (bypassCache ? " BYPASS CACHE" : "");
-    selectSlice = session.prepare(SELECT + " AND grain = ? AND start >= ? AND start < ?" + options);
+    selectSlice = session.prepare(SELECT + SLICE + options);
+    selectTotals = session.prepare("SELECT " + BucketColumns.TOTAL + PARTITION + SLICE + options);
     selectStretch =
         session.prepare(SELECT + " AND grain IN ? AND start >= ? AND start < ?" + options);
     selectListed = session.prepare(SELECT + " AND (grain, start) IN ?" + options);
@@ -52,8 +56,23 @@ final class BucketQueries {
   CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
     Aggregation aggregation = read.counter().aggregation();
     BoundStatement query =
-        read.spans().size() == 1 ? slice(read) : read.isOneStretch() ? stretch(read) : listed(read);
+        read.spans().size() == 1
+            ? slice(selectSlice, read)
+            : read.isOneStretch() ? stretch(read) : listed(read);
     return once(query).thenApply(rows -> stored(rows, aggregation));
+  }
+
+  CompletableFuture<FoldedBuckets> folded(BucketRead slice) {
+    Aggregation aggregation = slice.counter().aggregation();
+    return once(slice(selectTotals, slice))
+        .thenApply(
+            rows -> {
+              Aggregate total = new Aggregate(aggregation);
+              for (Row row : rows) {
+                total.merge(BucketColumns.totalAt(0, row, aggregation));
+              }
+              return new FoldedBuckets(total, rows.size());
+            });
   }
 
   private static List<StoredBucket> stored(List<Row> rows, Aggregation aggregation) {
@@ -76,9 +95,9 @@ final class BucketQueries {
         .thenApply(rows -> rows.stream().map(row -> requireNonNull(row.getString(0))).toList());
   }
 
-  private BoundStatement slice(BucketRead read) {
+  private static BoundStatement slice(PreparedStatement select, BucketRead read) {
     Span span = read.spans().get(0);
-    return selectSlice.bind(
+    return select.bind(
         read.counter().id(),
         read.key(),
         read.period(),

@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
 import dev.tally.store.Obstacle;
@@ -64,6 +65,11 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   @Override
   public CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
     return ask(store -> store.queries.buckets(read));
+  }
+
+  @Override
+  public CompletableFuture<FoldedBuckets> folded(BucketRead slice) {
+    return ask(store -> store.queries.folded(slice));
   }
 
   @Override

@@ -320,6 +320,8 @@ abstract class StoreSuite {
         assertThat(reader.buckets(read).join())
             .extracting(stored -> stored.total().result().toPlainString())
             .containsExactly("-" + digits + (i % 9 + 1));
+        assertThat(reader.folded(read).join().total().result().toPlainString())
+            .isEqualTo("-" + digits + (i % 9 + 1));
       }
     }
 

@@ -44,7 +44,9 @@ public final class HttpService implements AutoCloseable {
       Settings.Http http, Settings.Auth auth, List<? extends Api> parts) {
     InetAddress address = resolve(http.host());
     AccessControl access = new AccessControl(auth, address, http.allowedHosts());
-    int loops = Runtime.getRuntime().availableProcessors();
+    // Two for each core. Beside a store with many threads, fewer get too small a share of the
+    // cores.
+    int loops = VertxOptions.DEFAULT_EVENT_LOOP_POOL_SIZE;
     FileSystemOptions noFiles = new FileSystemOptions().setClassPathResolvingEnabled(false);
     Vertx vertx =
         Vertx.vertx(new VertxOptions().setEventLoopPoolSize(loops).setFileSystemOptions(noFiles));

@@ -12,6 +12,7 @@ import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
 import dev.tally.store.StoreFailure;
@@ -119,6 +120,17 @@ public final class MemoryStore implements BucketSource {
       }
     }
     return answer(found.subList(0, Math.min(found.size(), read.limit())));
+  }
+
+  @Override
+  public CompletableFuture<FoldedBuckets> folded(BucketRead slice) {
+    return buckets(slice)
+        .thenApply(
+            found -> {
+              Aggregate total = new Aggregate(slice.counter().aggregation());
+              found.forEach(stored -> total.merge(stored.total()));
+              return new FoldedBuckets(total, found.size());
+            });
   }
 
   @Override

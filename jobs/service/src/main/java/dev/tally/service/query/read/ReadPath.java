@@ -10,6 +10,7 @@ import dev.tally.service.http.Problem;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
+import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
@@ -79,6 +80,7 @@ public final class ReadPath {
   final StoreBreaker breaker;
   final SeriesQueue series;
   final SharedLoads<BucketRead, List<StoredBucket>> buckets;
+  final SharedLoads<BucketRead, FoldedBuckets> slices;
   final RecentLoads<LineKey, CacheLine> lines;
   final RecentLoads<Integer, List<Integer>> periods;
   final SparseCounters sparse = new SparseCounters();
@@ -129,6 +131,8 @@ public final class ReadPath {
     buckets =
         new SharedLoads<>(
             nanos, queued(BucketRead::maxBytes, store::buckets), (read, loaded) -> {});
+    slices =
+        new SharedLoads<>(nanos, queued(BucketRead::maxBytes, store::folded), (read, loaded) -> {});
     lines =
         new RecentLoads<>(
             nanos,

@@ -149,7 +149,8 @@ public record RequestReader(
     List<BucketRead> reads = BucketRead.covering(counter.shape(), key, from, to);
     // With two reads, a slice that overflowed would be a third query.
     if (reads.size() == 1 && !reads.get(0).isOneStretch()) {
-      return addBuckets(total, listedOrSliced(reads.get(0)));
+      BucketRead listed = reads.get(0);
+      return path.sparse.favourSlice(listed) ? addSlice(total, listed) : addListed(total, listed);
     }
     CompletableFuture<Aggregate> done = completedFuture(total);
     for (BucketRead read : reads) {
@@ -162,19 +163,35 @@ public record RequestReader(
    * Nothing of a slice that overflows is used. So the total rests on one query either way, and has
    * all of a day's write or none of it.
    */
-  private CompletableFuture<List<StoredBucket>> listedOrSliced(BucketRead listed) {
-    CompletableFuture<List<StoredBucket>> whole =
-        path.sparse.favourSlice(listed)
-            ? buckets(SparseCounters.sliceFor(listed))
-                .thenCompose(
-                    found ->
-                        found.size() <= listed.limit() ? completedFuture(found) : buckets(listed))
-            : buckets(listed);
-    return whole.thenApply(
-        found -> {
-          path.sparse.learn(listed, found);
-          return found;
-        });
+  private CompletableFuture<Aggregate> addSlice(Aggregate total, BucketRead listed) {
+    BucketRead slice = SparseCounters.sliceFor(listed);
+    Problem refusal = refusal(slice.maxBytes());
+    if (refusal != null) {
+      return failedFuture(refusal);
+    }
+    return path.slices
+        .load(slice, arrival)
+        .thenCompose(
+            loaded -> {
+              if (loaded.value().buckets() > listed.limit()) {
+                return addListed(total, listed);
+              }
+              path.sparse.learn(listed, true);
+              synchronized (total) {
+                return completedFuture(total.merge(loaded.value().total()));
+              }
+            });
+  }
+
+  private CompletableFuture<Aggregate> addListed(Aggregate total, BucketRead listed) {
+    return addBuckets(
+        total,
+        buckets(listed)
+            .thenApply(
+                found -> {
+                  path.sparse.learn(listed, found);
+                  return found;
+                }));
   }
 
   private static CompletableFuture<Aggregate> addBuckets(

@@ -39,19 +39,20 @@ final class SparseCounters {
     return scores.get(index(listed)) >= SPARSE_FROM;
   }
 
-  /** Takes the whole answer to a lookup, in whichever grains it was read. */
+  /** From the answer to the list itself. */
   void learn(BucketRead listed, List<StoredBucket> found) {
     long mostQuarters = 0;
     for (StoredBucket stored : found) {
       int quarters = stored.bucket().grain().seconds() / Grain.QUARTER.seconds();
       mostQuarters += Math.min(quarters, stored.total().events());
     }
+    learn(listed, mostQuarters <= listed.limit());
+  }
+
+  void learn(BucketRead listed, boolean isSparse) {
     int index = index(listed);
     int score = scores.get(index);
-    int next =
-        mostQuarters <= listed.limit()
-            ? Math.min(TOP_SCORE, score + 1)
-            : Math.max(0, score - OVERFLOW_COST);
+    int next = isSparse ? Math.min(TOP_SCORE, score + 1) : Math.max(0, score - OVERFLOW_COST);
     // A race loses one lesson. A settled score is only read, so the cores do not fight over it.
     if (next != score) {
       scores.set(index, next);
