@@ -1,14 +1,13 @@
 package dev.tally.bench;
 
 import dev.tally.bench.Outcomes.Fate;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Cold reads at half of Tally's capacity, then at twelve times it, then at half again. */
 record Burst(BenchServers rig, Readers readers) {
@@ -17,6 +16,12 @@ record Burst(BenchServers rig, Readers readers) {
   /** All but one capacity's worth of these are refused and come again, which makes twelve. */
   private static final double FIRST_ATTEMPTS = 6.5;
 
+  /** This makes four. It has no target. */
+  private static final double MILD_FIRST_ATTEMPTS = 2.5;
+
+  /** Beside the store's many threads, one would get too little of a core to send the burst. */
+  private static final int SENDERS = 4;
+
   private static final int DUPLICATE_ONE_IN = 5;
   private static final double BEFORE_SECONDS = 1;
   private static final double AFTER_SECONDS = 4;
@@ -24,26 +29,68 @@ record Burst(BenchServers rig, Readers readers) {
   /** An answer that takes longer is of no use to its caller. */
   private static final double USEFUL_MILLIS = 1_000;
 
+  /** The outcomes of a burst that lasted some seconds, and of the load around it. */
+  private record Trial(Outcomes all, double seconds, double capacity) {
+    double end() {
+      return BEFORE_SECONDS + seconds;
+    }
+
+    Outcomes burst() {
+      return all.dueBetween(BEFORE_SECONDS, end());
+    }
+
+    double goodput() {
+      Outcomes useful =
+          burst()
+              .that(Fate.ANSWERED)
+              .where(one -> one.millis() <= USEFUL_MILLIS && one.done() / 1e9 <= end());
+      return CheckedCall.BATCH * useful.size() / seconds;
+    }
+
+    String title() {
+      return "A cold burst at %.1f× capacity"
+          .formatted(CheckedCall.BATCH * burst().size() / seconds / capacity);
+    }
+
+    String goodputText() {
+      return "goodput %,.0f lookups/s".formatted(goodput());
+    }
+
+    String capacityText() {
+      return "Capacity: %,.0f".formatted(capacity);
+    }
+
+    String shareText() {
+      return "%.0f%%".formatted(100 * goodput() / capacity);
+    }
+  }
+
   void run(Report report) throws Exception {
     List<CheckedCall> calls = CheckedCall.cold(readers.cold(), CheckedCall.BATCH);
     RunningReader tally = readers.start(ReaderKind.TALLY, calls, true);
-    double capacity = tally.capacity(calls, 3);
-    lowerTheStoresPriority();
+    tally.warmUp(calls, FIRST_ATTEMPTS);
+    Trial mild = trial(tally, calls, MILD_FIRST_ATTEMPTS);
+    report.note(mild.title(), mild.goodputText(), mild.capacityText(), mild.shareText());
+    judge(trial(tally, calls, FIRST_ATTEMPTS), report);
+  }
+
+  private Trial trial(RunningReader tally, List<CheckedCall> calls, double firstAttempts)
+      throws Exception {
+    double gauged = tally.capacity(calls, 2);
     double seconds = rig.options.seconds(5);
     double end = BEFORE_SECONDS + seconds;
     Outcomes all;
     try (HttpLoad load = tally.load()) {
       List<HttpLoad.Shot> shots =
-          new ArrayList<>(load.steady(calls, NORMAL * capacity, 0, BEFORE_SECONDS));
-      for (HttpLoad.Shot shot :
-          load.steady(calls, FIRST_ATTEMPTS * capacity, BEFORE_SECONDS, end)) {
+          new ArrayList<>(load.steady(calls, NORMAL * gauged, 0, BEFORE_SECONDS));
+      for (HttpLoad.Shot shot : load.steady(calls, firstAttempts * gauged, BEFORE_SECONDS, end)) {
         CheckedCall call =
             shots.size() % DUPLICATE_ONE_IN == 0 ? shots.get(shots.size() - 1).call() : shot.call();
         shots.add(new HttpLoad.Shot(call, shot.due(), true));
       }
-      shots.addAll(load.steady(calls, NORMAL * capacity, end, end + AFTER_SECONDS));
+      shots.addAll(load.steady(calls, NORMAL * gauged, end, end + AFTER_SECONDS));
       Meter meter = new Meter(rig, tally.jvm, "burst");
-      all = load.open(shots);
+      all = send(tally, shots);
       meter.end(
           "%d answered (p99 %.0f ms), %d refused, %d failed"
               .formatted(
@@ -52,22 +99,47 @@ record Burst(BenchServers rig, Readers readers) {
                   all.that(Fate.REFUSED).size(),
                   all.that(Fate.FAILED).size()));
     }
-    Outcomes burst = all.dueBetween(BEFORE_SECONDS, end);
-    double offered = CheckedCall.BATCH * burst.size() / seconds / capacity;
-    double goodput =
-        CheckedCall.BATCH
-            * burst
-                .that(Fate.ANSWERED)
-                .where(one -> one.millis() <= USEFUL_MILLIS && one.done() / 1e9 <= end)
-                .size()
-            / seconds;
+    // A capacity that was gauged too low would flatter the goodput.
+    return new Trial(all, seconds, Math.max(gauged, tally.capacity(calls, 2)));
+  }
+
+  private static Outcomes send(RunningReader tally, List<HttpLoad.Shot> shots) throws Exception {
+    CyclicBarrier connected = new CyclicBarrier(SENDERS);
+    List<FutureTask<Outcomes>> senders = new ArrayList<>();
+    for (int first = 0; first < SENDERS; first++) {
+      List<HttpLoad.Shot> share =
+          IntStream.iterate(first, i -> i < shots.size(), i -> i + SENDERS)
+              .mapToObj(shots::get)
+              .toList();
+      FutureTask<Outcomes> sender =
+          new FutureTask<>(
+              () -> {
+                try (HttpLoad load = tally.load()) {
+                  connected.await(1, TimeUnit.MINUTES);
+                  return load.open(share);
+                }
+              });
+      senders.add(sender);
+      new Thread(sender, "load").start();
+    }
+    List<Outcomes.CallOutcome> all = new ArrayList<>();
+    for (FutureTask<Outcomes> sender : senders) {
+      all.addAll(sender.get().all());
+    }
+    return new Outcomes(all);
+  }
+
+  private void judge(Trial trial, Report report) {
+    Outcomes all = trial.all;
+    Outcomes burst = trial.burst();
+    double end = trial.end();
     report.judge(
-        "A cold burst at %.1f× capacity".formatted(offered),
-        "goodput %,.0f lookups/s".formatted(goodput),
-        "Capacity: %,.0f".formatted(capacity),
-        "%.0f%%".formatted(100 * goodput / capacity),
+        trial.title(),
+        trial.goodputText(),
+        trial.capacityText(),
+        trial.shareText(),
         "≥ 80%",
-        goodput >= 0.8 * capacity);
+        trial.goodput() >= 0.8 * trial.capacity);
     Outcomes refused = burst.that(Fate.REFUSED);
     int failed = burst.that(Fate.FAILED).size();
     int limit = rig.options.p99Millis;
@@ -90,26 +162,5 @@ record Burst(BenchServers rig, Readers readers) {
         recovery.map(after -> "%.1f s".formatted(after)).orElse("over 3 s"),
         "≤ 2 s",
         recovery.filter(after -> after <= 2).isPresent());
-  }
-
-  /**
-   * A store on other machines cannot take the cores on which requests are sent and refused. The
-   * local one's many threads would, so from here on it gets only what is left.
-   */
-  private void lowerTheStoresPriority() throws IOException, InterruptedException {
-    ProcessHandle store = rig.servers().get("store");
-    if (store == null) {
-      return;
-    }
-    List<String> renice = new ArrayList<>(List.of("renice", "-n", "15", "-p"));
-    try (Stream<Path> threads = Files.list(Path.of("/proc/" + store.pid() + "/task"))) {
-      threads.forEach(thread -> renice.add(thread.getFileName().toString()));
-    }
-    // Its status is not checked, because a thread may have ended since it was listed.
-    new ProcessBuilder(renice)
-        .redirectErrorStream(true)
-        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-        .start()
-        .waitFor();
   }
 }

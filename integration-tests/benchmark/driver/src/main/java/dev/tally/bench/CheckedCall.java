@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
@@ -23,21 +22,17 @@ record CheckedCall(byte[] request, List<long[]> answers) {
   private static final String VALUE = "\"value\":";
   private static final List<Integer> HOT_HOURS = List.of(1, 24, 7 * 24, 30 * 24);
 
-  /** Batches that name each key once, over ranges spread evenly in log scale from 1 h to 30 d. */
+  /** Batches of the history's {@link ReadHistory#ranges}. */
   static List<CheckedCall> cold(ReadHistory history, int batch) {
-    SplittableRandom random = new SplittableRandom(3);
-    double hour = Grain.HOUR.seconds();
+    List<ReadHistory.KeyRange> ranges = history.ranges();
     List<CheckedCall> calls = new ArrayList<>();
-    for (int first = 0; first + batch <= history.keys(); first += batch) {
-      List<String> queries = new ArrayList<>();
-      long[] values = new long[batch];
-      for (int i = 0; i < batch; i++) {
-        long length = (long) (hour * Math.pow(ReadHistory.MONTH / hour, random.nextDouble()));
-        long to = ReadHistory.NOW - random.nextLong(ReadHistory.MONTH - length + 1);
-        queries.add(query(history.key(first + i), to - length, to));
-        values[i] = history.total(first + i, to - length, to);
-      }
-      calls.add(of("", queries, List.of(values)));
+    for (int first = 0; first + batch <= ranges.size(); first += batch) {
+      List<ReadHistory.KeyRange> some = ranges.subList(first, first + batch);
+      calls.add(
+          of(
+              "",
+              some.stream().map(one -> query(one.key(), one.fromTime(), one.toTime())).toList(),
+              List.of(some.stream().mapToLong(ReadHistory.KeyRange::total).toArray())));
     }
     return calls;
   }

@@ -111,10 +111,11 @@ final class HttpLoad implements AutoCloseable {
   }
 
   private void step(long end) throws IOException {
-    if (elapsed() > end + PATIENCE_NANOS) {
+    long now = elapsed();
+    if (now > end + PATIENCE_NANOS) {
       throw new IllegalStateException("A reader left requests unanswered for a minute.");
     }
-    while (underWay < MAX_CONNECTIONS && !waiting.isEmpty() && waiting.element().due <= elapsed()) {
+    while (underWay < MAX_CONNECTIONS && !waiting.isEmpty() && waiting.element().due <= now) {
       send(waiting.remove());
     }
     boolean canSend = underWay < MAX_CONNECTIONS && !waiting.isEmpty();

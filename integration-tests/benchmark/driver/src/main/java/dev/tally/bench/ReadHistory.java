@@ -2,6 +2,7 @@ package dev.tally.bench;
 
 import dev.tally.bucket.Grain;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -27,6 +28,9 @@ final class ReadHistory {
   private static final int COLD_EVENTS = 30;
 
   record PastEvent(long time, long value) {}
+
+  /** A lookup, with its true answer. */
+  record KeyRange(String key, long fromTime, long toTime, long total) {}
 
   final int counterId;
   private final String prefix;
@@ -80,6 +84,19 @@ final class ReadHistory {
 
   List<PastEvent> events(int key) {
     return events.get(key);
+  }
+
+  /** One for each key, with lengths spread evenly in log scale from 1 h to 30 d. */
+  List<KeyRange> ranges() {
+    SplittableRandom random = new SplittableRandom(3);
+    double hour = Grain.HOUR.seconds();
+    List<KeyRange> ranges = new ArrayList<>();
+    for (int key = 0; key < keys(); key++) {
+      long length = (long) (hour * Math.pow(MONTH / hour, random.nextDouble()));
+      long to = NOW - random.nextLong(MONTH - length + 1);
+      ranges.add(new KeyRange(key(key), to - length, to, total(key, to - length, to)));
+    }
+    return ranges;
   }
 
   long total(int key, long fromTime, long toTime) {

@@ -17,15 +17,20 @@ record ReadScenarios(BenchServers rig, Readers readers, Report report) {
   void cold() throws Exception {
     List<CheckedCall> calls = CheckedCall.cold(readers.cold(), CheckedCall.BATCH);
     Map<ReaderKind, RunningReader> serving = start(readers.tallyAnd(ReaderKind.STOCK), calls, true);
+    BareReader bare = rig.options.tallyOnly ? null : readers.startBare();
     Map<ReaderKind, Repeats> rates =
         Repeats.interleaved(
-            List.copyOf(serving.keySet()),
+            readers.tallyAnd(ReaderKind.STOCK, ReaderKind.BARE),
             rig.options.repeats,
             reader ->
-                requireNonNull(serving.get(reader))
-                    .topRate("cold", calls, true)
-                    .lookupsPerSecond());
-    compare("Cold reads", rates, 2);
+                reader == ReaderKind.BARE
+                    ? requireNonNull(bare).topRate("cold")
+                    : requireNonNull(serving.get(reader))
+                        .topRate("cold", calls, true)
+                        .lookupsPerSecond());
+    compare("Cold reads", rates, 1.5);
+    compareAlso("the store's limit", rates, ReaderKind.BARE, "Bare driver", 0.7);
+
     long most = mostReads(requireNonNull(serving.get(ReaderKind.TALLY)));
     RunningReader stock = serving.get(ReaderKind.STOCK);
     report.judge(
@@ -55,15 +60,7 @@ record ReadScenarios(BenchServers rig, Readers readers, Report report) {
               return held.lookupsPerSecond();
             });
     compare("Hot reads, cached for 1 s", rates, 10);
-    Repeats redis = rates.get(ReaderKind.STOCK_WITH_REDIS);
-    if (redis != null) {
-      Repeats tally = requireNonNull(rates.get(ReaderKind.TALLY));
-      report.note(
-          "The same, against Redis",
-          tally.text() + " " + RATE,
-          "With Redis: " + redis.text(),
-          "%.2f×".formatted(tally.median() / redis.median()));
-    }
+    compareAlso("Redis", rates, ReaderKind.STOCK_WITH_REDIS, "With Redis", 0.75);
     Repeats share = new Repeats(percents);
     report.judge(
         "Store reads of those lookups",
@@ -127,6 +124,18 @@ record ReadScenarios(BenchServers rig, Readers readers, Report report) {
         rates.get(ReaderKind.STOCK),
         least);
     report.draw(workload + ", " + RATE, rates);
+  }
+
+  private void compareAlso(
+      String against,
+      Map<ReaderKind, Repeats> rates,
+      ReaderKind other,
+      String label,
+      double least) {
+    if (rates.containsKey(other)) {
+      Repeats tally = requireNonNull(rates.get(ReaderKind.TALLY));
+      report.ratio("The same, against " + against, RATE, tally, label, rates.get(other), least);
+    }
   }
 
   /** An average could hide a costly lookup, so these go one by one. */

@@ -6,7 +6,8 @@ import java.io.IOException;
 enum ReaderKind {
   TALLY("Tally"),
   STOCK("Stock reader"),
-  STOCK_WITH_REDIS("Stock reader with Redis");
+  STOCK_WITH_REDIS("Stock reader with Redis"),
+  BARE("Bare driver");
 
   private final String label;
 
@@ -16,7 +17,9 @@ enum ReaderKind {
 
   Contender jvm(BenchServers rig) throws IOException {
     return rig.contender(
-        this == TALLY ? "Tally reader" : label, "driver", "dev.tally.bench.serve.ReadService");
+        this == TALLY ? "Tally reader" : label,
+        "driver",
+        this == BARE ? "dev.tally.bench.BareReadService" : "dev.tally.bench.serve.ReadService");
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Loads the histories when they are first needed, and starts readers over them. */
 final class Readers {
   private static final int HOT_KEYS = 40;
+  private static final double WARMING_OVERLOAD = 2;
 
   private final BenchServers rig;
 
@@ -50,22 +51,26 @@ final class Readers {
   /** It replaces whatever that contender was serving. One with Redis gets an empty Redis. */
   RunningReader start(ReaderKind reader, Tables over, List<CheckedCall> calls, boolean isCold)
       throws Exception {
-    Message start =
-        Message.named("start")
-            .with("settings", rig.file(rig.topics(over.keyspace, ReadHistory.COUNTERS)))
-            .with("stock", reader != ReaderKind.TALLY)
-            .with("bypassCache", isCold && rig.isScylla());
+    Message start = startOver(over, isCold).with("stock", reader != ReaderKind.TALLY);
     if (reader == ReaderKind.STOCK_WITH_REDIS) {
       RedisServer redis = new RedisServer(rig.work.resolve("redis"), Loopback.freePort());
       rig.launch(redis).awaitReady();
       start = start.with("redis", redis.port());
     }
     RunningReader serving = new RunningReader(rig, reader.jvm(rig), start);
-    if (serving.jvm.isNewTo(isCold ? "cold" : "hot")) {
-      serving.warmUp(calls);
-    }
-    serving.capacity(calls, 1);
+    serving.warmUp(calls, WARMING_OVERLOAD);
     return serving;
+  }
+
+  /** The store's limit for the cold history. */
+  BareReader startBare() throws Exception {
+    return new BareReader(rig, startOver(tables(), true).with("keys", cold().keys()));
+  }
+
+  private Message startOver(Tables over, boolean isCold) throws Exception {
+    return Message.named("start")
+        .with("settings", rig.file(rig.topics(over.keyspace, ReadHistory.COUNTERS)))
+        .with("bypassCache", isCold && rig.isScylla());
   }
 
   private ReadHistory loaded(ReadHistory history, Scenario... withStock) throws Exception {

@@ -7,7 +7,8 @@ import java.util.List;
 
 /** A reader that is ready for requests. */
 final class RunningReader {
-  private static final int SATURATING_REQUESTS = 24;
+  static final int SATURATING_REQUESTS = 24;
+  private static final double WARMING_SHARE = 0.4;
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   /** The fractions of its capacity at which a reader is tried, until one holds the p99. */
@@ -44,14 +45,21 @@ final class RunningReader {
     return jvm.ask("status").number("storeReads");
   }
 
-  /** Saturates the reader until three spells in a row have not clearly beaten its best. */
-  void warmUp(List<CheckedCall> calls) throws IOException {
-    double best = 0;
-    for (int level = 0; level < 3; ) {
-      double rate = capacity(calls, 3);
-      level = rate > 1.08 * best ? 0 : level + 1;
-      best = Math.max(best, rate);
-    }
+  /**
+   * Each spell also has a moment at this multiple of the capacity. A branch that was first taken in
+   * a measurement would throw compiled code away there.
+   */
+  void warmUp(List<CheckedCall> calls, double overload) throws IOException {
+    ReadWarmUp.run(
+        rig,
+        jvm,
+        () -> {
+          double capacity = capacity(calls, 0.75);
+          try (HttpLoad load = load()) {
+            load.open(load.steady(calls, overload * capacity, 0, rig.options.seconds(0.25)));
+            load.open(load.steady(calls, WARMING_SHARE * capacity, 0, rig.options.seconds(1.5)));
+          }
+        });
   }
 
   /** Lookups a second when saturated, whatever the latency. */

@@ -18,7 +18,6 @@ enum Scenario {
   QUARTER,
   GROWTH,
   COMPACTION,
-  /** Last, since it leaves the local store at a lower priority. */
   BURST;
 
   @Override
