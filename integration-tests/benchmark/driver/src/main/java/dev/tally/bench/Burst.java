@@ -69,14 +69,15 @@ record Burst(BenchServers rig, Readers readers) {
     List<CheckedCall> calls = CheckedCall.cold(readers.cold(), CheckedCall.BATCH);
     RunningReader tally = readers.start(ReaderKind.TALLY, calls, true);
     tally.warmUp(calls, FIRST_ATTEMPTS);
-    Trial mild = trial(tally, calls, MILD_FIRST_ATTEMPTS);
+    Trial mild = trial(tally, calls, MILD_FIRST_ATTEMPTS, 0);
     report.note(mild.title(), mild.goodputText(), mild.capacityText(), mild.shareText());
-    judge(trial(tally, calls, FIRST_ATTEMPTS), report);
+    judge(trial(tally, calls, FIRST_ATTEMPTS, mild.capacity), report);
   }
 
-  private Trial trial(RunningReader tally, List<CheckedCall> calls, double firstAttempts)
+  private Trial trial(
+      RunningReader tally, List<CheckedCall> calls, double firstAttempts, double knownCapacity)
       throws Exception {
-    double gauged = tally.capacity(calls, 2);
+    double gauged = Math.max(knownCapacity, tally.capacity(calls, 2));
     double seconds = rig.options.seconds(5);
     double end = BEFORE_SECONDS + seconds;
     Outcomes all;
