@@ -35,11 +35,11 @@ public final class FolderWrites {
   }
 
   /** Writes the resource that has the file's name, with each {@code @name@} filled in. */
-  static Path writeTemplate(Path file, Map<String, Integer> numbers) throws IOException {
+  static Path writeTemplate(Path file, Map<String, ?> values) throws IOException {
     try (InputStream in = FolderWrites.class.getResourceAsStream(file.getFileName().toString())) {
       String text = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
-      for (Map.Entry<String, Integer> number : numbers.entrySet()) {
-        text = text.replace("@" + number.getKey() + "@", number.getValue().toString());
+      for (Map.Entry<String, ?> value : values.entrySet()) {
+        text = text.replace("@" + value.getKey() + "@", value.getValue().toString());
       }
       return write(file, text);
     }

@@ -1,6 +1,11 @@
 package dev.tally.stack;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.sun.nio.file.ExtendedOpenOption;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +28,8 @@ public record StoreServer(Home home, Path folder, int port, int gossipPort) impl
   public List<String> prepare(Path log) throws IOException {
     Path config =
         FolderWrites.writeTemplate(
-            folder.resolve("cassandra.yaml"), Map.of("port", port, "gossipPort", gossipPort));
+            folder.resolve("cassandra.yaml"),
+            Map.of("port", port, "gossipPort", gossipPort, "logAccess", logAccess()));
     Files.createDirectories(folder.resolve("triggers"));
     List<String> options =
         List.of(
@@ -41,6 +47,22 @@ public record StoreServer(Home home, Path folder, int port, int gossipPort) impl
             "-Dcassandra.shutdown_announce_in_ms=0",
             "-Dcassandra.superuser_setup_delay_ms=0");
     return JvmCommand.command(folder, log, options, home.lib("store/tally-store-server.jar"));
+  }
+
+  /**
+   * Direct writes to the commit log cost less than syncing a mapped file, and are on the disk when
+   * they return too. Cassandra's own {@code auto} does not notice a file system that refuses them.
+   */
+  private String logAccess() throws IOException {
+    Path probe = Files.createDirectories(folder).resolve("direct-probe");
+    try {
+      FileChannel.open(probe, CREATE, WRITE, ExtendedOpenOption.DIRECT).close();
+      return "direct";
+    } catch (IOException | UnsupportedOperationException refused) {
+      return "legacy";
+    } finally {
+      Files.deleteIfExists(probe);
+    }
   }
 
   @Override

@@ -16,6 +16,7 @@ storage_compatibility_mode: NONE
 
 # There is one replica, so a write is acknowledged only once it is on disk.
 commitlog_sync: batch
+commitlog_disk_access_mode: @logAccess@
 commitlog_total_space: 512MiB
 paxos_variant: v2
 auto_snapshot: false
@@ -33,10 +34,10 @@ memtable_offheap_space: 128MiB
 key_cache_size: 32MiB
 counter_cache_size: 0MiB
 networking_cache_size: 32MiB
-# No more requests at once than a stage admits, so that none is handed to a second thread.
+# A stage admits far more than there are requests at once, so that none is handed to a second thread.
 native_transport_max_threads: 16
-concurrent_reads: 16
-concurrent_writes: 16
+concurrent_reads: 64
+concurrent_writes: 64
 concurrent_counter_writes: 2
 concurrent_materialized_view_writes: 2
 concurrent_compactors: 1
