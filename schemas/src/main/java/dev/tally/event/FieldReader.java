@@ -142,11 +142,7 @@ final class FieldReader {
 
   /** The parser lets overlong forms and encoded surrogates through. */
   private void requireUtf8(byte[] event) throws UnusableEvent {
-    int signs = 0;
-    for (byte b : event) {
-      signs |= b;
-    }
-    if (signs >= 0) {
+    if (Utf8.isAscii(event)) {
       return;
     }
     ByteBuffer bytes = ByteBuffer.wrap(event);

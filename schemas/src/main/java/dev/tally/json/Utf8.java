@@ -22,6 +22,19 @@ public final class Utf8 {
     }
   }
 
+  /** It runs for each event, so it takes eight bytes at a time. */
+  public static boolean isAscii(byte[] bytes) {
+    ByteBuffer rest = ByteBuffer.wrap(bytes);
+    long signs = 0;
+    while (rest.remaining() >= Long.BYTES) {
+      signs |= rest.getLong();
+    }
+    while (rest.hasRemaining()) {
+      signs |= rest.get();
+    }
+    return (signs & 0x8080808080808080L) == 0;
+  }
+
   /** Where the text starts: after the byte order mark, if there is one. */
   public static int start(byte[] bytes) {
     int end = Math.min(bytes.length, MARK.length);
