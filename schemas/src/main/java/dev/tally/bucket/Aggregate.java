@@ -24,8 +24,10 @@ public final class Aggregate {
   private final Aggregation aggregation;
   private BigDecimal value = BigDecimal.ZERO;
 
-  /** The part of a sum that is not in {@code value}. Whole numbers add here without allocating. */
-  private long whole;
+  /** The part of a sum that is not in {@code value}, as cents or the like, which add in place. */
+  private long units;
+
+  private int unitScale;
 
   private long events;
   private Instant latestAt = Instant.MIN;
@@ -74,7 +76,7 @@ public final class Aggregate {
     }
     if (other.events > 0) {
       fold(other.value, other.latestAt, other.events);
-      addWhole(other.whole);
+      addUnits(other.units, other.unitScale);
     }
     return this;
   }
@@ -98,7 +100,7 @@ public final class Aggregate {
     if (members != null) {
       return BigDecimal.valueOf(members.count());
     }
-    return whole == 0 ? value : value.add(BigDecimal.valueOf(whole));
+    return units == 0 && unitScale == 0 ? value : value.add(BigDecimal.valueOf(units, unitScale));
   }
 
   public long events() {
@@ -178,20 +180,27 @@ public final class Aggregate {
   }
 
   private void sum(BigDecimal added) {
-    if (added.scale() == 0 && added.precision() <= Decimals.LONG_DIGITS) {
-      addWhole(added.longValue());
-    } else {
+    int scale = added.scale();
+    if (added.precision() > Decimals.LONG_DIGITS) {
       value = value.add(added);
+    } else {
+      addUnits((scale == 0 ? added : added.scaleByPowerOfTen(scale)).longValue(), scale);
     }
   }
 
-  private void addWhole(long added) {
-    long sum = whole + added;
-    boolean overflows = ((whole ^ sum) & (added ^ sum)) < 0;
-    if (overflows) {
-      value = value.add(BigDecimal.valueOf(whole));
+  /** The finest scale that was seen stays in the units, since most values are likely to have it. */
+  private void addUnits(long added, int scale) {
+    long sum = units + added;
+    boolean overflows = ((units ^ sum) & (added ^ sum)) < 0;
+    if (scale == unitScale && !overflows) {
+      units = sum;
+    } else if (scale >= unitScale) {
+      value = units == 0 ? value : value.add(BigDecimal.valueOf(units, unitScale));
+      units = added;
+      unitScale = scale;
+    } else if (added != 0) {
+      value = value.add(BigDecimal.valueOf(added, scale));
     }
-    whole = overflows ? added : sum;
   }
 
   private BigDecimal later(BigDecimal added, Instant at) {

@@ -85,6 +85,20 @@ class AggregateTest {
   }
 
   @Test
+  void amountsOfMixedScalesSumExactlyPastTheRangeOfALong() {
+    Aggregate sum = new Aggregate(Aggregation.SUM);
+    for (int round = 0; round < 20; round++) {
+      for (String amount : List.of("7", "9999999999999999.99", "0.5", "-0.00", "1E+1")) {
+        sum.add(event(Instant.EPOCH, new BigDecimal(amount)));
+      }
+    }
+    sum.add(event(Instant.EPOCH, new BigDecimal("0.001")));
+
+    assertThat(new Aggregate(Aggregation.SUM).merge(sum).merge(sum).result())
+        .isEqualTo("400000000000000699.602");
+  }
+
+  @Test
   void distinctIsExactUpTo100() {
     for (int size = 0; size <= 100; size++) {
       assertThat(members(0, size).merge(members(0, size)).result()).isEqualByComparingTo("" + size);
