@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class EventFetcher implements RecordFeed {
   private static final Duration POLL = Duration.ofMillis(200);
 
+  /** Once caught up. A fetch for each produced batch would cost more than its few records do. */
+  private static final Duration GATHER = Duration.ofMillis(20);
+
   private static final Duration RETRY = Duration.ofSeconds(2);
 
   private record FetchOrder(SourcePartition partition, long from, int leaderEpoch, long until) {}
@@ -116,7 +119,8 @@ public final class EventFetcher implements RecordFeed {
   private void run() {
     try {
       while (!closed) {
-        assign(requests.poll(reading.isEmpty() ? POLL.toMillis() : 0, TimeUnit.MILLISECONDS));
+        Duration pause = reading.isEmpty() ? POLL : unread == 0 ? GATHER : Duration.ZERO;
+        assign(requests.poll(pause.toMillis(), TimeUnit.MILLISECONDS));
         retryRefused();
         if (!reading.isEmpty() && requests.isEmpty()) {
           fetch();
