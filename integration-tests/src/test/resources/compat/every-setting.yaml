@@ -42,6 +42,7 @@ rollup:
   dedupeWindow: 87600h
   windowMegabytes: 65536
   rowCacheMegabytes: 1
+  idFilterMegabytes: 3
   storeConcurrency: 10000
 query:
   storeConcurrency: 1

@@ -74,6 +74,7 @@ final class SettingRules {
           entry("rollup.dedupeWindow", range(Duration.ofSeconds(1), Duration.ofDays(3_650))),
           entry("rollup.windowMegabytes", MEGABYTES),
           entry("rollup.rowCacheMegabytes", MEGABYTES),
+          entry("rollup.idFilterMegabytes", range(1, 4_096)),
           entry("rollup.storeConcurrency", range(1, 10_000)),
           entry("query.storeConcurrency", range(1, 10_000)),
           entry("query.storeTimeout", range(Duration.ofMillis(10), Duration.ofMinutes(1))),

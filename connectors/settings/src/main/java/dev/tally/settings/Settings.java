@@ -47,7 +47,7 @@ public record Settings(
           new MySql("127.0.0.1", 3306, "tally", "tally", new Secret(""), Tls.OFF, null),
           new Http("127.0.0.1", 8080, null, List.of(), null, null),
           new Auth(false, List.of()),
-          new Rollup(Duration.ofMillis(500), Duration.ofHours(24), 64, 64, 128),
+          new Rollup(Duration.ofMillis(500), Duration.ofHours(24), 64, 64, 16, 128),
           new Query(256, Duration.ofSeconds(2), 64),
           Map.of());
 
@@ -150,6 +150,7 @@ public record Settings(
       Duration dedupeWindow,
       int windowMegabytes,
       int rowCacheMegabytes,
+      int idFilterMegabytes,
       int storeConcurrency)
       implements Serializable {}
 

@@ -1,5 +1,8 @@
 package dev.tally.rollup;
 
+import static org.rocksdb.CompressionType.LZ4_COMPRESSION;
+import static org.rocksdb.CompressionType.NO_COMPRESSION;
+
 import dev.tally.settings.Settings;
 import dev.tally.store.KeyGroups;
 import java.time.Duration;
@@ -12,6 +15,7 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
@@ -54,7 +58,14 @@ final class FlinkOptions {
     job.prefer(StateBackendOptions.STATE_BACKEND, "rocksdb");
     job.prefer(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
     job.prefer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
-    job.prefer(RocksDBOptions.OPTIONS_FACTORY, ShortManifest.class.getName());
+    // Ids fall all over the keys, so every few checkpoints the whole base level is rewritten, and
+    // uploaded again. At Flink's 256 MB, a trickle of ids would keep a core busy with that.
+    job.prefer(RocksDBConfigurableOptions.MAX_SIZE_LEVEL_BASE, MemorySize.ofMebiBytes(16));
+    job.prefer(RocksDBConfigurableOptions.TARGET_FILE_SIZE_BASE, MemorySize.ofMebiBytes(8));
+    job.prefer(
+        RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
+        List.of(NO_COMPRESSION, NO_COMPRESSION, NO_COMPRESSION, LZ4_COMPRESSION));
+    job.prefer(RocksDBOptions.OPTIONS_FACTORY, RocksTuning.class.getName());
     job.prefer(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
     job.prefer(
         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,

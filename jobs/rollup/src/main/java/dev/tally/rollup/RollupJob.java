@@ -8,7 +8,7 @@ import dev.tally.rollup.commit.PreAggregateOperator;
 import dev.tally.rollup.decode.DecodeOperator;
 import dev.tally.rollup.decode.IdentifiedEvent;
 import dev.tally.rollup.decode.RejectSink;
-import dev.tally.rollup.dedupe.DedupeFunction;
+import dev.tally.rollup.dedupe.DedupeOperator;
 import dev.tally.rollup.serde.CodecType;
 import dev.tally.rollup.source.EventSource;
 import dev.tally.rollup.source.PolledRecords;
@@ -60,8 +60,12 @@ public final class RollupJob {
         decoded
             .getSideOutput(DecodeOperator.WITH_ID)
             .keyBy(IdentifiedEvent::identity, Types.STRING)
-            .flatMap(new DedupeFunction(settings.rollup().dedupeWindow()), CodecType.PARTIAL)
-            .name("Dedupe by id")
+            .transform(
+                "Dedupe by id",
+                CodecType.PARTIAL,
+                new DedupeOperator(
+                    settings.rollup().dedupeWindow(),
+                    (long) settings.rollup().idFilterMegabytes() << 20))
             .uid("dedupe");
 
     CommitOperator.consume(

@@ -6,19 +6,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.commit.Partial;
 import dev.tally.rollup.decode.IdentifiedEvent;
+import dev.tally.store.KeyGroups;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.apache.flink.streaming.api.operators.StreamFlatMap;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class DedupeFunctionTest {
+@ParameterizedClass
+@ValueSource(booleans = {true, false})
+class DedupeOperatorTest {
   private static final Duration WINDOW = Duration.ofHours(1);
+
+  @Parameter boolean onRocksDb;
 
   private KeyedOneInputStreamOperatorTestHarness<String, IdentifiedEvent, Partial> harness;
 
@@ -53,8 +63,40 @@ class DedupeFunctionTest {
   }
 
   @Test
+  void aRestoredIdIsKnownBeforeWhileAndAfterTheStateIsScanned() throws Exception {
+    List<String> ids = IntStream.range(0, 70_000).mapToObj(i -> "id é" + i).toList();
+    for (String id : ids) {
+      takers(id, 1);
+    }
+    // More than fit in memory between checkpoints.
+    var backend = harness.getOperator().getKeyedStateBackend();
+    try (var keys = backend.getKeys("taken-by-v1", VoidNamespace.INSTANCE)) {
+      assertThat(keys.count()).isBetween(1L, ids.size() - 1L);
+    }
+    assertThat(takers(ids.get(0), 1)).isEmpty();
+    OperatorSubtaskState saved = harness.snapshot(1, 1);
+    close();
+
+    open(saved);
+    for (int barrier = 2; barrier <= 6; barrier++) {
+      assertThat(takers("new" + barrier, 1)).containsExactly(1);
+      for (int i = barrier; i < ids.size(); i += 50) {
+        assertThat(takers(ids.get(i), 1)).isEmpty();
+      }
+      harness.snapshot(barrier, barrier);
+    }
+    assertThat(takers("new2", 1)).isEmpty();
+    close();
+
+    // It also closes in the middle of a scan.
+    open(saved);
+    assertThat(takers("new2", 1)).containsExactly(1);
+  }
+
+  @Test
   void anIdIsForgottenAfterTheWindowHoweverOftenItWasRepeated() throws Exception {
     takers("a", 1);
+    harness.snapshot(1, 1);
     harness.setStateTtlProcessingTime(WINDOW.toMillis() - 1);
     assertThat(takers("a", 1)).isEmpty();
     harness.setStateTtlProcessingTime(WINDOW.toMillis());
@@ -64,9 +106,14 @@ class DedupeFunctionTest {
   private void open(OperatorSubtaskState state) throws Exception {
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
-            new StreamFlatMap<>(new DedupeFunction(WINDOW)),
+            new DedupeOperator(WINDOW, 1 << 20),
             IdentifiedEvent::identity,
-            Types.STRING);
+            Types.STRING,
+            KeyGroups.COUNT,
+            1,
+            0);
+    harness.setStateBackend(
+        onRocksDb ? new EmbeddedRocksDBStateBackend() : new HashMapStateBackend());
     harness.setup(serializer(Partial.class));
     harness.initializeState(state);
     harness.open();

@@ -1,0 +1,54 @@
+package dev.tally.rollup.dedupe;
+
+import dev.tally.store.KeyGroups;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ids and their takers on the way to the state. RocksDB keeps a key group's ids together, and takes
+ * them far faster in that order than as they come. Not thread-safe.
+ */
+final class UnsavedIds {
+  private static final int ENTRY_BYTES = 110;
+  private static final long MAX_BYTES = 8 << 20;
+
+  interface State {
+    void save(int keyGroup, String id, int[] takers) throws IOException;
+  }
+
+  private final List<Map<String, int[]>> byGroup =
+      Stream.<Map<String, int[]>>generate(HashMap::new).limit(KeyGroups.COUNT).toList();
+  private long heapBytes;
+
+  int @Nullable [] takers(String id) {
+    return groupOf(id).get(id);
+  }
+
+  void put(String id, int[] takers) {
+    groupOf(id).put(id, takers);
+    heapBytes += ENTRY_BYTES + id.length() + (long) Integer.BYTES * takers.length;
+  }
+
+  boolean isFull() {
+    return heapBytes > MAX_BYTES;
+  }
+
+  void moveTo(State state) throws IOException {
+    for (int group = 0; group < byGroup.size(); group++) {
+      for (Map.Entry<String, int[]> id : byGroup.get(group).entrySet()) {
+        state.save(group, id.getKey(), id.getValue());
+      }
+      byGroup.get(group).clear();
+    }
+    heapBytes = 0;
+  }
+
+  private Map<String, int[]> groupOf(String id) {
+    return byGroup.get(KeyGroupRangeAssignment.assignToKeyGroup(id, KeyGroups.COUNT));
+  }
+}
