@@ -1,5 +1,6 @@
 package dev.tally.commit;
 
+import dev.tally.bucket.Grain;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
 import java.util.Comparator;
@@ -137,6 +138,11 @@ public final class KeyGroupOwner {
   /** Roughly the heap that the open windows take, in bytes. */
   public long openBytes() {
     return open.heapBytes();
+  }
+
+  /** Whether the open windows are all so old that nobody waits to see them at once. */
+  public boolean holdsOnlyHistory(long nowMillis) {
+    return open.allBeganBefore(nowMillis / 1_000 - Grain.HOUR.seconds());
   }
 
   /** The commit in progress. It needs no checkpoint to finish, so it is safe to wait for. */

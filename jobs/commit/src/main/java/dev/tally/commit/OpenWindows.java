@@ -12,11 +12,13 @@ public final class OpenWindows {
 
   private final Map<WindowKey, Partial> partials = new HashMap<>();
   private long heapBytes;
+  private long newestSecond = Long.MIN_VALUE;
 
   /** Folds the partial in. It may be kept and changed, so the caller gives it up. */
   public void add(Partial partial) {
     Partial held = partials.putIfAbsent(partial.window(), partial);
     if (held == null) {
+      newestSecond = Math.max(newestSecond, partial.window().quarterStartSecond());
       heapBytes += ENTRY_BYTES + partial.window().key().length() + partial.aggregate().weight();
     } else {
       heapBytes -= held.aggregate().weight();
@@ -45,8 +47,14 @@ public final class OpenWindows {
     return heapBytes;
   }
 
+  /** Whether there are windows, and all of them began before that second. */
+  boolean allBeganBefore(long second) {
+    return !partials.isEmpty() && newestSecond < second;
+  }
+
   public void clear() {
     partials.clear();
     heapBytes = 0;
+    newestSecond = Long.MIN_VALUE;
   }
 }

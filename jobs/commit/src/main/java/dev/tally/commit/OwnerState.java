@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * What an owner puts in a checkpoint. The history and the position are job-wide, and the partials
- * follow their keys through a rescale. No key is in more than one batch.
+ * follow their keys through a rescale. No key is in more than one batch. A restored state may have
+ * several open partials for one window.
  */
 public record OwnerState(
     RunHistory history,
@@ -16,7 +17,7 @@ public record OwnerState(
 
   /** For the log. */
   public String summary() {
-    return "runs and their last epochs %s, sealed epochs %s, %s open windows"
+    return "runs and their last epochs %s, sealed epochs %s, %s open partials"
         .formatted(
             history.lastEpochs(), sealed.stream().map(b -> b.seal().epoch()).toList(), open.size());
   }

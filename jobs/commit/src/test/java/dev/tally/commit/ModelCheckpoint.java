@@ -15,7 +15,7 @@ import java.util.TreeMap;
 
 /** A checkpoint in the job's real formats, which deals its parts out to new tasks as Flink does. */
 final class ModelCheckpoint {
-  private interface Work<T> {
+  interface Work<T> {
     T run() throws IOException;
   }
 
@@ -85,7 +85,7 @@ final class ModelCheckpoint {
         });
   }
 
-  private static <T> T io(Work<T> work) {
+  static <T> T io(Work<T> work) {
     try {
       return work.run();
     } catch (IOException e) {

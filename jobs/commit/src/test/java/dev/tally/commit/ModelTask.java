@@ -98,7 +98,15 @@ final class ModelTask implements CommitScheduler, CommitListener {
   }
 
   private void drainInput() {
-    inFlight.forEach(event -> owner.add(event.partial()));
+    for (Event event : inFlight) {
+      Partial partial = event.partial();
+      ModelCheckpoint.io(
+          () -> {
+            stateWriter.add(partial);
+            return null;
+          });
+      owner.add(partial);
+    }
     inFlight.clear();
   }
 

@@ -59,15 +59,31 @@ public final class OwnerFormat {
     return bytes.toByteArray();
   }
 
-  /** Encodes the key groups of one checkpoint after another. A sealed batch is encoded once. */
+  /**
+   * Encodes the key groups of one checkpoint after another. A sealed batch is encoded once. Windows
+   * that stay open keep their bytes too, and new partials follow them until they have doubled. So a
+   * checkpoint costs what has come since the last, and a window may be in it more than once.
+   */
   public static final class Writer {
+    private static final long LEAST_ROOM_BYTES = 256 << 10;
+
     private final ToIntFunction<String> groupOfKey;
     private final Map<Integer, ByteArrayOutputStream> sealed = new HashMap<>();
     private final Map<Integer, ByteArrayOutputStream> open = new HashMap<>();
     private List<BatchSeal> seals = List.of();
 
+    /** Once it is used up, {@code open} misses partials and must be encoded afresh. */
+    private long roomBytes;
+
     public Writer(ToIntFunction<String> groupOfKey) {
       this.groupOfKey = groupOfKey;
+    }
+
+    /** Must see every partial that the owner is given, before the owner does. */
+    public void add(Partial partial) throws IOException {
+      if (roomBytes > 0) {
+        roomBytes -= encode(partial, OPEN, open);
+      }
     }
 
     public void take(OwnerState state) throws IOException {
@@ -76,11 +92,15 @@ public final class OwnerFormat {
         seals = current;
         sealed.clear();
         for (SealedBatch batch : state.sealed()) {
-          encode(batch.partials(), batch.seal().epoch(), sealed);
+          encodeAll(batch.partials(), batch.seal().epoch(), sealed);
         }
+        // What was open is now in the batch. Left in both, it would count twice after a restore.
+        roomBytes = 0;
       }
-      open.clear();
-      encode(state.open(), OPEN, open);
+      if (roomBytes <= 0) {
+        open.clear();
+        roomBytes = Math.max(LEAST_ROOM_BYTES, encodeAll(state.open(), OPEN, open));
+      }
     }
 
     public void writeGroup(int group, OutputStream out) throws IOException {
@@ -94,16 +114,26 @@ public final class OwnerFormat {
       new DataOutputStream(out).writeLong(END);
     }
 
-    private void encode(
+    private long encodeAll(
         Collection<Partial> partials, long epoch, Map<Integer, ByteArrayOutputStream> groups)
         throws IOException {
+      long bytes = 0;
       for (Partial partial : partials) {
-        int group = groupOfKey.applyAsInt(partial.window().key());
-        var bytes = groups.computeIfAbsent(group, unused -> new ByteArrayOutputStream());
-        DataOutput out = new DataOutputStream(bytes);
-        out.writeLong(epoch);
-        PartialCodec.INSTANCE.write(partial, out);
+        bytes += encode(partial, epoch, groups);
       }
+      return bytes;
+    }
+
+    /** Gives the number of bytes. */
+    private int encode(Partial partial, long epoch, Map<Integer, ByteArrayOutputStream> groups)
+        throws IOException {
+      int group = groupOfKey.applyAsInt(partial.window().key());
+      DataOutputStream out =
+          new DataOutputStream(
+              groups.computeIfAbsent(group, unused -> new ByteArrayOutputStream()));
+      out.writeLong(epoch);
+      PartialCodec.INSTANCE.write(partial, out);
+      return out.size();
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.bucket.Aggregate;
 import dev.tally.commit.BatchSeal;
+import dev.tally.commit.OpenWindows;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
 import dev.tally.commit.RunHistory;
@@ -54,6 +55,35 @@ class OwnerFormatTest {
         .usingRecursiveComparison()
         .ignoringCollectionOrder()
         .isEqualTo(new OwnerState(fast.history(), at(60), List.of(early, late), open));
+  }
+
+  @Test
+  void windowsThatStayOpenAreWholeInEveryCheckpointAndItsSizeIsBounded() throws Exception {
+    OwnerFormat.Writer writer = new OwnerFormat.Writer(key -> 0);
+    OpenWindows open = new OpenWindows();
+    RunHistory history = new RunHistory(Map.of(RUN, 6L), 4);
+    for (int checkpoint = 1; checkpoint <= 30; checkpoint++) {
+      for (int key = 0; key < 1_000; key++) {
+        Partial partial = partial("k" + key, "1");
+        writer.add(partial);
+        open.add(partial);
+      }
+      OwnerState state = new OwnerState(history, at(1), List.of(), open.partials());
+      writer.take(state);
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      writer.writeGroup(0, bytes);
+
+      OwnerFormat.Reader reader = new OwnerFormat.Reader();
+      reader.readJobWide(OwnerFormat.jobWide(state));
+      reader.readGroup(new ByteArrayInputStream(bytes.toByteArray()));
+      OpenWindows restored = new OpenWindows();
+      reader.state().open().forEach(restored::add);
+      assertThat(restored.partials())
+          .hasSize(1_000)
+          .map(partial -> partial.aggregate().value().intValue())
+          .containsOnly(checkpoint);
+      assertThat(bytes.size()).isLessThan(320 << 10);
+    }
   }
 
   private static InputPosition at(long offset) {

@@ -13,6 +13,7 @@ import dev.tally.settings.Settings;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.Obstacle;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -72,6 +73,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   private transient long maxOpenBytes;
   private transient long lastCheckpointId;
   private transient boolean decodersAreBehind;
+  private transient boolean decodersAreBusy;
   private transient boolean stopping;
 
   CommitOperator(JobRun run) {
@@ -175,7 +177,9 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   }
 
   @Override
-  public void processElement1(StreamRecord<Partial> element) throws InterruptedException {
+  public void processElement1(StreamRecord<Partial> element)
+      throws IOException, InterruptedException {
+    keyGroups.add(element.getValue());
     owner.add(element.getValue());
     if (owner.openBytes() > maxOpenBytes) {
       pushBack();
@@ -187,7 +191,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
    * behind this input: then the input may be slowed, but never stopped.
    */
   private void pushBack() throws InterruptedException {
-    await(owner.committing());
+    await(committing());
     if (owner.openBytes() > 3 * maxOpenBytes) {
       TimeUnit.MILLISECONDS.sleep(1);
     }
@@ -197,6 +201,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   public void processElement2(StreamRecord<DecoderProgress> element) {
     owner.report(element.getValue().decoder(), element.getValue().position());
     decodersAreBehind |= element.getValue().behind();
+    decodersAreBusy |= element.getValue().busy();
   }
 
   @Override
@@ -213,7 +218,11 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
     if (stopping) {
       finishCommit();
     }
-    boolean mayWait = !stopping && decodersAreBehind && owner.openBytes() < maxOpenBytes / 2;
+    boolean loading =
+        decodersAreBehind
+            || (decodersAreBusy && owner.holdsOnlyHistory(context.getCheckpointTimestamp()));
+    boolean mayWait = !stopping && loading && owner.openBytes() < maxOpenBytes / 2;
+    decodersAreBusy = false;
     decodersAreBehind = false;
     OwnerState state =
         owner.barrier(context.getCheckpointId(), context.getCheckpointTimestamp(), mayWait);
@@ -241,7 +250,11 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
    * up.
    */
   private void finishCommit() throws InterruptedException {
-    await(owner.committing().copy().completeOnTimeout(null, LAST_COMMIT_SECONDS, TimeUnit.SECONDS));
+    await(committing().copy().completeOnTimeout(null, LAST_COMMIT_SECONDS, TimeUnit.SECONDS));
+  }
+
+  CompletableFuture<Void> committing() {
+    return owner.committing();
   }
 
   @Override

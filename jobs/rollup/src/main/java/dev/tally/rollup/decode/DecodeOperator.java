@@ -56,6 +56,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   private transient InputPosition position;
   private transient long unreadRecords;
   private transient long readSinceBarrier;
+  private transient boolean wasFarBehind;
 
   public DecodeOperator(Settings settings) {
     this.settings = settings;
@@ -101,9 +102,14 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
     int decoder = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-    boolean behind = unreadRecords > Math.max(LEAST_BACKLOG_RECORDS, readSinceBarrier);
+    boolean farBehind = unreadRecords > Math.max(LEAST_BACKLOG_RECORDS, readSinceBarrier);
+    // Sealed just short of a backlog's end, most keys would be written again for its last events.
+    boolean behind = farBehind || (wasFarBehind && unreadRecords > 0);
+    boolean busy = readSinceBarrier > LEAST_BACKLOG_RECORDS;
+    wasFarBehind = farBehind;
     readSinceBarrier = 0;
-    output.collect(PROGRESS, new StreamRecord<>(new DecoderProgress(decoder, position, behind)));
+    output.collect(
+        PROGRESS, new StreamRecord<>(new DecoderProgress(decoder, position, behind, busy)));
   }
 
   private void emit(DecodedEvent decoded) {

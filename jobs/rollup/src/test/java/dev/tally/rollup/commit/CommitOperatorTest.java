@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.tally.bucket.Grain;
 import dev.tally.commit.Partial;
+import dev.tally.commit.WindowKey;
 import dev.tally.rollup.JobRun;
 import dev.tally.rollup.MemoryStore;
 import dev.tally.rollup.decode.DecoderProgress;
@@ -130,13 +132,38 @@ class CommitOperatorTest {
   }
 
   @Test
+  void aLoadOfHistoryIsLeftOpenUntilALiveEventJoinsIt() throws Exception {
+    Owner owner = start(run, 0, 1, null);
+    long later = TIME.plusSeconds(7_200).toEpochMilli();
+    DecoderProgress busy = new DecoderProgress(0, position(1, 1), false, true);
+    for (int checkpoint = 1; checkpoint <= 3; checkpoint++) {
+      owner.add("old", 1);
+      owner.processElement2(busy, 0);
+      owner.snapshot(checkpoint, later + checkpoint);
+      owner.notifyOfCompletedCheckpoint(checkpoint);
+      owner.awaitCommit();
+    }
+    assertThat(store.totals()).isEqualTo(Map.of("old", 1L));
+
+    Partial live = partial(1, "live", 1);
+    long now = Grain.QUARTER.floor(later / 1_000);
+    owner.processElement1(
+        new Partial(new WindowKey(live.window().counter(), "live", now), live.aggregate()), 0);
+    owner.processElement2(busy, 0);
+    owner.snapshot(4, later + 4);
+    owner.notifyOfCompletedCheckpoint(4);
+    owner.awaitCommit();
+    assertThat(store.totals()).isEqualTo(Map.of("old", 3L, "live", 1L));
+  }
+
+  @Test
   void aStopWithASavepointHasStoredEverythingWhenItEnds() throws Exception {
     Owner owner = start(run, 0, 1, null);
     owner.add("k", 1);
     owner.barrier(1, 2);
     owner.notifyOfCompletedCheckpoint(1);
     owner.add("k", 10);
-    owner.processElement2(new DecoderProgress(0, position(1, 4), true), 0);
+    owner.processElement2(new DecoderProgress(0, position(1, 4), true, false), 0);
 
     owner.snapshotWithLocalState(
         2, TIME.toEpochMilli() + 2, SavepointType.suspend(SavepointFormatType.NATIVE));
@@ -196,13 +223,17 @@ class CommitOperatorTest {
       decoders = owners;
     }
 
+    void awaitCommit() {
+      ((CommitOperator) getOperator()).committing().join();
+    }
+
     void add(String key, long value) throws Exception {
       processElement1(partial(1, key, value), 0);
     }
 
     OperatorSubtaskState barrier(long checkpointId, long offset) throws Exception {
       for (int decoder = 0; decoder < decoders; decoder++) {
-        processElement2(new DecoderProgress(decoder, position(1, offset), false), 0);
+        processElement2(new DecoderProgress(decoder, position(1, offset), false, false), 0);
       }
       return snapshot(checkpointId, TIME.toEpochMilli() + checkpointId);
     }

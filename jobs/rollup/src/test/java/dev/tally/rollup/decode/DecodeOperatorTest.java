@@ -23,6 +23,7 @@ import dev.tally.store.OffsetRange;
 import dev.tally.store.Warning;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
@@ -114,12 +115,32 @@ class DecodeOperatorTest {
     harness.prepareSnapshotPreBarrier(2);
     poll(BOTH, null, 9_000, RIDE, RIDE);
     harness.prepareSnapshotPreBarrier(3);
+    harness.prepareSnapshotPreBarrier(4);
+    poll(BOTH, null, 50_000, RIDE);
+    harness.prepareSnapshotPreBarrier(5);
+    poll(BOTH, null, 0, RIDE);
+    harness.prepareSnapshotPreBarrier(6);
 
     assertThat(side(DecodeOperator.PROGRESS))
         .containsExactly(
-            new DecoderProgress(3, InputPosition.START, false),
-            new DecoderProgress(3, position(2, 1), true),
-            new DecoderProgress(3, position(2, 2), false));
+            new DecoderProgress(3, InputPosition.START, false, false),
+            new DecoderProgress(3, position(2, 1), true, false),
+            new DecoderProgress(3, position(2, 2), true, false),
+            new DecoderProgress(3, position(2, 2), false, false),
+            new DecoderProgress(3, position(2, 1), true, false),
+            new DecoderProgress(3, position(2, 1), false, false));
+  }
+
+  @Test
+  void aDecoderIsBusyOnlyForTheBarrierAfterManyRecords() throws Exception {
+    poll(BOTH, null, 0, Collections.nCopies(10_001, RIDE).toArray(String[]::new));
+    harness.prepareSnapshotPreBarrier(1);
+    poll(BOTH, null, 0, RIDE);
+    harness.prepareSnapshotPreBarrier(2);
+
+    assertThat(side(DecodeOperator.PROGRESS))
+        .map(DecoderProgress::busy)
+        .containsExactly(true, false);
   }
 
   @Test
@@ -136,6 +157,7 @@ class DecodeOperatorTest {
                 backfills,
                 Map.of(PARTITION, new Landmarks(1, 2)),
                 List.of(new Warning("a", "b"))),
+            true,
             true);
     assertThat(sent(DecodeOperator.PROGRESS, progress)).isEqualTo(progress);
     var reject =
