@@ -68,9 +68,9 @@ enum Workload {
     return Math.max(LEAST_EVENTS, events(options) / (keysRecur() ? 10 : 25));
   }
 
-  /** A JVM's first turn also has to compile the code, its own and the store's. */
+  /** A JVM's first turn compiles the code, and the end of each job undoes some of that. */
   int warmUpEvents(Options options, Contender jvm) {
-    return Math.max(LEAST_EVENTS, jvm.isNewTo(name()) ? options.scaled(warmUpEvents) : 0);
+    return Math.max(LEAST_EVENTS, options.scaled(warmUpEvents) / (jvm.isNewTo(name()) ? 1 : 2));
   }
 
   /** How many keys a counter can make. Each paying user has a card, and the rest are merchants. */

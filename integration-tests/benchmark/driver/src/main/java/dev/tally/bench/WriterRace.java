@@ -12,7 +12,10 @@ import java.util.function.ToDoubleFunction;
 
 /** The runs of several writers on one workload, with the stock writer at its best trigger. */
 final class WriterRace {
-  /** Unless repeats were asked for, a writer that has been timed for this long runs no more. */
+  /**
+   * Unless repeats were asked for, a stock or tuned writer that has been timed for this long runs
+   * no more.
+   */
   private static final double ENOUGH_SECONDS = 20;
 
   private final Map<WriterKind, List<Drain>> drains = new EnumMap<>(WriterKind.class);
@@ -39,6 +42,8 @@ final class WriterRace {
         }
         List<Drain> earlier = race.of(isStock ? race.stock().orElseThrow() : writer);
         if (options.hasRepeats
+            || writer.isTally()
+            || writer == WriterKind.STORE_LIMIT
             || earlier.stream().mapToDouble(Drain::seconds).sum() < ENOUGH_SECONDS) {
           race.add(runs.drain(earlier.get(0).writer(), workload));
         }
