@@ -52,7 +52,7 @@ final class BatchWriter {
   }
 
   private <T> void send(StoreStep<T> step) {
-    inFlight++;
+    inFlight += step.weight();
     var unused =
         CompletableFuture.completedFuture(step)
             .thenCompose(next -> next.request().get())
@@ -60,7 +60,7 @@ final class BatchWriter {
   }
 
   private <T> void finished(StoreStep<T> step, T answer, @Nullable Throwable failed) {
-    inFlight--;
+    inFlight -= step.weight();
     if (failed == null) {
       advance(() -> step.onAnswer().apply(answer).forEach(unsent::addFirst));
     } else {

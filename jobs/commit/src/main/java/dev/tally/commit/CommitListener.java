@@ -4,9 +4,9 @@ import java.time.Duration;
 
 /** Hears what commits do, on the scheduler's thread, for metrics and logs. */
 public interface CommitListener {
-  default void keysRead(int keys) {}
+  default void keysRead(int keys, int days) {}
 
-  default void keyWritten(int rows) {}
+  default void keyWritten(int days, int rows) {}
 
   default void batchCommitted(SealedBatch batch, Duration took) {}
 

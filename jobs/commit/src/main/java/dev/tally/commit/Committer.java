@@ -71,7 +71,7 @@ public final class Committer {
 
   /** Checks a history against the head, and if it holds withdraws an earlier run's halt. */
   CompletableFuture<HeadGuard> open(RunHistory history, InputPosition restored) {
-    HeadGuard guard = new HeadGuard(store, run, history, restored);
+    HeadGuard guard = new HeadGuard(store, scheduler, run, history, restored);
     return recordingHalt(
         retries.run(
             () ->
@@ -102,10 +102,16 @@ public final class Committer {
         .run(
             () ->
                 guard
-                    .claim(seal, neededEpoch)
+                    .claim(seal, neededEpoch, groups == null ? 0 : turnsOf(groups))
                     .thenComposeAsync(unused -> writer.writeRest(), scheduler)
                     .thenCompose(unused -> groups == null ? done() : record(groups, seal)))
         .thenRun(() -> listener.batchCommitted(batch, Duration.between(began, scheduler.now())));
+  }
+
+  /** The first owner goes at once, the second after one turn, the next two after two, and so on. */
+  private static int turnsOf(KeyGroups groups) {
+    int owner = groups.first() / (groups.last() - groups.first() + 1);
+    return Integer.SIZE - Integer.numberOfLeadingZeros(owner);
   }
 
   private boolean raisesHead(SealedBatch batch) {

@@ -6,6 +6,7 @@ import dev.tally.store.CommitStore;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.InputPosition;
 import dev.tally.store.StoreHead;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -17,14 +18,23 @@ import java.util.concurrent.TimeUnit;
  * whose state and store have parted. Thread-safe.
  */
 final class HeadGuard {
+  private static final Duration TURN = Duration.ofMillis(15);
+
   private final CommitStore store;
+  private final CommitScheduler scheduler;
   private final UUID run;
   private final InputPosition restored;
   private volatile RunHistory history;
 
-  HeadGuard(CommitStore store, UUID run, RunHistory history, InputPosition restored) {
+  HeadGuard(
+      CommitStore store,
+      CommitScheduler scheduler,
+      UUID run,
+      RunHistory history,
+      InputPosition restored) {
     this.restored = restored;
     this.store = store;
+    this.scheduler = scheduler;
     this.run = run;
     this.history = history;
   }
@@ -67,17 +77,25 @@ final class HeadGuard {
   /**
    * Completes once the head is ours, covers the seal's position, and is at {@code neededEpoch} or
    * later. It is raised to the seal if need be.
+   *
+   * @param turns how often to pause and look again first. Every owner needs the same raise at the
+   *     same moment, and compare-and-sets that meet make each other start over
    */
-  CompletableFuture<Void> claim(BatchSeal seal, long neededEpoch) {
-    return store.head().thenCompose(found -> claim(found, seal, neededEpoch));
+  CompletableFuture<Void> claim(BatchSeal seal, long neededEpoch, int turns) {
+    return store.head().thenCompose(found -> claim(found, seal, neededEpoch, turns));
   }
 
   private CompletableFuture<Void> claim(
-      Optional<StoreHead> found, BatchSeal seal, long neededEpoch) {
+      Optional<StoreHead> found, BatchSeal seal, long neededEpoch, int turns) {
     found.ifPresent(this::checkNotSuperseded);
     StoreHead head = check(found);
     if (head.epoch() >= neededEpoch && head.position().covers(seal.position())) {
       return completedFuture(null);
+    }
+    if (turns > 0) {
+      CompletableFuture<Void> paused = new CompletableFuture<>();
+      scheduler.schedule(TURN, () -> paused.complete(null));
+      return paused.thenCompose(unused -> claim(seal, neededEpoch, turns - 1));
     }
     StoreHead raised = raise(head, seal);
     // Another owner, or another job, moves the head after our read. Only a new check tells which.
@@ -87,7 +105,7 @@ final class HeadGuard {
             applied ->
                 applied
                     ? completedFuture(raised).thenAccept(this::reached)
-                    : claim(seal, neededEpoch));
+                    : claim(seal, neededEpoch, 0));
   }
 
   /**

@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class KeyGroupOwner {
   private static final long RELEASED = Long.MAX_VALUE;
 
-  /** Within the 15 s without progress after which the job reads as stalled. */
-  private static final long LONGEST_WAIT_MICROS = 10_000_000;
-
   private final Committer committer;
   private final HeadGuard guard;
   private final KeyGroups groups;
@@ -91,13 +88,10 @@ public final class KeyGroupOwner {
   }
 
   /**
-   * Numbers the barrier, and seals the open windows if no batch is under way. The state must be
-   * written out before the next {@link #add}.
-   *
-   * @param mayWait whether to leave the windows open for a few seconds since the last seal. A key
-   *     costs one write however many events it has, so a backlog clears sooner in larger batches
+   * Numbers the barrier, and seals the open windows if no batch is under way and the pace allows.
+   * The state must be written out before the next {@link #add}.
    */
-  public OwnerState barrier(long checkpointId, long checkpointMillis, boolean mayWait) {
+  public OwnerState barrier(long checkpointId, long checkpointMillis, SealPace pace) {
     // A decoder's events are in the windows, and its offsets are not in the seal. The head would
     // claim too little, and a recovery would read those events again.
     if (reported.size() != decoders) {
@@ -108,7 +102,7 @@ public final class KeyGroupOwner {
     position = position.advance(reported.values());
     reported.clear();
     long epoch = guard.nextEpoch(checkpointMillis);
-    boolean waits = mayWait && epoch - sealedEpoch < LONGEST_WAIT_MICROS;
+    boolean waits = epoch - sealedEpoch < pace.micros;
     // Batch 5 is half written when this barrier comes. Merged into a new batch, its written half
     // would be added again. Written beside it, the new epoch could reach a row first and shut 5
     // out. So the windows stay open until it is done.
@@ -140,7 +134,7 @@ public final class KeyGroupOwner {
     return open.heapBytes();
   }
 
-  /** Whether the open windows are all so old that nobody waits to see them at once. */
+  /** Whether there are open windows, and all are over an hour old. */
   public boolean holdsOnlyHistory(long nowMillis) {
     return open.allBeganBefore(nowMillis / 1_000 - Grain.HOUR.seconds());
   }

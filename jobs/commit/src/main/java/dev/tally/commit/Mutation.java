@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
-import dev.tally.counter.CounterShape;
 import dev.tally.store.BucketRow;
 import dev.tally.store.KeyDay;
 import java.util.ArrayList;
@@ -44,10 +43,6 @@ final class Mutation {
     long firstSecond() {
       return partials.get(0).window().quarterStartSecond();
     }
-
-    boolean isNew() {
-      return requireNonNull(stored).rows().isEmpty();
-    }
   }
 
   private final List<Day> days;
@@ -86,7 +81,7 @@ final class Mutation {
 
   /** The most that one of the key's rows takes in a request or an answer. */
   static int rowBytes(KeyDay day) {
-    return ROW_BYTES + day.key().length() + Aggregate.maxBytes(day.counter().aggregation());
+    return ROW_BYTES + 3 * day.key().length() + Aggregate.maxBytes(day.counter().aggregation());
   }
 
   KeyDay newest() {
@@ -139,22 +134,10 @@ final class Mutation {
 
   /**
    * Whether the index is known to hold the key for as long as these days' rows will live. A row
-   * proves an entry that lives as long as its own day. So with a retention only the newest day's
-   * rows count, and without one any day of the period does.
+   * proves an entry that lives as long as its own day, so only the newest day's rows count.
    */
-  boolean isListed(RowCache cache) {
-    KeyDay newest = newest();
-    CounterShape counter = newest.counter();
-    if (!last(days).isNew()) {
-      return true;
-    }
-    if (counter.retentionDays() != CounterShape.FOR_EVER) {
-      return false;
-    }
-    long dayBefore = days.get(0).id.start() - Grain.DAY.seconds();
-    return !days.stream().allMatch(Day::isNew)
-        || (cache.holds(new KeyDay(counter, newest.key(), dayBefore))
-            && counter.period(dayBefore) == counter.period(newest.start()));
+  boolean isListed() {
+    return !requireNonNull(last(days).stored).rows().isEmpty();
   }
 
   /** Each row as stored + partial. A repeat with the same epoch gives the same rows. */
@@ -173,17 +156,21 @@ final class Mutation {
     return rows;
   }
 
-  /** Once the store has acknowledged the last {@link #fold}. Gives its number of rows. */
-  int written(RowCache cache) {
+  /** Once the store has acknowledged the last {@link #fold}. */
+  void written(RowCache cache, CommitListener listener) {
+    int writtenDays = 0;
     int rows = 0;
     for (int i = 0; i < days.size(); i++) {
       Day day = days.get(i);
+      writtenDays += day.folded.isEmpty() ? 0 : 1;
       rows += day.folded.size();
       if (i >= days.size() - CACHED_DAYS && !day.folded.isEmpty()) {
         cache.put(day.id, requireNonNull(day.stored).after(day.folded, day.firstSecond()));
       }
     }
-    return rows;
+    if (rows > 0) {
+      listener.keyWritten(writtenDays, rows);
+    }
   }
 
   private static Day last(List<Day> days) {

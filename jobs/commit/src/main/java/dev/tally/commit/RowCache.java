@@ -29,10 +29,6 @@ final class RowCache {
     return rows;
   }
 
-  boolean holds(KeyDay day) {
-    return days.containsKey(day);
-  }
-
   void put(KeyDay day, DayRows rows) {
     days.put(day, rows);
     heldBytes += bytesOf(day, rows);

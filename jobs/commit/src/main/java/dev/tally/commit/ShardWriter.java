@@ -23,6 +23,9 @@ import java.util.concurrent.CompletableFuture;
 final class ShardWriter {
   private static final int ROWS_IN_A_DAY = 96 + 24 + 1;
 
+  /** A read that could bring more counts as several requests, in the store and in memory. */
+  private static final int ROWS_OF_A_REQUEST = 4 * ROWS_IN_A_DAY;
+
   private record Shard(int counterId, int period, int number) {}
 
   private final CommitContext context;
@@ -81,7 +84,7 @@ final class ShardWriter {
         steps.add(readDays(mutation, unread));
       } else if (unread.size() == 1) {
         byUnreadDay.computeIfAbsent(unread.get(0).start(), day -> new ArrayList<>()).add(mutation);
-      } else if (mutation.isListed(context.cache())) {
+      } else if (mutation.isListed()) {
         steps.add(write(mutation));
       } else {
         unlisted.add(mutation);
@@ -126,10 +129,15 @@ final class ShardWriter {
             lastDay + Grain.DAY.seconds(),
             limit);
     return new StoreStep<>(
+        1 + limit / ROWS_OF_A_REQUEST,
         () -> context.store().read(read),
         found -> {
           readsLeft--;
-          context.listener().keysRead(mutations.size());
+          context
+              .listener()
+              .keysRead(
+                  mutations.size(),
+                  mutations.stream().mapToInt(each -> each.unread().size()).sum());
           // The answer ends at the limit, before a row that we add to. That row would be taken for
           // absent, and its total would restart. So each day is read and written by itself.
           if (lastDay > firstDay && found.values().stream().mapToInt(List::size).sum() >= limit) {
@@ -144,18 +152,17 @@ final class ShardWriter {
   private StoreStep<?> list(List<Mutation> mutations) {
     List<KeyDay> newest = mutations.stream().map(Mutation::newest).toList();
     return new StoreStep<>(
+        1,
         () -> context.store().index(newest, context.nowSecond()),
         listed -> mutations.stream().<StoreStep<?>>map(this::write).toList());
   }
 
   private StoreStep<?> write(Mutation mutation) {
     return new StoreStep<>(
+        1,
         () -> send(mutation),
         acknowledged -> {
-          int rows = mutation.written(context.cache());
-          if (rows > 0) {
-            context.listener().keyWritten(rows);
-          }
+          mutation.written(context.cache(), context.listener());
           return List.of();
         });
   }

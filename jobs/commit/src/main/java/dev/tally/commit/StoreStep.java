@@ -9,7 +9,8 @@ import java.util.function.Supplier;
  * One request of a commit. It is sent again until the store answers, and the answer is taken once.
  * Both happen on the scheduler's thread.
  *
+ * @param weight how many requests it counts as
  * @param onAnswer gives the steps that were waiting for this one
  */
 record StoreStep<T>(
-    Supplier<CompletableFuture<T>> request, Function<T, List<StoreStep<?>>> onAnswer) {}
+    int weight, Supplier<CompletableFuture<T>> request, Function<T, List<StoreStep<?>>> onAnswer) {}

@@ -48,7 +48,7 @@ class BatchWriterTest {
     List<KeyDay> days = IntStream.range(100, 356).mapToObj(i -> day(KEPT, "k" + i, 0)).toList();
     commit(1, days);
 
-    // Two shards of 128 keys, in parts of 64, of which 34 fit in a read.
+    // Two shards of 128 keys, in parts of 64, of which 32 fit in a read.
     assertRequests(8, 4, 256);
     assertThat(days).allMatch(day -> events(day) == 1 && store.lists(day));
   }
@@ -64,16 +64,21 @@ class BatchWriterTest {
   }
 
   @Test
-  void theNextDayIsListedOnlyWithARetentionOrInANewPeriod() {
-    commit(1, List.of(day(KEPT, "k", -1)));
-    commit(2, List.of(day(KEPT, "k", 0)));
-    assertThat(store.indexWrites()).isEqualTo(2);
-    commit(3, List.of(day(KEPT, "k", 1)));
+  void aKeyIsListedOnlyWhenItsNewestDayIsNew() {
+    commit(1, List.of(day(WEEK, "k", 0)));
+    commit(2, List.of(day(WEEK, "k", 0), day(WEEK, "k", 2)));
     assertThat(store.indexWrites()).isEqualTo(2);
 
-    commit(4, List.of(day(WEEK, "k", 0)));
-    commit(5, List.of(day(WEEK, "k", 0), day(WEEK, "k", 1)));
-    assertThat(store.indexWrites()).isEqualTo(4);
+    commit(3, List.of(day(WEEK, "k", 1), day(WEEK, "k", 2)));
+    assertThat(store.indexWrites()).isEqualTo(2);
+  }
+
+  @Test
+  void aReadOfManyKeysCountsAsManyRequests() {
+    List<Partial> partials =
+        IntStream.range(100, 900).mapToObj(i -> partial(day(KEPT, "k" + i, 0), NEW_YEAR)).toList();
+    var unused = writer(attempt, 1, partials).writeRest();
+    assertThat(store.reads()).map(read -> read.keys().size()).containsExactly(32);
   }
 
   @Test

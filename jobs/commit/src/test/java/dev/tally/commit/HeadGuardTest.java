@@ -21,6 +21,7 @@ class HeadGuardTest {
   private final HeadGuard guard =
       new HeadGuard(
           new ModelStore(new Timeline(1), 0),
+          new ModelTask(new Timeline(1), 0, 1),
           new UUID(0, 2),
           new RunHistory(Map.of(EARLIER, 20L), 10),
           at(7));

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.StoreHead;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -56,19 +58,42 @@ class KeyGroupOwnerTest {
     assertThat(sealedAt(owner, start + 10_001, false)).isEqualTo(start + 10_001);
   }
 
+  @Test
+  void ofSixteenOwnersFewTryToRaiseTheHeadAndTheLastCanAlone() {
+    decoder = new InputPosition(Map.of(), 0, 0, 0, Map.of());
+    List<KeyGroupOwner> owners =
+        IntStream.range(0, 16).mapToObj(i -> start(new KeyGroups(45 * i, 45 * i + 44))).toList();
+    long now = time.now();
+    for (KeyGroupOwner owner : owners) {
+      owner.report(0, decoder);
+      owner.barrier(1, now, SealPace.EVERY_BARRIER);
+      owner.checkpointCompleted(1);
+    }
+    time.run(1_000);
+    assertThat(owners).allMatch(owner -> owner.committing().isDone());
+    assertThat(store.headWrites()).isBetween(1, 3);
+
+    sealedAt(owners.get(15), now + 1_000, false);
+    assertThat(store.headNow().epoch()).isEqualTo((now + 1_000) * 1_000);
+  }
+
   private KeyGroupOwner start() {
+    return start(KeyGroups.ALL);
+  }
+
+  private KeyGroupOwner start(KeyGroups groups) {
     ModelTask task = new ModelTask(time, 0, 1);
     Committer committer = new Committer(store, task, task, new UUID(0, 1), new CommitLimits(1, 0));
-    CompletableFuture<KeyGroupOwner> started =
-        KeyGroupOwner.start(committer, KeyGroups.ALL, 1, null);
+    CompletableFuture<KeyGroupOwner> started = KeyGroupOwner.start(committer, groups, 1, null);
     assertThat(time.runUntil(started::isDone, 1_000)).isTrue();
     return started.join();
   }
 
   /** Completes a checkpoint, and gives the time of the latest seal. */
-  private long sealedAt(KeyGroupOwner owner, long millis, boolean mayWait) {
+  private long sealedAt(KeyGroupOwner owner, long millis, boolean behind) {
     owner.report(0, decoder);
-    OwnerState state = owner.barrier(++checkpoint, millis, mayWait);
+    OwnerState state =
+        owner.barrier(++checkpoint, millis, behind ? SealPace.BACKLOG : SealPace.EVERY_BARRIER);
     owner.checkpointCompleted(checkpoint);
     assertThat(time.runUntil(owner.committing()::isDone, 1_000)).isTrue();
     return state.sealed().get(0).seal().epoch() / 1_000;

@@ -69,6 +69,7 @@ final class ModelStore implements CommitStore {
   private int restores;
   private int rowWrites;
   private int indexWrites;
+  private int headWrites;
   private Consumer<OwnerProgress> onRecord = claim -> {};
 
   ModelStore(Timeline time, int faultPercent) {
@@ -89,6 +90,7 @@ final class ModelStore implements CommitStore {
 
   @Override
   public CompletableFuture<Boolean> replaceHead(StoreHead expected, StoreHead replacement) {
+    headWrites++;
     return call(
         () -> {
           head = proposed != null && time.chance(50) ? proposed : head;
@@ -117,6 +119,7 @@ final class ModelStore implements CommitStore {
   @Override
   public CompletableFuture<Map<String, List<BucketRow>>> read(DaysRead read) {
     requirePeriod(read.counter(), LongStream.of(read.from(), read.to() - 1));
+    reads.add(read);
     return call(
         () -> {
           Map<String, List<BucketRow>> found = new HashMap<>();
@@ -126,7 +129,6 @@ final class ModelStore implements CommitStore {
             found.put(key, rows.subList(0, Math.min(room, rows.size())));
             room -= found.get(key).size();
           }
-          reads.add(read);
           return found;
         });
   }
@@ -240,6 +242,10 @@ final class ModelStore implements CommitStore {
 
   List<DaysRead> reads() {
     return reads;
+  }
+
+  int headWrites() {
+    return headWrites;
   }
 
   int indexWrites() {

@@ -79,7 +79,11 @@ final class ModelTask implements CommitScheduler, CommitListener {
     }
     // Aligned: all that was sent before the barrier arrives before it.
     drainInput();
-    OwnerState state = owner.barrier(checkpoint.id(), checkpointMillis, time.fault(10));
+    OwnerState state =
+        owner.barrier(
+            checkpoint.id(),
+            checkpointMillis,
+            time.fault(10) ? SealPace.BACKLOG : SealPace.EVERY_BARRIER);
     checkpoint.save(state, stateWriter, log.groupsInUse(groups));
     return true;
   }

@@ -20,6 +20,8 @@ final class CommitMetrics implements CommitListener {
   private final ObstacleReporter refusals;
   private final Counter storeReads;
   private final Counter storeWrites;
+  private final Counter keysRead;
+  private final Counter keysWritten;
   private final Counter rowsWritten;
   private final Counter batches;
   private final Counter commitMillis;
@@ -31,6 +33,8 @@ final class CommitMetrics implements CommitListener {
     this.owner = owner;
     storeReads = group.counter("storeReads");
     storeWrites = group.counter("storeWrites");
+    keysRead = group.counter("keysRead");
+    keysWritten = group.counter("keysWritten");
     rowsWritten = group.counter("rowsWritten");
     batches = group.counter("batches");
     commitMillis = group.counter("commitMillis");
@@ -39,13 +43,15 @@ final class CommitMetrics implements CommitListener {
   }
 
   @Override
-  public void keysRead(int keys) {
-    storeReads.inc(keys);
+  public void keysRead(int keys, int days) {
+    keysRead.inc(keys);
+    storeReads.inc(days);
   }
 
   @Override
-  public void keyWritten(int rows) {
-    storeWrites.inc();
+  public void keyWritten(int days, int rows) {
+    keysWritten.inc();
+    storeWrites.inc(days);
     rowsWritten.inc(rows);
   }
 

@@ -5,6 +5,7 @@ import dev.tally.commit.Committer;
 import dev.tally.commit.KeyGroupOwner;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
+import dev.tally.commit.SealPace;
 import dev.tally.commit.state.OwnerFormat;
 import dev.tally.rollup.JobRun;
 import dev.tally.rollup.ObstacleReporter;
@@ -218,14 +219,11 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
     if (stopping) {
       finishCommit();
     }
-    boolean loading =
-        decodersAreBehind
-            || (decodersAreBusy && owner.holdsOnlyHistory(context.getCheckpointTimestamp()));
-    boolean mayWait = !stopping && loading && owner.openBytes() < maxOpenBytes / 2;
+    SealPace pace = pace(context.getCheckpointTimestamp());
     decodersAreBusy = false;
     decodersAreBehind = false;
     OwnerState state =
-        owner.barrier(context.getCheckpointId(), context.getCheckpointTimestamp(), mayWait);
+        owner.barrier(context.getCheckpointId(), context.getCheckpointTimestamp(), pace);
     jobWide.update(List.of(OwnerFormat.jobWide(state)));
     keyGroups.take(state);
     KeyedStateCheckpointOutputStream out = context.getRawKeyedOperatorStateOutput();
@@ -233,6 +231,18 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
       out.startNewKeyGroup(group);
       keyGroups.writeGroup(group, out);
     }
+  }
+
+  private SealPace pace(long nowMillis) {
+    if (stopping || owner.openBytes() >= maxOpenBytes / 2) {
+      return SealPace.EVERY_BARRIER;
+    }
+    if (decodersAreBehind) {
+      return SealPace.BACKLOG;
+    }
+    return decodersAreBusy && owner.holdsOnlyHistory(nowMillis)
+        ? SealPace.HISTORY
+        : SealPace.EVERY_BARRIER;
   }
 
   @Override

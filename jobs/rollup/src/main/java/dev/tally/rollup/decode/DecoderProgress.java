@@ -5,7 +5,8 @@ import dev.tally.store.InputPosition;
 /**
  * One decoder's position at a barrier, sent to every owner.
  *
- * @param behind whether more records wait for the decoder than it can read before the next barrier
+ * @param behind whether more records wait for the decoder than it can read before the next barrier,
+ *     or the last of such a backlog do
  * @param busy whether it has read many records since the last barrier
  */
 public record DecoderProgress(int decoder, InputPosition position, boolean behind, boolean busy) {}

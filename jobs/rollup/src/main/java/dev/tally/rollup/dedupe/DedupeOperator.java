@@ -126,6 +126,10 @@ public final class DedupeOperator extends AbstractStreamOperator<Partial>
     }
   }
 
+  long idReads() {
+    return idReads.getCount();
+  }
+
   /** A scan must end before RocksDB does. */
   @Override
   public void close() throws Exception {

@@ -18,8 +18,11 @@ final class IdFilter implements AutoCloseable {
   /** About 20 ms of a scan. */
   private static final int LEAST_STEP = 20_000;
 
+  /** A longer id counts as several in a step. */
+  private static final int CHARS_OF_AN_ID = 256;
+
   /** How much longer to wait after a scan that found too many ids. */
-  private static final int PATIENCE = 16;
+  private static final int PATIENCE = 4;
 
   private record Scan(Stream<String> stream, Iterator<String> ids) {}
 
@@ -57,7 +60,7 @@ final class IdFilter implements AutoCloseable {
   /** For each id that is stored, after {@link #mayHold}. */
   void add(String id) {
     set(id);
-    addedSinceStep++;
+    addedSinceStep += 1 + id.length() / CHARS_OF_AN_ID;
     addsUntilScan--;
   }
 
@@ -74,7 +77,9 @@ final class IdFilter implements AutoCloseable {
         addsUntilScan = PATIENCE * capacity();
         close();
       } else {
-        set(scan.ids.next());
+        String id = scan.ids.next();
+        set(id);
+        left -= id.length() / CHARS_OF_AN_ID;
       }
     }
     addedSinceStep = 0;

@@ -31,7 +31,7 @@ final class UnsavedIds {
 
   void put(String id, int[] takers) {
     groupOf(id).put(id, takers);
-    heapBytes += ENTRY_BYTES + id.length() + (long) Integer.BYTES * takers.length;
+    heapBytes += ENTRY_BYTES + 2L * id.length() + (long) Integer.BYTES * takers.length;
   }
 
   boolean isFull() {

@@ -30,6 +30,8 @@ class DedupeOperatorTest {
 
   @Parameter boolean onRocksDb;
 
+  private long filterBytes = 1 << 20;
+  private DedupeOperator operator;
   private KeyedOneInputStreamOperatorTestHarness<String, IdentifiedEvent, Partial> harness;
 
   @BeforeEach
@@ -94,6 +96,30 @@ class DedupeOperatorTest {
   }
 
   @Test
+  void newIdsAreReadOnlyFromStateOnTheHeap() throws Exception {
+    for (int i = 0; i < 100; i++) {
+      takers("id" + i, 1);
+    }
+    assertThat(operator.idReads()).isEqualTo(onRocksDb ? 0 : 100);
+  }
+
+  @Test
+  void aNewScanIncludesTheIdsSinceTheLastCheckpoint() throws Exception {
+    close();
+    // It takes 1,024 ids, and is scanned again after 512.
+    filterBytes = 512;
+    open(null);
+    for (int i = 0; i < 600; i++) {
+      takers("id" + i, 1);
+    }
+    harness.snapshot(1, 1);
+
+    for (int i = 0; i < 600; i++) {
+      assertThat(takers("id" + i, 1)).isEmpty();
+    }
+  }
+
+  @Test
   void anIdIsForgottenAfterTheWindowHoweverOftenItWasRepeated() throws Exception {
     takers("a", 1);
     harness.snapshot(1, 1);
@@ -104,14 +130,10 @@ class DedupeOperatorTest {
   }
 
   private void open(OperatorSubtaskState state) throws Exception {
+    operator = new DedupeOperator(WINDOW, filterBytes);
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
-            new DedupeOperator(WINDOW, 1 << 20),
-            IdentifiedEvent::identity,
-            Types.STRING,
-            KeyGroups.COUNT,
-            1,
-            0);
+            operator, IdentifiedEvent::identity, Types.STRING, KeyGroups.COUNT, 1, 0);
     harness.setStateBackend(
         onRocksDb ? new EmbeddedRocksDBStateBackend() : new HashMapStateBackend());
     harness.setup(serializer(Partial.class));

@@ -87,7 +87,7 @@ final class Dispatcher {
   }
 
   /**
-   * A path that is spelled exactly as a route has it passes the router, which tries each in turn.
+   * A path that is spelled exactly as a route has it bypasses the router, which tries each in turn.
    */
   private void route(
       HttpServerRequest request, Map<String, Map<String, Route>> literal, Router router) {

@@ -1,7 +1,6 @@
 package dev.tally.bench.serve;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,13 +13,23 @@ import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /** A Flink reporter that sums the rollup job's own counters over its tasks. */
 public final class JobCounters implements MetricReporterFactory, MetricReporter {
-  private static final List<String> NAMES =
-      List.of("events", "increments", "storeReads", "storeWrites");
+  /** From the job's name to the status's, in which a write is a mutation. */
+  private static final Map<String, String> NAMES =
+      Map.of(
+          "events",
+          "events",
+          "increments",
+          "increments",
+          "keysRead",
+          "storeReads",
+          "keysWritten",
+          "storeWrites");
+
   private static final Map<Counter, String> RUNNING = new ConcurrentHashMap<>();
 
   static Map<String, Long> sums() {
     Map<String, Long> sums = new HashMap<>();
-    NAMES.forEach(name -> sums.put(name, 0L));
+    NAMES.values().forEach(name -> sums.put(name, 0L));
     RUNNING.forEach((counter, name) -> sums.merge(name, counter.getCount(), Long::sum));
     return sums;
   }
@@ -36,8 +45,8 @@ public final class JobCounters implements MetricReporterFactory, MetricReporter 
 
   @Override
   public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-    if (metric instanceof Counter counter && NAMES.contains(name)) {
-      RUNNING.put(counter, name);
+    if (metric instanceof Counter counter && NAMES.containsKey(name)) {
+      RUNNING.put(counter, NAMES.get(name));
     }
   }
 
