@@ -31,6 +31,8 @@ batch_size_fail_threshold: 1024KiB
 memtable_allocation_type: offheap_objects
 memtable_heap_space: 128MiB
 memtable_offheap_space: 128MiB
+# With one writer a table is flushed at half of that space, not a third, so there is less to compact.
+memtable_flush_writers: 1
 key_cache_size: 32MiB
 counter_cache_size: 0MiB
 networking_cache_size: 32MiB
