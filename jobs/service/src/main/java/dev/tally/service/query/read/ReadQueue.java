@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +25,31 @@ final class ReadQueue {
   private static final ThreadLocal<Set<ReadQueue>> DRAINING = ThreadLocal.withInitial(HashSet::new);
 
   private record Waiting<V>(
-      Supplier<CompletableFuture<V>> query, CompletableFuture<V> result, long weight, long since) {}
+      Supplier<CompletableFuture<V>> query,
+      CompletableFuture<V> result,
+      long weight,
+      long since,
+      Executor submitter) {}
 
   private final long limit;
   private final long patienceNanos;
   private final LongSupplier nanos;
+  private final Supplier<Executor> callingThread;
   private final Queue<Waiting<?>> waiting = new ArrayDeque<>();
   private long waitingWeight;
   private long runningWeight;
 
   ReadQueue(long limit, Duration patience, LongSupplier nanos) {
+    this(limit, patience, nanos, () -> Runnable::run);
+  }
+
+  /**
+   * While others wait, a read's room is passed on by the thread that submitted it. So when those
+   * threads fall behind, as when a store on the same cores crowds them out, the store is given less
+   * until they catch up.
+   */
+  ReadQueue(long limit, Duration patience, LongSupplier nanos, Supplier<Executor> callingThread) {
+    this.callingThread = callingThread;
     this.limit = limit;
     this.patienceNanos = patience.toNanos();
     this.nanos = nanos;
@@ -45,7 +61,9 @@ final class ReadQueue {
 
   /** A query that outweighs the limit runs alone. */
   <V> CompletableFuture<V> submit(long weight, Supplier<CompletableFuture<V>> query) {
-    Waiting<V> entry = new Waiting<>(query, new CompletableFuture<>(), weight, nanos.getAsLong());
+    Waiting<V> entry =
+        new Waiting<>(
+            query, new CompletableFuture<>(), weight, nanos.getAsLong(), callingThread.get());
     synchronized (this) {
       waiting.add(entry);
       waitingWeight += weight;
@@ -115,15 +133,23 @@ final class ReadQueue {
     var unused =
         answer.whenComplete(
             (value, failure) -> {
-              synchronized (this) {
-                runningWeight -= entry.weight;
+              if (waiting() == 0) {
+                release(entry);
+              } else {
+                entry.submitter.execute(() -> release(entry));
               }
-              drain();
               if (failure == null) {
                 entry.result.complete(value);
               } else {
                 entry.result.completeExceptionally(failure);
               }
             });
+  }
+
+  private void release(Waiting<?> entry) {
+    synchronized (this) {
+      runningWeight -= entry.weight;
+    }
+    drain();
   }
 }
