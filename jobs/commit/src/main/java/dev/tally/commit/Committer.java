@@ -29,9 +29,6 @@ public final class Committer {
    */
   private static final int RAISES_AFTER_ROWS = 2;
 
-  private final CommitStore store;
-  private final CommitScheduler scheduler;
-  private final CommitListener listener;
   private final UUID run;
   private final StoreRetries retries;
   private final CommitContext context;
@@ -46,9 +43,6 @@ public final class Committer {
       CommitListener listener,
       UUID run,
       CommitLimits limits) {
-    this.store = store;
-    this.scheduler = scheduler;
-    this.listener = listener;
     this.run = run;
     this.retries = new StoreRetries(scheduler, listener);
     this.context = new CommitContext(store, scheduler, listener, limits);
@@ -60,25 +54,28 @@ public final class Committer {
 
   /** The head that a job without state starts from. */
   CompletableFuture<StoreHead> freshStart() {
-    return recordingHalt(retries.run(() -> store.jobProgress().thenCompose(this::freshHead)));
+    return recordingHalt(
+        retries.run(() -> context.store().jobProgress().thenCompose(this::freshHead)));
   }
 
   private CompletableFuture<StoreHead> freshHead(JobProgress progress) {
-    return store
+    return context
+        .store()
         .head()
         .thenApply(head -> StoreHead.requireFreshStart(head.filter(progress::agreesWith)));
   }
 
   /** Checks a history against the head, and if it holds withdraws an earlier run's halt. */
   CompletableFuture<HeadGuard> open(RunHistory history, InputPosition restored) {
-    HeadGuard guard = new HeadGuard(store, scheduler, run, history, restored);
+    HeadGuard guard = new HeadGuard(context.store(), context.scheduler(), run, history, restored);
     return recordingHalt(
         retries.run(
             () ->
-                store
+                context
+                    .store()
                     .head()
                     .thenApply(guard::check)
-                    .thenCompose(head -> store.jobProgress())
+                    .thenCompose(head -> context.store().jobProgress())
                     .thenCompose(jobProgress -> withdraw(jobProgress.halt()))
                     .thenApply(unused -> guard)));
   }
@@ -86,14 +83,14 @@ public final class Committer {
   /** Stores a batch, and then records progress for {@code groups} unless that is null. */
   CompletableFuture<Void> commit(HeadGuard guard, SealedBatch batch, @Nullable KeyGroups groups) {
     return recordingHalt(
-        CompletableFuture.supplyAsync(() -> new BatchWriter(batch, context), scheduler)
-            .thenComposeAsync(writer -> commit(guard, batch, groups, writer), scheduler));
+        CompletableFuture.supplyAsync(() -> new BatchWriter(batch, context), context.scheduler())
+            .thenComposeAsync(writer -> commit(guard, batch, groups, writer), context.scheduler()));
   }
 
   private CompletableFuture<Void> commit(
       HeadGuard guard, SealedBatch batch, @Nullable KeyGroups groups, BatchWriter writer) {
     BatchSeal seal = batch.seal();
-    Instant began = scheduler.now();
+    Instant began = context.scheduler().now();
     long neededEpoch = raisesHead(batch) ? seal.epoch() : 0;
     // A write fails, and in that outage a backup is restored. A retry of the write alone would put
     // new totals among old rows, so each one starts from the head. Progress comes last: a reader
@@ -103,9 +100,13 @@ public final class Committer {
             () ->
                 guard
                     .claim(seal, neededEpoch, groups == null ? 0 : turnsOf(groups))
-                    .thenComposeAsync(unused -> writer.writeRest(), scheduler)
+                    .thenComposeAsync(unused -> writer.writeRest(), context.scheduler())
                     .thenCompose(unused -> groups == null ? done() : record(groups, seal)))
-        .thenRun(() -> listener.batchCommitted(batch, Duration.between(began, scheduler.now())));
+        .thenRun(
+            () ->
+                context
+                    .listener()
+                    .batchCommitted(batch, Duration.between(began, context.scheduler().now())));
   }
 
   /** The first owner goes at once, the second after one turn, the next two after two, and so on. */
@@ -130,13 +131,16 @@ public final class Committer {
   }
 
   private CompletableFuture<Void> record(KeyGroups groups, BatchSeal seal) {
-    return store.record(
-        new OwnerProgress(groups, seal.epoch(), run, scheduler.now(), seal.position()));
+    return context
+        .store()
+        .record(
+            new OwnerProgress(
+                groups, seal.epoch(), run, context.scheduler().now(), seal.position()));
   }
 
   /** One task records a halt while another of its run is still starting. That one must leave it. */
   private CompletableFuture<Void> withdraw(@Nullable HaltRecord halt) {
-    return halt == null || halt.run().equals(run) ? done() : store.clear(halt);
+    return halt == null || halt.run().equals(run) ? done() : context.store().clear(halt);
   }
 
   private <T> CompletableFuture<T> recordingHalt(CompletableFuture<T> work) {
@@ -145,7 +149,10 @@ public final class Committer {
           CompletableFuture<Void> recorded =
               StoreRetries.cause(failure) instanceof ExactnessLost lost
                   ? retries.run(
-                      () -> store.halt(new HaltRecord(run, scheduler.now(), lost.reason())))
+                      () ->
+                          context
+                              .store()
+                              .halt(new HaltRecord(run, context.scheduler().now(), lost.reason())))
                   : done();
           return recorded.thenCompose(unused -> CompletableFuture.failedFuture(failure));
         });

@@ -104,7 +104,7 @@ final class ShardWriter {
     int keysInARead = Math.max(1, context.limits().readBytes() / rowBytes / ROWS_IN_A_DAY);
     List<StoreStep<?>> steps = new ArrayList<>();
     for (List<Mutation> part : inParts(mutations, keysInARead)) {
-      steps.add(read(part, day, day, part.size() * ROWS_IN_A_DAY + 1));
+      steps.add(read(part, day, day, part.size() * ROWS_IN_A_DAY));
     }
     return steps;
   }
@@ -115,12 +115,14 @@ final class ShardWriter {
    */
   private StoreStep<?> readDays(Mutation mutation, List<KeyDay> days) {
     int rowsThatFit = context.limits().readBytes() / Mutation.rowBytes(mutation.newest());
-    int limit = Math.min(rowsThatFit, days.size() * ROWS_IN_A_DAY) + 1;
-    return read(List.of(mutation), days.get(0).start(), days.get(days.size() - 1).start(), limit);
+    int rows = Math.min(rowsThatFit, days.size() * ROWS_IN_A_DAY);
+    return read(List.of(mutation), days.get(0).start(), days.get(days.size() - 1).start(), rows);
   }
 
-  private StoreStep<?> read(List<Mutation> mutations, long firstDay, long lastDay, int limit) {
+  /** It asks for one row more than it has room for, which shows an answer that was cut short. */
+  private StoreStep<?> read(List<Mutation> mutations, long firstDay, long lastDay, int rows) {
     readsLeft++;
+    int limit = rows + 1;
     DaysRead read =
         new DaysRead(
             mutations.get(0).newest().counter(),
@@ -129,7 +131,7 @@ final class ShardWriter {
             lastDay + Grain.DAY.seconds(),
             limit);
     return new StoreStep<>(
-        1 + limit / ROWS_OF_A_REQUEST,
+        1 + (rows - 1) / ROWS_OF_A_REQUEST,
         () -> context.store().read(read),
         found -> {
           readsLeft--;

@@ -77,8 +77,9 @@ class BatchWriterTest {
   void aReadOfManyKeysCountsAsManyRequests() {
     List<Partial> partials =
         IntStream.range(100, 900).mapToObj(i -> partial(day(KEPT, "k" + i, 0), NEW_YEAR)).toList();
-    var unused = writer(attempt, 1, partials).writeRest();
-    assertThat(store.reads()).map(read -> read.keys().size()).containsExactly(32);
+    var unused = writer(newAttempt(17), 1, partials).writeRest();
+    // Each counts as eight, so the third starts with one request to spare.
+    assertThat(store.reads()).map(read -> read.keys().size()).containsExactly(32, 32, 32);
   }
 
   @Test
@@ -150,8 +151,12 @@ class BatchWriterTest {
   }
 
   private CommitContext newAttempt() {
+    return newAttempt(8);
+  }
+
+  private CommitContext newAttempt(int concurrency) {
     ModelTask task = new ModelTask(time, 0, 1);
-    return new CommitContext(store, task, task, new CommitLimits(8, 1 << 20));
+    return new CommitContext(store, task, task, new CommitLimits(concurrency, 1 << 20));
   }
 
   private static BatchWriter writer(CommitContext attempt, long epoch, List<Partial> partials) {
