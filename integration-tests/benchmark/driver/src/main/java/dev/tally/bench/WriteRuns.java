@@ -92,7 +92,8 @@ final class WriteRuns {
           warm.feed.hold(Events.timed(workload, 0, count, warm.totals));
           Message before = warm.jvm.ask("status");
           StoreTraffic earlier = StoreTraffic.soFar(rig, tables(), before);
-          Meter meter = new Meter(rig, warm.jvm, Drain.profileName(writer, workload));
+          String part = count < workload.events(rig.options) ? "-trial" : "";
+          Meter meter = new Meter(rig, warm.jvm, Drain.profileName(writer, workload) + part);
           long began = System.nanoTime();
           warm.feed.release();
           Optional<Long> storedAt = warm.awaitStored(limitSeconds);

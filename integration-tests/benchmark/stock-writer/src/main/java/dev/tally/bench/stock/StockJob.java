@@ -70,7 +70,7 @@ final class StockJob {
             ? events.transform("Pre-aggregation", INCREMENT, new PreAggregation(shape(job)))
             : events.flatMap(increments(shape(job)), INCREMENT);
     DataStream<Tuple2<String, Long>> shuffled =
-        increments.keyBy(increment -> increment.f0, Types.STRING).filter(increment -> true);
+        increments.keyBy(increment -> increment.f0, Types.STRING).map(same -> same, INCREMENT);
     // One shuffle serves all three windows, which are chained behind it.
     KeyedStream<Tuple2<String, Long>, String> byKey =
         DataStreamUtils.reinterpretAsKeyedStream(shuffled, increment -> increment.f0, Types.STRING);

@@ -24,13 +24,12 @@ public final class StockWriter implements Control.Subject {
           "execution.checkpointing.interval", "10s",
           "state.backend.type", "hashmap");
 
-  /** A day of ids does not fit on a heap. The timers do. */
   private static final Map<String, String> TUNING_FOR_IDS =
       Map.of(
-          "state.backend.type", "rocksdb",
+          "state.backend.type", IdsOnDisk.class.getName(),
           "execution.checkpointing.incremental", "true",
           "state.backend.rocksdb.use-bloom-filter", "true",
-          "state.backend.rocksdb.timer-service.factory", "HEAP");
+          "state.backend.rocksdb.compression.per.level", "NO_COMPRESSION");
 
   private @Nullable JobClient job;
   private CompletableFuture<?> ended = new CompletableFuture<>();
