@@ -165,6 +165,10 @@ public record RequestReader(
    */
   private CompletableFuture<Aggregate> addSlice(Aggregate total, BucketRead listed) {
     BucketRead slice = SparseCounters.sliceFor(listed);
+    // Its spare row must not put a small lookup behind the large ones.
+    if (ReadPath.isLarge(slice.maxBytes()) && !ReadPath.isLarge(listed.maxBytes())) {
+      return addListed(total, listed);
+    }
     Problem refusal = refusal(slice.maxBytes());
     if (refusal != null) {
       return failedFuture(refusal);

@@ -88,6 +88,18 @@ class SparseKeysTest {
     assertThat(answer).isCompletedWithValue("2288");
   }
 
+  @Test
+  void aSmallLookupIsNotMadeLargeByItsSlice() {
+    Counter distinct = counter(1, "c", "distinct", "");
+    lookUpSparseKeys(distinct);
+
+    // Three quarter hours and four hours.
+    assertThat(rig.ask(distinct, "k", NOW - 19 * 900, NOW)).isCompletedWithValue("0");
+    assertThat(rig.store.reads)
+        .map(read -> ReadPath.isLarge(read.maxBytes()))
+        .containsExactly(false);
+  }
+
   private void fill(String key) {
     for (long time = FROM; time < NOW; time += 900) {
       rig.store.add(SUM, key, time, "1");
