@@ -235,9 +235,7 @@ final class BenchServers implements AutoCloseable {
             options.heapMegabytes,
             options.parallelism,
             options.scale,
-            options.hasRepeats
-                ? options.repeats
-                : options.repeats + ", or fewer for a slow writer");
+            options.repeats);
   }
 
   boolean isClosed() {

@@ -88,6 +88,11 @@ record CheckedCall(byte[] request, List<long[]> answers) {
         answers);
   }
 
+  /** The same request, which only the values after the turn of the quarter hour answer. */
+  CheckedCall afterTheTurn() {
+    return new CheckedCall(request, List.of(answers.get(answers.size() - 1)));
+  }
+
   /** False if some lookup was answered with an error. Throws if the values are wrong. */
   boolean isAnsweredBy(String response) {
     if (response.contains("\"error\"")) {

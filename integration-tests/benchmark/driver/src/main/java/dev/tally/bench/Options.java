@@ -19,18 +19,11 @@ final class Options {
       description = "Run only these: ${COMPLETION-CANDIDATES}.")
   Set<Scenario> only = EnumSet.allOf(Scenario.class);
 
-  int repeats = 3;
-  boolean hasRepeats;
-
   @Option(
       names = "--repeats",
       paramLabel = "N",
-      description =
-          "Runs of each contender in a ratio, from 1 to 20. Default: 3, or fewer for a slow writer.")
-  void repeats(int count) {
-    repeats = count;
-    hasRepeats = true;
-  }
+      description = "Runs of each contender in a ratio, from 1 to 20. Default: 3.")
+  int repeats = 3;
 
   @Option(
       names = "--scale",

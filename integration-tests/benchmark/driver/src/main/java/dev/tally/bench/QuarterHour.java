@@ -76,6 +76,10 @@ record QuarterHour(BenchServers rig, Readers readers) {
                   outcomes.that(Outcomes.Fate.ANSWERED).size(),
                   outcomes.size(),
                   outcomes.p99Millis()));
+      List<CheckedCall> turned = calls.stream().map(CheckedCall::afterTheTurn).toList();
+      if (!load.open(load.steady(turned, LOOKUPS_PER_SECOND, 0, 0.1)).hold(Double.MAX_VALUE)) {
+        throw new IllegalStateException(serving.jvm.label + " did not answer after the turn.");
+      }
       return new Crossing(
           Arrays.stream(each, SETTLE_SECONDS, turn).average().orElseThrow(),
           Arrays.stream(each, turn, each.length).max().orElseThrow());

@@ -12,12 +12,6 @@ import java.util.function.ToDoubleFunction;
 
 /** The runs of several writers on one workload, with the stock writer at its best trigger. */
 final class WriterRace {
-  /**
-   * Unless repeats were asked for, a stock or tuned writer that has been timed for this long runs
-   * no more.
-   */
-  private static final double ENOUGH_SECONDS = 20;
-
   private final Map<WriterKind, List<Drain>> drains = new EnumMap<>(WriterKind.class);
 
   private WriterRace() {}
@@ -36,16 +30,10 @@ final class WriterRace {
       for (int i = 0; i < writers.size(); i++) {
         WriterKind writer = writers.get((round + i) % writers.size());
         boolean isStock = WriterKind.STOCK.contains(writer);
-        if (round == 0) {
-          race.add(isStock ? runs.drainAtBestTrigger(workload) : runs.drain(writer, workload));
-          continue;
-        }
-        List<Drain> earlier = race.of(isStock ? race.stock().orElseThrow() : writer);
-        if (options.hasRepeats
-            || writer.isTally()
-            || writer == WriterKind.STORE_LIMIT
-            || earlier.stream().mapToDouble(Drain::seconds).sum() < ENOUGH_SECONDS) {
-          race.add(runs.drain(earlier.get(0).writer(), workload));
+        if (isStock && round == 0) {
+          race.add(runs.drainAtBestTrigger(workload));
+        } else {
+          race.add(runs.drain(isStock ? race.stock().orElseThrow() : writer, workload));
         }
       }
     }

@@ -7,9 +7,8 @@ import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.RangePlan;
 import dev.tally.json.Json;
@@ -24,6 +23,9 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.redis.client.Response;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -59,7 +61,9 @@ final class StockReader implements Api {
     this.session = session;
     this.cache = cache;
     this.clock = clock;
-    String select = "SELECT value FROM %s.%s WHERE key = ? AND start >= ? AND start < ?%s";
+    // No span has more rows, and a limit within one page spares Cassandra its pager.
+    String select =
+        "SELECT value FROM %s.%s WHERE key = ? AND start >= ? AND start < ? LIMIT 100%s";
     Map.of(Grain.QUARTER, "minutely", Grain.HOUR, "hourly", Grain.DAY, "daily")
         .forEach(
             (grain, table) ->
@@ -147,7 +151,6 @@ final class StockReader implements Api {
     return total;
   }
 
-  /** No span fills a page. */
   private static long sum(AsyncResultSet rows) {
     long sum = 0;
     for (Row row : rows.currentPage()) {
@@ -159,20 +162,28 @@ final class StockReader implements Api {
   private static CompletableFuture<Reply> reply(
       List<StockLookup> asked, List<CompletableFuture<Long>> totals) {
     return CompletableFuture.allOf(totals.toArray(CompletableFuture<?>[]::new))
-        .thenApply(
-            all -> {
-              ObjectNode body = Json.object();
-              ArrayNode results = body.putArray("results");
-              for (int i = 0; i < asked.size(); i++) {
-                StockLookup lookup = asked.get(i);
-                results
-                    .addObject()
-                    .put("key", lookup.key)
-                    .put("fromTime", lookup.from)
-                    .put("toTime", lookup.to)
-                    .put("value", totals.get(i).join());
-              }
-              return Reply.json(body);
-            });
+        .thenApply(all -> Reply.json(results(asked, totals)));
+  }
+
+  private static byte[] results(List<StockLookup> asked, List<CompletableFuture<Long>> totals) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream(128 * asked.size());
+    try (JsonGenerator out = Json.MAPPER.createGenerator(body)) {
+      out.writeStartObject();
+      out.writeArrayFieldStart("results");
+      for (int i = 0; i < asked.size(); i++) {
+        StockLookup lookup = asked.get(i);
+        out.writeStartObject();
+        out.writeStringField("key", lookup.key);
+        out.writeNumberField("fromTime", lookup.from);
+        out.writeNumberField("toTime", lookup.to);
+        out.writeNumberField("value", totals.get(i).join());
+        out.writeEndObject();
+      }
+      out.writeEndArray();
+      out.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return body.toByteArray();
   }
 }
