@@ -8,10 +8,7 @@ import java.util.Map;
 
 /** The command line of a Java server, on the JDK that runs this process. */
 final class JvmCommand {
-  /**
-   * New servers that share a few cores spend two fifths of their first busy minute compiling. Less
-   * inlining takes a quarter off that minute, and about a sixth off the job's peak rate.
-   */
+  /** Gives up some peak speed for far less compiling, which new servers do on shared cores. */
   private static final List<String> LESS_INLINING =
       List.of("-XX:InlineSmallCode=800", "-XX:FreqInlineSize=100", "-XX:MaxInlineLevel=8");
 
