@@ -47,6 +47,14 @@ record Burst(BenchServers rig, Readers readers) {
       return CheckedCall.BATCH * useful.size() / seconds;
     }
 
+    /** The seconds from its end until a full second is within the limit. */
+    Optional<Double> recovery(int p99Millis) {
+      return IntStream.rangeClosed(0, (int) (10 * (AFTER_SECONDS - 1)))
+          .mapToObj(tenths -> tenths / 10.0)
+          .filter(after -> all.dueBetween(end() + after, end() + after + 1).hold(p99Millis))
+          .findFirst();
+    }
+
     String title() {
       return "A cold burst at %.1f× capacity"
           .formatted(CheckedCall.BATCH * burst().size() / seconds / capacity);
@@ -71,6 +79,7 @@ record Burst(BenchServers rig, Readers readers) {
     tally.warmUp(calls, FIRST_ATTEMPTS);
     Trial mild = trial(tally, calls, MILD_FIRST_ATTEMPTS, 0);
     report.note(mild.title(), mild.goodputText(), mild.capacityText(), mild.shareText());
+    report.note("Back to normal after that", "-", "-", text(mild.recovery(rig.options.p99Millis)));
     judge(trial(tally, calls, FIRST_ATTEMPTS, mild.capacity), report);
   }
 
@@ -130,10 +139,12 @@ record Burst(BenchServers rig, Readers readers) {
     return new Outcomes(all);
   }
 
+  private static String text(Optional<Double> recovery) {
+    return recovery.map(after -> "%.1f s".formatted(after)).orElse("over 3 s");
+  }
+
   private void judge(Trial trial, Report report) {
-    Outcomes all = trial.all;
     Outcomes burst = trial.burst();
-    double end = trial.end();
     report.judge(
         trial.title(),
         trial.goodputText(),
@@ -151,16 +162,12 @@ record Burst(BenchServers rig, Readers readers) {
         "p99 %.0f ms".formatted(refused.p99Millis()),
         "Refused within " + limit + " ms",
         failed == 0 && refused.p99Millis() <= limit);
-    Optional<Double> recovery =
-        IntStream.rangeClosed(0, (int) (10 * (AFTER_SECONDS - 1)))
-            .mapToObj(tenths -> tenths / 10.0)
-            .filter(after -> all.dueBetween(end + after, end + after + 1).hold(limit))
-            .findFirst();
+    Optional<Double> recovery = trial.recovery(limit);
     report.judge(
         "Back to normal after the burst",
         "-",
         "-",
-        recovery.map(after -> "%.1f s".formatted(after)).orElse("over 3 s"),
+        text(recovery),
         "≤ 2 s",
         recovery.filter(after -> after <= 2).isPresent());
   }
