@@ -7,7 +7,6 @@ import dev.tally.counter.Counter;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.MemoryBudget;
 import dev.tally.service.http.Problem;
-import dev.tally.service.http.RequestThread;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
@@ -126,9 +125,7 @@ public final class ReadPath {
             () -> !largeQueries.hasBacklogOf(LARGE_BACKLOG));
     series = new SeriesQueue(memoryBytes, nanos, admission.shed);
     breaker = new StoreBreaker(store, soon);
-    queue =
-        new ReadQueue(
-            settings.storeConcurrency(), settings.storeTimeout(), nanos, RequestThread::current);
+    queue = new ReadQueue(settings.storeConcurrency(), settings.storeTimeout(), nanos);
     scans = new ReadQueue(SCANS_AT_ONCE, SCAN_PATIENCE, nanos);
     scanWindow = Math.max(1, settings.storeConcurrency() / SCAN_SHARE);
     buckets =

@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,31 +24,16 @@ final class ReadQueue {
   private static final ThreadLocal<Set<ReadQueue>> DRAINING = ThreadLocal.withInitial(HashSet::new);
 
   private record Waiting<V>(
-      Supplier<CompletableFuture<V>> query,
-      CompletableFuture<V> result,
-      long weight,
-      long since,
-      Executor submitter) {}
+      Supplier<CompletableFuture<V>> query, CompletableFuture<V> result, long weight, long since) {}
 
   private final long limit;
   private final long patienceNanos;
   private final LongSupplier nanos;
-  private final Supplier<Executor> callingThread;
   private final Queue<Waiting<?>> waiting = new ArrayDeque<>();
   private long waitingWeight;
   private long runningWeight;
 
   ReadQueue(long limit, Duration patience, LongSupplier nanos) {
-    this(limit, patience, nanos, () -> Runnable::run);
-  }
-
-  /**
-   * While others wait, a read's room is passed on by the thread that submitted it. So when those
-   * threads fall behind, as when a store on the same cores crowds them out, the store is given less
-   * until they catch up.
-   */
-  ReadQueue(long limit, Duration patience, LongSupplier nanos, Supplier<Executor> callingThread) {
-    this.callingThread = callingThread;
     this.limit = limit;
     this.patienceNanos = patience.toNanos();
     this.nanos = nanos;
@@ -61,9 +45,7 @@ final class ReadQueue {
 
   /** A query that outweighs the limit runs alone. */
   <V> CompletableFuture<V> submit(long weight, Supplier<CompletableFuture<V>> query) {
-    Waiting<V> entry =
-        new Waiting<>(
-            query, new CompletableFuture<>(), weight, nanos.getAsLong(), callingThread.get());
+    Waiting<V> entry = new Waiting<>(query, new CompletableFuture<>(), weight, nanos.getAsLong());
     synchronized (this) {
       waiting.add(entry);
       waitingWeight += weight;
@@ -133,23 +115,15 @@ final class ReadQueue {
     var unused =
         answer.whenComplete(
             (value, failure) -> {
-              if (waiting() == 0) {
-                release(entry);
-              } else {
-                entry.submitter.execute(() -> release(entry));
+              synchronized (this) {
+                runningWeight -= entry.weight;
               }
+              drain();
               if (failure == null) {
                 entry.result.complete(value);
               } else {
                 entry.result.completeExceptionally(failure);
               }
             });
-  }
-
-  private void release(Waiting<?> entry) {
-    synchronized (this) {
-      runningWeight -= entry.weight;
-    }
-    drain();
   }
 }
