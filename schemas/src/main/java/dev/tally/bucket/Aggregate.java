@@ -32,6 +32,7 @@ public final class Aggregate {
   private long events;
   private Instant latestAt = Instant.MIN;
   private @Nullable DistinctSet members;
+  private @Nullable ValueHistogram histogram;
 
   /** An aggregate of no events. */
   public Aggregate(Aggregation aggregation) {
@@ -51,6 +52,9 @@ public final class Aggregate {
       StoredFormat.check("A bucket's state", in.get(), STATE_FORMAT);
       if (aggregation == Aggregation.DISTINCT) {
         stored.members = DistinctSet.read(in);
+      } else if (aggregation == Aggregation.PERCENTILE) {
+        stored.events = in.getLong();
+        stored.histogram = ValueHistogram.read(in);
       } else if (aggregation == Aggregation.LATEST) {
         stored.latestAt = Instant.ofEpochSecond(in.getLong(), in.getInt());
         stored.value = in.hasRemaining() ? decimal(in) : value;
@@ -65,6 +69,8 @@ public final class Aggregate {
   public void add(Increment increment) {
     if (aggregation == Aggregation.DISTINCT) {
       members().add(requireNonNull(increment.member()));
+    } else if (aggregation == Aggregation.PERCENTILE) {
+      histogram().add(increment.value());
     }
     fold(increment.value(), increment.time(), 1);
   }
@@ -74,6 +80,9 @@ public final class Aggregate {
     if (other.members != null) {
       members().addAll(other.members);
     }
+    if (other.histogram != null) {
+      histogram().addAll(other.histogram);
+    }
     if (other.events > 0) {
       fold(other.value, other.latestAt, other.events);
       addUnits(other.units, other.unitScale);
@@ -81,12 +90,23 @@ public final class Aggregate {
     return this;
   }
 
-  /** The answer to a query, in canonical form. Null if there is no data and zero would mislead. */
+  /** The answer to a query. Only {@code percentile} heeds the argument. */
+  public Figure figure(Percentile percentile) {
+    return new Figure(
+        result(percentile), histogram != null || (members != null && members.isEstimate()));
+  }
+
+  /** The value of {@link #figure} for a query that names no percentile. */
   public @Nullable BigDecimal result() {
+    return result(Percentile.MEDIAN);
+  }
+
+  private @Nullable BigDecimal result(Percentile percentile) {
     BigDecimal result =
         switch (aggregation) {
           case COUNT, SUM, DISTINCT -> value();
           case MIN, MAX, LATEST -> events == 0 ? null : value;
+          case PERCENTILE -> histogram == null ? null : histogram.at(percentile);
           case AVG ->
               events == 0
                   ? null
@@ -95,7 +115,7 @@ public final class Aggregate {
     return result == null ? null : Decimals.canonical(result);
   }
 
-  /** The {@code value} column. For {@code avg} it is the sum. */
+  /** The {@code value} column. For {@code avg} it is the sum, and for {@code percentile} 0. */
   public BigDecimal value() {
     if (members != null) {
       return BigDecimal.valueOf(members.count());
@@ -138,12 +158,20 @@ public final class Aggregate {
     return new BigDecimal(new BigInteger(digits), scale);
   }
 
-  /** What {@code latest} and {@code distinct} hold besides their value and events. */
+  /** What {@code latest} and the sketches hold besides their value and events. */
   public byte @Nullable [] state() {
     if (members != null) {
       ByteBuffer out = ByteBuffer.allocate(1 + members.bytes()).put(STATE_FORMAT);
       members.writeTo(out);
       return out.array();
+    }
+    if (histogram != null) {
+      byte[] bins = histogram.toBytes();
+      return ByteBuffer.allocate(1 + Long.BYTES + bins.length)
+          .put(STATE_FORMAT)
+          .putLong(events)
+          .put(bins)
+          .array();
     }
     if (aggregation == Aggregation.LATEST) {
       return ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES)
@@ -157,14 +185,20 @@ public final class Aggregate {
 
   /** Roughly the heap that this takes, in bytes. */
   public int weight() {
-    return OBJECT_BYTES + (members == null ? 0 : members.bytes());
+    return OBJECT_BYTES
+        + (members == null ? 0 : members.bytes())
+        + (histogram == null ? 0 : OBJECT_BYTES + histogram.heapBytes());
   }
 
-  /** The largest {@link #weight} that an aggregate of this kind can reach. */
+  /**
+   * The largest {@link #weight} of a stored bucket of this kind. Only a percentile can pass it,
+   * with thousands of values that fill over fifteen powers of ten.
+   */
   public static int maxBytes(Aggregation aggregation) {
     return switch (aggregation) {
       case COUNT, SUM, AVG, MIN, MAX, LATEST -> OBJECT_BYTES;
       case DISTINCT -> OBJECT_BYTES + DistinctSet.MAX_BYTES;
+      case PERCENTILE -> OBJECT_BYTES + ValueHistogram.AMPLE_BYTES;
     };
   }
 
@@ -174,7 +208,7 @@ public final class Aggregate {
       case MIN -> value = events == 0 ? added : value.min(added);
       case MAX -> value = events == 0 ? added : value.max(added);
       case LATEST -> value = later(added, at);
-      case DISTINCT -> {}
+      case DISTINCT, PERCENTILE -> {}
     }
     events += count;
   }
@@ -210,6 +244,13 @@ public final class Aggregate {
       return added;
     }
     return order == 0 ? value.max(added) : value;
+  }
+
+  private ValueHistogram histogram() {
+    if (histogram == null) {
+      histogram = new ValueHistogram();
+    }
+    return histogram;
   }
 
   private DistinctSet members() {

@@ -47,6 +47,10 @@ final class DistinctSet {
         : Math.max(MAX_EXACT + 1, Math.round(sketch.getDistinctCountEstimate()));
   }
 
+  boolean isEstimate() {
+    return sketch != null;
+  }
+
   int bytes() {
     return 1 + (sketch == null ? size * Long.BYTES : 1 << PRECISION);
   }

@@ -11,7 +11,8 @@ public enum Aggregation {
   MAX(4),
   AVG(5),
   LATEST(6),
-  DISTINCT(7);
+  DISTINCT(7),
+  PERCENTILE(8);
 
   private static final Aggregation[] ALL = values();
 
@@ -24,6 +25,11 @@ public enum Aggregation {
   /** The number that stands for this aggregation in savepoints. It never changes. */
   public int code() {
     return code;
+  }
+
+  /** Whether its buckets can take kilobytes, where a sum takes bytes. */
+  public boolean hasSketches() {
+    return this == DISTINCT || this == PERCENTILE;
   }
 
   public String label() {

@@ -1,8 +1,11 @@
 package dev.tally.counter;
 
 import dev.tally.json.InvalidInput;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +25,36 @@ public record CounterDefinition(
     int retentionDays,
     int cacheMillis,
     boolean paused,
-    boolean backfill) {
+    boolean backfill,
+    @Nullable Expression valueExpression,
+    Map<String, FieldValue> defaults,
+    @Nullable String each) {
+
+  /** Those that stored buckets depend on, by their names in JSON. */
+  public static final List<String> FIXED_FIELDS =
+      List.of("template", "aggregation", "valueField", "retentionDays", "valueExpression", "each");
+
+  /** What stands for the value of an event that names its key. */
+  public static final String DIRECT_VALUE = "value";
+
+  /** The fields of a typed event that must hold numbers. */
+  public List<String> numberFields() {
+    if (valueExpression != null) {
+      return valueExpression.fields();
+    }
+    return valueField == null || aggregation == Aggregation.DISTINCT
+        ? List.of()
+        : List.of(valueField);
+  }
+
+  /** Every field that it looks for in an event. */
+  Set<String> fieldsRead() {
+    Set<String> fields = new HashSet<>(template.fields());
+    filter.forEach(condition -> fields.add(condition.field()));
+    fields.addAll(numberFields());
+    Stream.of(valueField, each, DIRECT_VALUE).filter(Objects::nonNull).forEach(fields::add);
+    return fields;
+  }
 
   /** Throws {@link InvalidInput} if the edit changes a field that stored buckets depend on. */
   public void checkEdit(CounterDefinition edited) {
@@ -30,6 +62,8 @@ public record CounterDefinition(
     checkAggregation(edited.aggregation);
     unchanged("valueField", Objects.equals(valueField, edited.valueField));
     unchanged("retentionDays", retentionDays == edited.retentionDays);
+    unchanged("valueExpression", Expression.isSame(valueExpression, edited.valueExpression));
+    unchanged("each", Objects.equals(each, edited.each));
   }
 
   public void checkAggregation(Aggregation edited) {

@@ -17,7 +17,9 @@ public final class CounterJson {
   private static final int MAX_CACHE_MILLIS = 60_000;
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]{0,63}");
 
-  /** The last five are read-only, and ignored so that what was read can be written back. */
+  /**
+   * Those from {@code id} on are read-only, and ignored so that what was read can be written back.
+   */
   private static final List<String> FIELDS =
       List.of(
           "name",
@@ -31,11 +33,15 @@ public final class CounterJson {
           "cacheMillis",
           "paused",
           "backfill",
+          "valueExpression",
+          "defaults",
+          "each",
           "id",
           "countingSince",
           "status",
           "statusReason",
-          "backfillProgress");
+          "backfillProgress",
+          "warnings");
 
   /** Those of format 1, which are stored even at their defaults. A new field goes after them. */
   private static final List<String> ALWAYS_STORED =
@@ -53,7 +59,7 @@ public final class CounterJson {
     return json;
   }
 
-  private static boolean isUnused(JsonNode value) {
+  static boolean isUnused(JsonNode value) {
     return value.isNull()
         || value.equals(BooleanNode.FALSE)
         || (value.isContainerNode() && value.isEmpty());
@@ -74,26 +80,45 @@ public final class CounterJson {
     String label = members.text("aggregation", MAX_NAME_CHARS);
     Aggregation aggregation = label == null ? Aggregation.COUNT : Aggregation.ofLabel(label);
     String valueField = members.text("valueField", MAX_NAME_CHARS);
-    if (aggregation == Aggregation.COUNT && valueField != null) {
-      throw new InvalidInput(
-          "valueField", "is not used by count. To add the field up, set aggregation to sum");
-    }
-    if (aggregation != Aggregation.COUNT && valueField == null && eventType != null) {
-      throw new InvalidInput("valueField", "is required for " + aggregation.label());
-    }
+    String expression = members.text("valueExpression", Expression.MAX_CHARS);
     String description = members.text("description", MAX_DESCRIPTION_CHARS);
-    return new CounterDefinition(
-        name,
-        template,
-        eventType,
-        aggregation,
-        valueField,
-        FilterJson.read(json.path("filter")),
-        description == null ? "" : description,
-        members.integer("retentionDays", 1, MAX_RETENTION_DAYS, CounterShape.FOR_EVER),
-        members.integer("cacheMillis", 0, MAX_CACHE_MILLIS, 0),
-        members.flag("paused"),
-        members.flag("backfill"));
+    CounterDefinition counter =
+        new CounterDefinition(
+            name,
+            template,
+            eventType,
+            aggregation,
+            valueField,
+            FilterJson.read(json.path("filter")),
+            description == null ? "" : description,
+            members.integer("retentionDays", 1, MAX_RETENTION_DAYS, CounterShape.FOR_EVER),
+            members.integer("cacheMillis", 0, MAX_CACHE_MILLIS, 0),
+            members.flag("paused"),
+            members.flag("backfill"),
+            expression == null ? null : Expression.parse(expression),
+            DefaultsJson.read(json.path("defaults")),
+            members.text("each", MAX_NAME_CHARS));
+    checkValue(counter);
+    DefaultsJson.checkNumbers(counter);
+    return counter;
+  }
+
+  private static void checkValue(CounterDefinition counter) {
+    boolean hasField = counter.valueField() != null;
+    boolean hasExpression = counter.valueExpression() != null;
+    if (counter.aggregation() == Aggregation.COUNT) {
+      if (hasField || hasExpression) {
+        throw new InvalidInput(
+            hasField ? "valueField" : "valueExpression",
+            "is not used by count. To add the values up, set aggregation to sum");
+      }
+    } else if (hasField && hasExpression) {
+      throw new InvalidInput("valueExpression", "stands in place of valueField. Give one of them");
+    } else if (!hasField && !hasExpression && counter.eventType() != null) {
+      throw new InvalidInput(
+          "valueField",
+          "is required for " + counter.aggregation().label() + ", or valueExpression in its place");
+    }
   }
 
   public static ObjectNode write(CounterDefinition counter) {
@@ -105,10 +130,14 @@ public final class CounterJson {
         .put("valueField", counter.valueField())
         .set("filter", FilterJson.write(counter.filter()));
     int days = counter.retentionDays();
-    return json.put("description", counter.description())
+    json.put("description", counter.description())
         .put("retentionDays", days == CounterShape.FOR_EVER ? null : Integer.valueOf(days))
         .put("cacheMillis", counter.cacheMillis())
         .put("paused", counter.paused())
         .put("backfill", counter.backfill());
+    Expression expression = counter.valueExpression();
+    json.put("valueExpression", expression == null ? null : expression.text())
+        .set("defaults", DefaultsJson.write(counter.defaults()));
+    return json.put("each", counter.each());
   }
 }

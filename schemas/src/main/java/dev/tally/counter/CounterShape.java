@@ -45,7 +45,7 @@ public record CounterShape(int id, Aggregation aggregation, int retentionDays) {
   }
 
   private boolean monthly() {
-    return aggregation == Aggregation.DISTINCT;
+    return aggregation.hasSketches();
   }
 
   private LocalDate firstDay(int period) {

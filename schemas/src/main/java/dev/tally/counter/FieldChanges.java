@@ -11,8 +11,10 @@ public record FieldChanges(ObjectNode from, ObjectNode to) {
     ObjectNode from = Json.object();
     ObjectNode to = Json.object();
     for (Map.Entry<String, JsonNode> field : after.properties()) {
-      if (!field.getValue().equals(before.get(field.getKey()))) {
-        from.set(field.getKey(), before.get(field.getKey()));
+      JsonNode old = before.get(field.getKey());
+      // A version that an earlier release recorded lacks the fields that came since.
+      if (old == null ? !CounterJson.isUnused(field.getValue()) : !old.equals(field.getValue())) {
+        from.set(field.getKey(), old);
         to.set(field.getKey(), field.getValue());
       }
     }

@@ -37,6 +37,12 @@ public record FieldValue(Kind kind, String text) {
     return kind == Kind.NUMBER || kind == Kind.STRING ? Decimals.parse(text) : null;
   }
 
+  /** The same, but null for a number with more digits than a counter takes. */
+  public @Nullable BigDecimal boundedNumber() {
+    BigDecimal number = number();
+    return number == null ? null : Decimals.within(number, Decimals.MAX_DIGITS);
+  }
+
   /**
    * The unescaped key part: 7, 7.0 and "7" give one, and "007" another. Null for a structure, for
    * broken Unicode, and for a number with more digits than a key can hold.

@@ -80,7 +80,7 @@ public final class FilterJson {
   }
 
   /** Numbers are made canonical, so that a filter is equal to itself after a trip through SQL. */
-  private static FieldValue operand(String where, JsonNode node) {
+  static FieldValue operand(String where, JsonNode node) {
     FieldValue value = FieldValue.of(node);
     String text = value == null ? null : value.keyPart();
     if (value == null || text == null) {
@@ -92,7 +92,7 @@ public final class FilterJson {
     return new FieldValue(value.kind(), text);
   }
 
-  private static JsonNode node(FieldValue value) {
+  static JsonNode node(FieldValue value) {
     JsonNodeFactory nodes = Json.MAPPER.getNodeFactory();
     return switch (value.kind()) {
       case NUMBER -> nodes.numberNode(new BigDecimal(value.text()));

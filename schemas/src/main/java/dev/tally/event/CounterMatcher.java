@@ -7,105 +7,154 @@ import dev.tally.counter.Aggregation;
 import dev.tally.counter.Condition;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.Expression;
 import dev.tally.counter.FieldValue;
 import dev.tally.counter.Keys;
 import dev.tally.event.FieldReader.Field;
 import dev.tally.json.Decimals;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One counter, compiled against a {@link FieldReader}. It sees the event that was read last. */
 final class CounterMatcher {
+  /** An event's time, which is read only once a counter wants the event. */
+  interface EventTime {
+    /** Null if it is unusable. The decoder then rejects the event for all counters. */
+    @Nullable Instant get();
+  }
+
   private static final FieldValue ONE = new FieldValue(FieldValue.Kind.NUMBER, "1");
 
   private final Counter counter;
-  private final Field[] filterFields;
+  private final @Nullable ElementCursor elements;
+  private final CounterField[] filterFields;
   private final Condition.Check[] checks;
-  private final Field[] keyFields;
+  private final CounterField[] keyFields;
   private final Function<String[], String> keyOf;
-  private final @Nullable Field valueField;
+  private final @Nullable CounterField valueField;
+  private final CounterField[] operandFields;
+  private final BigDecimal[] operands;
 
   CounterMatcher(Counter counter, FieldReader reader) {
     CounterDefinition definition = counter.definition();
     this.counter = counter;
+    String each = definition.each();
+    ElementCursor cursor =
+        each == null
+            ? null
+            : new ElementCursor(reader, each, definition.defaults().containsKey(each));
+    elements = cursor;
+    Function<String, CounterField> field =
+        path -> new CounterField(path, definition, reader, cursor);
     filterFields =
-        definition.filter().stream().map(c -> reader.field(c.field())).toArray(Field[]::new);
+        definition.filter().stream().map(Condition::field).map(field).toArray(CounterField[]::new);
     checks = definition.filter().stream().map(Condition::compile).toArray(Condition.Check[]::new);
-    keyFields = definition.template().fields().stream().map(reader::field).toArray(Field[]::new);
+    keyFields = definition.template().fields().stream().map(field).toArray(CounterField[]::new);
     keyOf = definition.template().filler();
-    valueField = definition.valueField() == null ? null : reader.field(definition.valueField());
+    valueField = definition.valueField() == null ? null : field.apply(definition.valueField());
+    Expression expression = definition.valueExpression();
+    operandFields =
+        expression == null
+            ? new CounterField[0]
+            : expression.fields().stream().map(field).toArray(CounterField[]::new);
+    operands = new BigDecimal[operandFields.length];
   }
 
   Counter counter() {
     return counter;
   }
 
-  boolean passesFilter() {
+  /** Adds the increments of a typed event: all of them, or none if it throws. */
+  void addIncrements(List<Increment> increments, EventTime time, long now) throws UnusableEvent {
+    if (elements == null) {
+      addIncrement(increments, time, now);
+    } else if (elements.hasElements()) {
+      List<Increment> own = new ArrayList<>();
+      elements.forEach(() -> addIncrement(own, time, now));
+      increments.addAll(own);
+    } else if (passesFilter(CounterField::isInEvent)) {
+      // An order that the filter turns away by its own status need have no items.
+      throw elements.noArray();
+    }
+  }
+
+  /** The increment of an event that names its key. */
+  static Increment direct(Counter counter, String key, Instant time, Field field, long now)
+      throws UnusableEvent {
+    checkStorable(counter, key, time, now);
+    FieldValue fallback = counter.definition().defaults().get(field.path());
+    CounterField value =
+        new CounterField(field, fallback == null && field.value() == null ? ONE : fallback);
+    return observe(counter, key, time, value, Integer.MAX_VALUE);
+  }
+
+  private void addIncrement(List<Increment> increments, EventTime eventTime, long now)
+      throws UnusableEvent {
+    Instant time = passesFilter(field -> true) ? eventTime.get() : null;
+    if (time == null) {
+      return;
+    }
+    String[] parts = new String[keyFields.length];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = keyFields[i].keyPart(Keys.MAX_CHARS, "part of a key");
+    }
+    String key = keyOf.apply(parts);
+    checkStorable(counter, key, time, now);
+    increments.add(increment(key, time));
+  }
+
+  private boolean passesFilter(Predicate<CounterField> applies) {
     for (int i = 0; i < checks.length; i++) {
-      if (!checks[i].holds(filterFields[i].value())) {
+      if (applies.test(filterFields[i]) && !filterFields[i].passes(checks[i])) {
         return false;
       }
     }
     return true;
   }
 
-  /** The increment of a typed event. */
-  Increment increment(Instant time, long now) throws UnusableEvent {
-    String[] parts = new String[keyFields.length];
-    for (int i = 0; i < parts.length; i++) {
-      FieldValue value = required(keyFields[i]);
-      if (value.text().length() > Keys.MAX_CHARS) {
-        throw refuse(RejectCode.TOO_LARGE, keyFields[i].path(), "is too long to be part of a key");
-      }
-      parts[i] = keyPart(keyFields[i].path(), value);
+  private Increment increment(String key, Instant time) throws UnusableEvent {
+    if (valueField != null) {
+      // A member is hashed once for each element, and may be the event's own.
+      int maxChars = elements == null ? Integer.MAX_VALUE : Keys.MAX_CHARS;
+      return observe(counter, key, time, valueField, maxChars);
     }
-    String key = keyOf.apply(parts);
-    checkStorable(counter, key, time, now);
-    return valueField == null
-        ? new Increment(counter, key, time, BigDecimal.ONE, null)
-        : observe(counter, key, time, valueField.path(), required(valueField));
+    Expression expression = counter.definition().valueExpression();
+    BigDecimal value = expression == null ? BigDecimal.ONE : compute(expression);
+    return counter.shape().aggregation() == Aggregation.DISTINCT
+        ? new Increment(
+            counter, key, time, BigDecimal.ONE, Decimals.canonical(value).toPlainString())
+        : new Increment(counter, key, time, value, null);
   }
 
-  /** The increment of an event that names its key. */
-  static Increment direct(Counter counter, String key, Instant time, Field value, long now)
-      throws UnusableEvent {
-    checkStorable(counter, key, time, now);
-    return observe(counter, key, time, value.path(), value.value() == null ? ONE : required(value));
-  }
-
-  static String keyPart(String path, FieldValue value) throws UnusableEvent {
-    String part = value.keyPart();
-    if (part != null) {
-      return part;
+  private BigDecimal compute(Expression expression) throws UnusableEvent {
+    for (int i = 0; i < operands.length; i++) {
+      operands[i] = operandFields[i].number();
     }
-    throw switch (value.kind()) {
-      case NUMBER -> refuse(RejectCode.TOO_LARGE, path, "has too many digits to be part of a key");
-      case STRING -> refuse(RejectCode.BAD_FIELD, path, "is not valid Unicode");
-      case BOOLEAN, STRUCTURE ->
-          refuse(RejectCode.BAD_FIELD, path, "is an object or array, not a single value");
-    };
+    try {
+      return expression.evaluate(operands);
+    } catch (ArithmeticException e) {
+      throw new UnusableEvent(
+          RejectCode.BAD_FIELD,
+          "The expression " + quote(expression.text()) + " " + e.getMessage());
+    }
   }
 
   private static Increment observe(
-      Counter counter, String key, Instant time, String path, FieldValue value)
+      Counter counter, String key, Instant time, CounterField value, int maxMemberChars)
       throws UnusableEvent {
-    if (counter.shape().aggregation() == Aggregation.DISTINCT) {
-      return new Increment(counter, key, time, BigDecimal.ONE, keyPart(path, value));
-    }
-    BigDecimal number = value.number();
-    BigDecimal bounded = number == null ? null : Decimals.within(number, Decimals.MAX_DIGITS);
-    if (bounded == null) {
-      String found =
-          value.kind() == FieldValue.Kind.STRUCTURE ? "an object or array" : quote(value.text());
-      throw refuse(
-          RejectCode.BAD_FIELD,
-          path,
-          "is %s, not a finite number with up to %s digits on each side of the point"
-              .formatted(found, Decimals.MAX_DIGITS));
-    }
-    return new Increment(counter, key, time, bounded, null);
+    return counter.shape().aggregation() == Aggregation.DISTINCT
+        ? new Increment(
+            counter,
+            key,
+            time,
+            BigDecimal.ONE,
+            value.keyPart(maxMemberChars, "a distinct value of an element"))
+        : new Increment(counter, key, time, value.number(), null);
   }
 
   private static void checkStorable(Counter counter, String key, Instant time, long now)
@@ -120,18 +169,5 @@ final class CounterMatcher {
           "The time %s is older than the counter's retention of %s days"
               .formatted(time, counter.shape().retentionDays()));
     }
-  }
-
-  private static FieldValue required(Field field) throws UnusableEvent {
-    FieldValue value = field.value();
-    if (value == null || value.isEmptyString()) {
-      throw refuse(
-          RejectCode.MISSING_FIELD, field.path(), value == null ? "is absent or null" : "is empty");
-    }
-    return value;
-  }
-
-  private static UnusableEvent refuse(RejectCode code, String path, String problem) {
-    return new UnusableEvent(code, "The field " + quote(path) + " " + problem);
   }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What became of one event.
  *
+ * @param increments a counter with {@code each} may have several, which then follow each other
  * @param identity equal for events with the same source and id; null for an event without an id
  * @param unmatchedType the event's type, if no counter wants it
  */

@@ -5,6 +5,7 @@ import static dev.tally.json.InvalidInput.quote;
 import dev.tally.bucket.Increment;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
+import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.Keys;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ public final class EventDecoder {
 
   private final Catalog catalog;
   private final FieldReader reader = new FieldReader();
-  private final FieldReader.Field directValue = reader.field("value");
+  private final FieldReader.Field directValue = reader.field(CounterDefinition.DIRECT_VALUE);
   private final Envelope envelope;
   private final Map<String, MatcherIndex> byType = new HashMap<>();
 
@@ -85,16 +86,18 @@ public final class EventDecoder {
     List<CounterMatcher> matchers = ofType.candidates();
     List<Increment> increments = new ArrayList<>(matchers.size());
     List<Reject> rejects = new ArrayList<>(0);
-    Instant time = null;
+    TimeOnDemand time = new TimeOnDemand(recordMillis, now);
     for (CounterMatcher matcher : matchers) {
-      if ((only != null && only.id() != matcher.counter().id()) || !matcher.passesFilter()) {
+      if (only != null && only.id() != matcher.counter().id()) {
         continue;
       }
-      time = time == null ? envelope.time(recordMillis, now) : time;
       try {
-        increments.add(matcher.increment(time, now));
+        matcher.addIncrements(increments, time, now);
       } catch (UnusableEvent refusal) {
         rejects.add(refusal.by(matcher.counter().name()));
+      }
+      if (time.refusal != null) {
+        throw time.refusal;
       }
     }
     return new DecodedEvent(
@@ -136,5 +139,30 @@ public final class EventDecoder {
           "The tally.counter header names " + quote(name) + ", and there is no such counter");
     }
     return counter;
+  }
+
+  /** An event that no counter wants is not rejected for its time, and costs no parse of it. */
+  private final class TimeOnDemand implements CounterMatcher.EventTime {
+    private final long recordMillis;
+    private final long now;
+    private @Nullable Instant time;
+    private @Nullable UnusableEvent refusal;
+
+    TimeOnDemand(long recordMillis, long now) {
+      this.recordMillis = recordMillis;
+      this.now = now;
+    }
+
+    @Override
+    public @Nullable Instant get() {
+      if (time == null && refusal == null) {
+        try {
+          time = envelope.time(recordMillis, now);
+        } catch (UnusableEvent unusable) {
+          refusal = unusable;
+        }
+      }
+      return time;
+    }
   }
 }

@@ -41,6 +41,8 @@ final class FieldReader {
     private @Nullable FieldValue value;
     private long readIn = -1;
     private int rank;
+    private boolean wantsArray;
+    private int arrayStart;
 
     private Field(String path) {
       this.path = path;
@@ -55,11 +57,27 @@ final class FieldReader {
       return readIn == events ? value : null;
     }
 
-    private void offer(FieldValue found, int foundRank) {
+    /** Asks for {@link #arrayStart} from now on. */
+    void wantArray() {
+      wantsArray = true;
+    }
+
+    /** Where in the event's bytes the field's array begins, or -1 if it holds none. */
+    int arrayStart() {
+      return readIn == events ? arrayStart : -1;
+    }
+
+    private void offer(FieldValue found, int foundRank, JsonParser parser) {
       if (readIn != events || foundRank <= rank) {
         value = found;
         rank = foundRank;
         readIn = events;
+        if (wantsArray) {
+          arrayStart =
+              parser.hasToken(JsonToken.START_ARRAY)
+                  ? Utf8.start(event) + (int) parser.currentTokenLocation().getByteOffset()
+                  : -1;
+        }
       }
     }
   }
@@ -86,6 +104,7 @@ final class FieldReader {
 
   private long bytesSinceCopy;
   private long events;
+  private byte[] event = new byte[0];
 
   /** A counter's field: looked up in {@code data}, then at the top level. */
   Field field(String path) {
@@ -116,6 +135,7 @@ final class FieldReader {
   /** Reads an event, after which each {@link Field} has its value. */
   void read(byte[] event) throws UnusableEvent {
     events++;
+    this.event = event;
     if (event.length > EventDecoder.MAX_BYTES) {
       // Kafka's readers cut a value at twice the limit.
       String size = (event.length == 2 * EventDecoder.MAX_BYTES ? "at least " : "") + event.length;
@@ -138,6 +158,28 @@ final class FieldReader {
     } catch (IOException e) {
       throw malformed("The event is not valid UTF-8 JSON" + cause(e));
     }
+  }
+
+  /** A parser of the event read last, at the start of a field's array. */
+  JsonParser arrayOf(Field field) throws IOException {
+    JsonParser parser = json.createParser(event, field.arrayStart, event.length - field.arrayStart);
+    parser.nextToken();
+    return parser;
+  }
+
+  /** Reads the element that a parser is at as if it were an event. Only an object has fields. */
+  void readElement(JsonParser parser) throws IOException {
+    events++;
+    if (parser.hasToken(JsonToken.START_OBJECT)) {
+      walk(parser, root);
+    } else {
+      parser.skipChildren();
+    }
+  }
+
+  /** After this no field has a value. */
+  void forget() {
+    events++;
   }
 
   /** The parser lets overlong forms and encoded surrogates through. */
@@ -172,7 +214,7 @@ final class FieldReader {
       if (member != null && !member.places.isEmpty() && token != JsonToken.VALUE_NULL) {
         FieldValue value = value(parser, token);
         for (int i = 0; i < member.places.size(); i++) {
-          member.places.get(i).field.offer(value, member.places.get(i).rank);
+          member.places.get(i).field.offer(value, member.places.get(i).rank, parser);
         }
       }
       if (member != null && token == JsonToken.START_OBJECT) {
@@ -183,7 +225,7 @@ final class FieldReader {
     }
   }
 
-  private static FieldValue value(JsonParser parser, JsonToken token) throws IOException {
+  static FieldValue value(JsonParser parser, JsonToken token) throws IOException {
     if (token.isStructStart()) {
       return FieldValue.STRUCTURE;
     }

@@ -2,6 +2,7 @@ package dev.tally.event;
 
 import dev.tally.counter.Condition;
 import dev.tally.counter.Counter;
+import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.FieldValue;
 import dev.tally.event.FieldReader.Field;
 import java.util.ArrayList;
@@ -26,9 +27,13 @@ final class MatcherIndex {
 
   void add(Counter counter, FieldReader reader) {
     CounterMatcher matcher = new CounterMatcher(counter, reader);
-    for (Condition condition : counter.definition().filter()) {
+    CounterDefinition definition = counter.definition();
+    for (Condition condition : definition.filter()) {
       Set<String> words = condition.requiredWords();
-      if (words != null) {
+      // The index sees only the event's own value, and not an element's or a default.
+      if (words != null
+          && definition.each() == null
+          && !definition.defaults().containsKey(condition.field())) {
         Map<String, List<CounterMatcher>> byWord = indexOf(reader.field(condition.field())).byWord;
         words.forEach(word -> byWord.computeIfAbsent(word, w -> new ArrayList<>()).add(matcher));
         return;

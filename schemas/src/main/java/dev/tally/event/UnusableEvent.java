@@ -1,5 +1,7 @@
 package dev.tally.event;
 
+import static dev.tally.json.InvalidInput.quote;
+
 import org.jspecify.annotations.Nullable;
 
 /** Carries a reject out of the decoder's depths. It has no stack trace, so it is cheap. */
@@ -11,6 +13,15 @@ final class UnusableEvent extends Exception {
     super(reason, null, false, false);
     this.code = code;
     this.reason = reason;
+  }
+
+  static UnusableEvent ofField(RejectCode code, String path, String problem) {
+    return new UnusableEvent(code, "The field " + quote(path) + " " + problem);
+  }
+
+  /** The same refusal, with more said. */
+  UnusableEvent adding(String more) {
+    return new UnusableEvent(code, reason + more);
   }
 
   Reject by(@Nullable String counter) {

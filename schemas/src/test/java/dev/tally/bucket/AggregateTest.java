@@ -136,7 +136,8 @@ class AggregateTest {
     assertThat(HEX.formatHex(fold(Aggregation.LATEST, List.of(last)).state()))
         .isEqualTo("01000000006774858000000005");
     assertThat(Arrays.stream(Aggregation.values()).map(kind -> kind.code() + kind.label()))
-        .containsExactly("1count", "2sum", "3min", "4max", "5avg", "6latest", "7distinct");
+        .containsExactly(
+            "1count", "2sum", "3min", "4max", "5avg", "6latest", "7distinct", "8percentile");
   }
 
   @Test
@@ -159,6 +160,7 @@ class AggregateTest {
           case MAX -> values.get(values.size() - 1);
           case AVG -> sum.divide(BigDecimal.valueOf(values.size()), 12, RoundingMode.HALF_EVEN);
           case DISTINCT -> BigDecimal.valueOf(values.stream().map(v -> "" + v).distinct().count());
+          case PERCENTILE -> DecimalBins.value(DecimalBins.of(values.get((values.size() - 1) / 2)));
           case LATEST ->
               events.stream()
                   .max(Comparator.comparing(Increment::time).thenComparing(Increment::value))

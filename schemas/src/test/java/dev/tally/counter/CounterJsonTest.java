@@ -9,6 +9,7 @@ import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -76,7 +77,10 @@ class CounterJsonTest {
                 0,
                 0,
                 false,
-                false));
+                false,
+                null,
+                Map.of(),
+                null));
   }
 
   @ParameterizedTest
@@ -93,6 +97,18 @@ class CounterJsonTest {
           aggregation     | "aggregation": "median"
           valueField      | "valueField": "v"
           valueField      | "aggregation": "sum", "eventType": "rain"
+          valueExpression | "valueExpression": "a * b"
+          valueExpression | "aggregation": "sum", "valueField": "v", "valueExpression": "v"
+          valueExpression | "aggregation": "sum", "valueExpression": 5
+          each            | "each": ["items"]
+          defaults        | "defaults": []
+          defaults        | "defaults": {"": 1}
+          defaults["a"]   | "defaults": {"a": null}
+          defaults["a"]   | "defaults": {"a": ""}
+          defaults["a"]   | "defaults": {"a": []}
+          defaults["a"]   | "defaults": {"a": 1e99}
+          defaults["v"]   | "aggregation": "sum", "valueField": "v", "defaults": {"v": "none"}
+          defaults["b"]   | "aggregation": "sum", "valueExpression": "a * b", "defaults": {"b": true}
           retentionDays   | "retentionDays": 0
           retentionDays   | "retentionDays": 3651
           retentionDays   | "retentionDays": 4294967297
@@ -122,12 +138,77 @@ class CounterJsonTest {
           aggregation   | "aggregation": "max"
           valueField    | "aggregation": "sum", "valueField": "v"
           retentionDays | "aggregation": "sum", "retentionDays": 7
+          each          | "aggregation": "sum", "each": "items"
+          valueExpression | "aggregation": "sum", "valueExpression": "v"
           """)
   void whatBucketsDependOnCannotBeEdited(String field, String edit) throws IOException {
     CounterDefinition sum = read("\"aggregation\": \"sum\"");
     assertThatThrownBy(() -> sum.checkEdit(read(edit))).hasMessageStartingWith(field + ": cannot");
     assertThatCode(() -> sum.checkEdit(read("\"aggregation\": \"sum\", \"paused\": true")))
         .doesNotThrowAnyException();
+  }
+
+  @Test
+  void anExpressionMayBeRespelledAndDefaultsEdited() throws IOException {
+    String sum = "\"aggregation\": \"sum\", \"valueExpression\": ";
+    CounterDefinition product = read(sum + "\"a*b\"");
+    assertThatCode(() -> product.checkEdit(read(sum + "\"(a * b)\", \"defaults\": {\"a\": 1}")))
+        .doesNotThrowAnyException();
+    for (String other : List.of("\"a*c\"", "\"a+b\"", "null")) {
+      assertThatThrownBy(() -> product.checkEdit(read(sum + other)))
+          .hasMessageStartingWith("valueExpression: cannot");
+    }
+  }
+
+  @Test
+  void theRecordOfACounterWithComputedValuesNeverChanges() throws IOException {
+    CounterDefinition definition =
+        read(
+            """
+            "aggregation": "percentile", "valueExpression": "q * p", "each": "items",
+            "defaults": {"q": 1.0, "city": "none"}""");
+    CounterRecord record = new CounterRecord(1, definition, null, false, "r", 5);
+    assertThat(record.toJson())
+        .contains(
+            """
+            "backfill":false,"valueExpression":"q * p","defaults":{"city":"none","q":1},"each":"items"}""");
+    assertThat(CounterRecord.fromJson(record.toJson())).isEqualTo(record);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Quantity*UnitPrice, true",
+    "Unit Price * Qty,   true",
+    "gross - tax,        true",
+    "ms/1000,            true",
+    "ceil(ms),           true",
+    "unit-price,         false",
+    "Price (USD),        false",
+    "a.b,                false"
+  })
+  void aValueFieldThatLooksLikeArithmeticGetsAWarning(String field, boolean warned)
+      throws IOException {
+    var warnings =
+        CounterWarnings.of(read("\"aggregation\": \"sum\", \"valueField\": \"" + field + "\""));
+    assertThat(warnings.values())
+        .hasSize(warned ? 1 : 0)
+        .allMatch(m -> m.contains("valueExpression"));
+  }
+
+  @Test
+  void aDefaultThatNothingReadsGetsAWarningWhichCanBeWrittenBack() throws IOException {
+    CounterDefinition counter = read("\"defaults\": {\"city\": \"none\", \"City\": \"none\"}");
+    ObjectNode shown = CounterJson.write(counter);
+    CounterWarnings.addTo(shown, counter);
+    assertThat(shown.at("/warnings/0/message").asText()).startsWith("defaults has \"City\", which");
+    assertThat(CounterJson.read(shown)).isEqualTo(counter);
+  }
+
+  @Test
+  void aFieldThatAnEarlierReleaseDidNotRecordIsNoChangeUntilItIsUsed() throws IOException {
+    ObjectNode earlier = CounterJson.stored(CounterJson.write(read("")));
+    ObjectNode now = CounterJson.write(read("\"each\": \"items\""));
+    assertThat(FieldChanges.between(earlier, now).to()).hasToString("{\"each\":\"items\"}");
   }
 
   private static CounterDefinition read(String members) throws IOException {

@@ -82,6 +82,21 @@ class JsonSchemasTest {
   }
 
   @Test
+  void computedValues() throws IOException {
+    assertAgree(
+        schema("counter"),
+        "{'name': 'a', 'template': 'a', 'aggregation': 'sum', 'eventType': 'e', 'valueExpression': 'x'}",
+        """
+        {'aggregation': ['count', 'percentile', null], 'eventType': [null],
+         'valueField': ['v', '', null], 'valueExpression': ['x * y', '', null, 1],
+         'each': ['items', '', null, []], 'warnings': [[]],
+         'defaults': [null, {}, [], {'a': 'b', 'c': 1, 'd': false}, {'a': ''}, {'a': null}, {'a': {}}, {'': 1}]}
+        """,
+        counter ->
+            catchThrowableOfType(InvalidInput.class, () -> CounterJson.read(counter)) == null);
+  }
+
+  @Test
   void theCounterSchemaHasEveryFieldAggregationAndOperator() throws IOException {
     Schema schema = schema("counter");
     for (Aggregation aggregation : Aggregation.values()) {

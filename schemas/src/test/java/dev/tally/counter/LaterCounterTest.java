@@ -49,7 +49,7 @@ class LaterCounterTest {
 
   @Test
   void aNewFieldIsStoredOnlyWhereItIsUsed() {
-    ObjectNode today = CounterJson.write(BEFORE.byId(1).definition());
+    ObjectNode today = CounterJson.stored(CounterJson.write(BEFORE.byId(1).definition()));
     ObjectNode grown = today.deepCopy().putNull("text").put("flag", false);
     grown.set("list", Json.MAPPER.createArrayNode());
     assertThat(CounterJson.stored(grown)).hasToString(today.toString());

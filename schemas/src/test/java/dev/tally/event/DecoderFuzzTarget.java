@@ -30,7 +30,9 @@ public final class DecoderFuzzTarget {
           "{'type':'t','k':'a','id':1,'v':'@'}",
           "{'type':'t','k':'a','v':1,'time':@}",
           "{'type':'t','k':'a','v':1,'time':'2024-12-31@'}",
-          "{'key':'sum:@'}");
+          "{'key':'sum:@'}",
+          "{'type':'t','k':'a','v':1,'items':[@]}",
+          "{'type':'t','k':'a','items':[{'v':2,@}]}");
 
   private static final byte STRETCH = 1;
   private static final EventDecoder DECODER =
@@ -41,6 +43,8 @@ public final class DecoderFuzzTarget {
               "{'name':'other','template':'other:{k}:{id}','eventType':'t','aggregation':'distinct',"
                   + "'valueField':'v','retentionDays':7,'filter':[{'field':'v','op':'notIn','value':[3,'x']},"
                   + "{'field':'k','op':'gte','value':'a'}]}",
+              "{'name':'lines','template':'lines:{k}','eventType':'t','aggregation':'percentile',"
+                  + "'each':'items','valueExpression':'round(v * v / w, v)','defaults':{'w':3}}",
               "{'name':'small','template':'small','eventType':'t','filter':[{'field':'v','op':'lt','value':9}]}"),
           null);
 

@@ -3,8 +3,10 @@ package dev.tally.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.bucket.Increment;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -26,14 +28,13 @@ class MatcherIndexTest {
       for (String y : values) {
         byte[] event = bytes("{'type':'t','x':" + x + ",'y':" + y + "}");
         reader.read(event);
+        List<Increment> right = new ArrayList<>();
+        for (CounterMatcher matcher : oneByOne) {
+          matcher.addIncrements(right, () -> Instant.ofEpochSecond(1_700_000_000), 1_700_000_000);
+        }
         assertThat(decoder.decode(event, 1_700_000_000_000L, null, 1_700_000_000).increments())
             .as("x is %s and y is %s", x, y)
-            .map(increment -> increment.counter().id())
-            .containsExactlyInAnyOrderElementsOf(
-                oneByOne.stream()
-                    .filter(CounterMatcher::passesFilter)
-                    .map(matcher -> matcher.counter().id())
-                    .toList());
+            .containsExactlyInAnyOrderElementsOf(right);
       }
     }
   }

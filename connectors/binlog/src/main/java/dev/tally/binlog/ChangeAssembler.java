@@ -98,7 +98,10 @@ final class ChangeAssembler {
       }
       default -> {
         Struct after = change.getStruct("after");
-        CounterRow row = CounterRow.from(after::getWithoutDefault, laterColumn(after));
+        CounterRow row =
+            CounterRow.from(
+                column -> has(after, column) ? after.getWithoutDefault(column) : null,
+                laterColumn(after));
         deleted.remove(row.id());
         rows.put(row.id(), row);
       }

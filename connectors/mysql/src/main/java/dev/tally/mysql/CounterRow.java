@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -40,17 +39,16 @@ public record CounterRow(
     int cacheMillis,
     boolean paused,
     boolean backfill,
+    @Nullable String valueExpression,
+    @Nullable String defaults,
+    @Nullable String each,
     long createdAt,
     long updatedAt,
     @Nullable String laterColumn) {
 
-  /** By their names in JSON. */
-  public static final List<String> FIXED_FIELDS =
-      List.of("template", "aggregation", "valueField", "retentionDays");
+  private static final int MAX_JSON_CHARS = 1 << 20;
 
-  private static final int MAX_FILTER_CHARS = 1 << 20;
-
-  /** A row's values by column name. */
+  /** A row's values by column name. A table from an earlier release's dump lacks some: null. */
   public interface Columns<E extends Exception> {
     @Nullable Object get(String column) throws E;
   }
@@ -71,6 +69,9 @@ public record CounterRow(
         (int) number(row.get("cache_millis")),
         number(row.get("paused")) != 0,
         number(row.get("backfill")) != 0,
+        (String) row.get("value_expression"),
+        (String) row.get("defaults"),
+        (String) row.get("each"),
         number(row.get("created_at")),
         number(row.get("updated_at")),
         laterColumn);
@@ -86,7 +87,7 @@ public record CounterRow(
     return value == null ? 0 : ((Number) value).longValue();
   }
 
-  /** The row in the API's form. A filter that is not JSON shows as a string. */
+  /** The row in the API's form. A filter or defaults that are not JSON show as a string. */
   public ObjectNode toJson() {
     ObjectNode json = Json.object();
     json.put("name", name)
@@ -94,12 +95,15 @@ public record CounterRow(
         .put("eventType", eventType)
         .put("aggregation", aggregation)
         .put("valueField", valueField)
-        .set("filter", filterJson());
-    return json.put("description", description)
+        .set("filter", parsed(filter, Json.MAPPER.createArrayNode()));
+    json.put("description", description)
         .put("retentionDays", retentionDays)
         .put("cacheMillis", cacheMillis)
         .put("paused", paused)
-        .put("backfill", backfill);
+        .put("backfill", backfill)
+        .put("valueExpression", valueExpression)
+        .set("defaults", parsed(defaults, Json.object()));
+    return json.put("each", each);
   }
 
   /** Throws {@link InvalidInput}. */
@@ -129,7 +133,7 @@ public record CounterRow(
    * Whether the row has that counter's fixed fields, so its buckets would fit. The rest may be bad.
    */
   public boolean fits(CounterDefinition counter) {
-    ObjectNode fixed = toJson().retain(FIXED_FIELDS);
+    ObjectNode fixed = toJson().retain(CounterDefinition.FIXED_FIELDS);
     try {
       counter.checkEdit(CounterJson.read(CounterJson.write(counter).setAll(fixed)));
       return true;
@@ -154,20 +158,20 @@ public record CounterRow(
     return isStrangerTo(record) || (record.isKept() && record.revision().equals(revision()));
   }
 
-  private JsonNode filterJson() {
-    if (filter == null || filter.isBlank()) {
-      return Json.MAPPER.createArrayNode();
+  private static JsonNode parsed(@Nullable String text, JsonNode none) {
+    if (text == null || text.isBlank()) {
+      return none;
     }
-    if (filter.length() <= MAX_FILTER_CHARS) {
+    if (text.length() <= MAX_JSON_CHARS) {
       try {
-        JsonNode parsed = Json.MAPPER.readTree(filter);
+        JsonNode parsed = Json.MAPPER.readTree(text);
         // Writing refuses a number such as 1e99999, and whoever holds this tree will write it.
         Json.MAPPER.writeValueAsString(parsed);
         return parsed;
       } catch (JsonProcessingException | NumberFormatException notJson) {
-        return TextNode.valueOf(filter);
+        return TextNode.valueOf(text);
       }
     }
-    return TextNode.valueOf(filter.substring(0, MAX_FILTER_CHARS));
+    return TextNode.valueOf(text.substring(0, MAX_JSON_CHARS));
   }
 }

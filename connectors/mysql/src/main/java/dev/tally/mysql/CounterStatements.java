@@ -1,24 +1,25 @@
 package dev.tally.mysql;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterRecord;
 import dev.tally.counter.CounterShape;
+import dev.tally.counter.DefaultsJson;
+import dev.tally.counter.Expression;
 import dev.tally.counter.FilterJson;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL on the counters table. In a write, the rows read stay locked until its end. */
 public final class CounterStatements {
-  private static final String COLUMNS =
-      """
-      name = ?, template = ?, event_type = ?, aggregation = ?, value_field = ?, `filter` = ?,
-      description = ?, retention_days = ?, cache_millis = ?, paused = ?, backfill = ?""";
-
   private final Sql sql;
   private final String locking;
 
@@ -57,7 +58,7 @@ public final class CounterStatements {
     String lastRecorded = "SELECT MAX(counter_id) FROM counter_history";
     int lastUsedId =
         Math.max(lastPublishedId, sql.query(lastRecorded, List.of(), max -> max.getInt(1)).get(0));
-    sql.execute("INSERT INTO counters SET " + COLUMNS, values(counter));
+    write("INSERT INTO counters SET %s", counter);
     CounterRow row = byName(counter.name()).orElseThrow();
     if (row.id() > lastUsedId) {
       return row;
@@ -69,12 +70,12 @@ public final class CounterStatements {
   }
 
   public CounterRow insertAs(int id, CounterDefinition counter) throws SQLException {
-    sql.execute("INSERT INTO counters SET " + COLUMNS + ", id = ?", values(counter, id));
+    write("INSERT INTO counters SET %s, id = ?", counter, id);
     return byId(id).orElseThrow();
   }
 
   public CounterRow update(int id, CounterDefinition counter) throws SQLException {
-    sql.execute("UPDATE counters SET " + COLUMNS + " WHERE id = ?", values(counter, id));
+    write("UPDATE counters SET %s WHERE id = ?", counter, id);
     return byId(id).orElseThrow();
   }
 
@@ -107,26 +108,52 @@ public final class CounterStatements {
     new CounterHistory(sql, this).recordGone(CounterHistory.API, by, id, name);
   }
 
-  private static List<@Nullable Object> values(CounterDefinition counter, Object... more) {
-    int days = counter.retentionDays();
-    List<@Nullable Object> values = new ArrayList<>();
-    values.add(counter.name());
-    values.add(counter.template().toString());
-    values.add(counter.eventType());
-    values.add(counter.aggregation().label());
-    values.add(counter.valueField());
-    values.add(counter.filter().isEmpty() ? null : FilterJson.write(counter.filter()).toString());
-    values.add(counter.description());
-    values.add(days == CounterShape.FOR_EVER ? null : Integer.valueOf(days));
-    values.addAll(List.of(counter.cacheMillis(), counter.paused(), counter.backfill()));
+  /** Runs a statement with the counter's columns in place of its {@code %s}, then more values. */
+  private void write(String statement, CounterDefinition counter, Object... more)
+      throws SQLException {
+    Map<String, @Nullable Object> columns = columns(counter);
+    // A table from an earlier release's dump takes every counter that needs no later column.
+    Set<String> present = sql.columns("counters");
+    columns.entrySet().removeIf(one -> one.getValue() == null && !present.contains(one.getKey()));
+    List<@Nullable Object> values = new ArrayList<>(columns.values());
     values.addAll(Arrays.asList(more));
-    return values;
+    String assignments = "`" + String.join("` = ?, `", columns.keySet()) + "` = ?";
+    sql.execute(statement.formatted(assignments), values);
+  }
+
+  private static Map<String, @Nullable Object> columns(CounterDefinition counter) {
+    int days = counter.retentionDays();
+    Expression expression = counter.valueExpression();
+    Map<String, @Nullable Object> columns = new LinkedHashMap<>();
+    columns.put("name", counter.name());
+    columns.put("template", counter.template().toString());
+    columns.put("event_type", counter.eventType());
+    columns.put("aggregation", counter.aggregation().label());
+    columns.put("value_field", counter.valueField());
+    columns.put("filter", text(FilterJson.write(counter.filter())));
+    columns.put("description", counter.description());
+    columns.put("retention_days", days == CounterShape.FOR_EVER ? null : Integer.valueOf(days));
+    columns.put("cache_millis", counter.cacheMillis());
+    columns.put("paused", counter.paused());
+    columns.put("backfill", counter.backfill());
+    columns.put("value_expression", expression == null ? null : expression.text());
+    columns.put("defaults", text(DefaultsJson.write(counter.defaults())));
+    columns.put("each", counter.each());
+    return columns;
+  }
+
+  private static @Nullable String text(JsonNode container) {
+    return container.isEmpty() ? null : container.toString();
   }
 
   private List<CounterRow> select(String clause, List<?> values) throws SQLException {
     return sql.query(
         "SELECT * FROM counters " + clause + locking,
         values,
-        result -> CounterRow.from(result::getObject, null));
+        result -> {
+          Set<String> present = Sql.columns(result);
+          return CounterRow.from(
+              column -> present.contains(column) ? result.getObject(column) : null, null);
+        });
   }
 }

@@ -11,9 +11,10 @@ import org.flywaydb.core.api.FlywayException;
 /** Creates or upgrades the counters table. */
 public final class MySqlSchema {
   /** The number of this release's last migration. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
+  private static final String HISTORY = "tally_schema_history";
   private static final int UNKNOWN_DATABASE = 1049;
 
   private MySqlSchema() {}
@@ -21,11 +22,15 @@ public final class MySqlSchema {
   /** The database is created if it is missing, and may hold other tables. */
   public static void migrate(Settings.MySql mysql) {
     try {
+      DataSource database = existingDatabase(mysql);
+      try (Connection connection = database.getConnection()) {
+        AddedColumns.prepare(new Sql(connection), HISTORY, mysql);
+      }
       Flyway.configure(MySqlSchema.class.getClassLoader())
-          .dataSource(existingDatabase(mysql))
+          .dataSource(database)
           .locations("classpath:dev/tally/schemas/sql")
           .failOnMissingLocations(true)
-          .table("tally_schema_history")
+          .table(HISTORY)
           .baselineOnMigrate(true)
           .baselineVersion("0")
           .load()

@@ -31,6 +31,7 @@ public final class MySqlUnavailable extends RuntimeException {
     return switch (e.getErrorCode()) {
       case 1045 -> "refused the account. Check mysql.user and mysql.password.";
       case 1049 -> "has no database " + mysql.database() + ". Run `tally migrate`.";
+      case 1054 -> "lacks a column that this release needs. Run `tally migrate`.";
       case 1146 ->
           String.valueOf(e.getMessage()).contains(".counters'")
               ? "has no counters table. Run `tally migrate`."

@@ -117,6 +117,13 @@ final class RangeOracle {
     return middle + (random.nextLong(-SPREAD, SPREAD) >> random.nextInt(10));
   }
 
+  /** What a percentile of this value alone comes to. */
+  private BigDecimal asBinned(BigDecimal value) {
+    Aggregate alone = new Aggregate(Aggregation.PERCENTILE);
+    alone.add(new Increment(counter, "", Instant.EPOCH, value, null));
+    return alone.result();
+  }
+
   private BigDecimal rightAnswer(long from, long to) {
     List<BigDecimal> values =
         events.stream()
@@ -131,6 +138,8 @@ final class RangeOracle {
       case DISTINCT -> BigDecimal.valueOf(Set.copyOf(values).size());
       case MIN -> size == 0 ? null : Collections.min(values);
       case MAX -> size == 0 ? null : Collections.max(values);
+      case PERCENTILE ->
+          size == 0 ? null : asBinned(values.stream().sorted().toList().get((size - 1) / 2));
       case LATEST -> size == 0 ? null : values.get(size - 1);
       case AVG -> size == 0 ? null : sum.divide(new BigDecimal(size), 12, RoundingMode.HALF_EVEN);
     };

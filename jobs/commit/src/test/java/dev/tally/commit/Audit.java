@@ -1,5 +1,6 @@
 package dev.tally.commit;
 
+import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
 import dev.tally.commit.ModelLog.Event;
 import dev.tally.counter.Aggregation;
@@ -180,9 +181,16 @@ final class Audit {
     }
     return row == null
             || count(row) < possible.size()
-            || row.total().value().compareTo(value(day.counter().aggregation(), possible)) == 0
+            || isRight(row.total(), day.counter().aggregation(), possible)
         ? null
         : "G1: the value is wrong";
+  }
+
+  private static boolean isRight(Aggregate total, Aggregation aggregation, List<Event> events) {
+    BigDecimal right = value(aggregation, events);
+    return aggregation == Aggregation.PERCENTILE
+        ? total.result().subtract(right).abs().compareTo(right.abs().movePointLeft(2)) <= 0
+        : total.value().compareTo(right) == 0;
   }
 
   private static BigDecimal value(Aggregation aggregation, List<Event> events) {
@@ -191,6 +199,7 @@ final class Audit {
       case COUNT, SUM, AVG -> values.reduce(BigDecimal.ZERO, BigDecimal::add);
       case MIN -> values.min(Comparator.naturalOrder()).orElseThrow();
       case MAX -> values.max(Comparator.naturalOrder()).orElseThrow();
+      case PERCENTILE -> values.sorted().toList().get((events.size() - 1) / 2);
       case DISTINCT -> BigDecimal.valueOf(values.distinct().count());
       case LATEST ->
           events.stream()

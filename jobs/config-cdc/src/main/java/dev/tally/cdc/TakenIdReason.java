@@ -51,7 +51,9 @@ final class TakenIdReason {
     // An edit of a fixed field was refused, and then the table was reloaded.
     if (own != null && own.name().equals(row.name())) {
       return "To restore its totals, set those fields back to %s. For a new counter: %s"
-          .formatted(CounterJson.write(own).retain(CounterRow.FIXED_FIELDS), FRESH_ID);
+          .formatted(
+              CounterJson.stored(CounterJson.write(own)).retain(CounterDefinition.FIXED_FIELDS),
+              FRESH_ID);
     }
     return FRESH_ID;
   }

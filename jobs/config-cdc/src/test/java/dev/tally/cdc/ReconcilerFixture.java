@@ -33,8 +33,8 @@ abstract class ReconcilerFixture {
   static CounterRow row(
       int id, String name, String template, String filter, long created, long updated) {
     return new CounterRow(
-        id, name, template, "e", "count", null, filter, "", null, 0, false, false, created, updated,
-        null);
+        id, name, template, "e", "count", null, filter, "", null, 0, false, false, null, null, null,
+        created, updated, null);
   }
 
   List<CounterRecord> restartWith(CounterRow... table) {

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
-/** An event that has an id, on its way to dedupe: one partial for each counter that it matched. */
+/** An event that has an id, on its way to dedupe: a partial for each increment, in their order. */
 public record IdentifiedEvent(String identity, List<Partial> partials) {
   static final TypeInformation<IdentifiedEvent> TYPE =
       new CodecType<>(IdentifiedEvent.class, IdentifiedCodec.INSTANCE);

@@ -72,12 +72,20 @@ public final class DedupeOperator extends AbstractStreamOperator<Partial>
     int[] before = takers(event.identity());
     int[] after = Arrays.copyOf(before, before.length + event.partials().size());
     int size = before.length;
+    int counter = 0;
+    boolean isRepeat = false;
     for (Partial partial : event.partials()) {
-      int counter = partial.window().counter().id();
-      if (ArrayUtils.contains(before, counter)) {
-        duplicates.inc();
-      } else {
-        after[size++] = counter;
+      // The partials of an array's elements follow each other, and are one event to their counter.
+      if (partial.window().counter().id() != counter) {
+        counter = partial.window().counter().id();
+        isRepeat = ArrayUtils.contains(before, counter);
+        if (isRepeat) {
+          duplicates.inc();
+        } else {
+          after[size++] = counter;
+        }
+      }
+      if (!isRepeat) {
         output.collect(new StreamRecord<>(partial));
       }
     }

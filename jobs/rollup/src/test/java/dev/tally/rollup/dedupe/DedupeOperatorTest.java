@@ -53,6 +53,14 @@ class DedupeOperatorTest {
   }
 
   @Test
+  void aCounterTakesEveryElementOfAnEventOrNone() throws Exception {
+    assertThat(takers("a", 1, 1, 1)).containsExactly(1, 1, 1);
+    assertThat(takers("a", 1, 1, 1, 1, 2, 2)).containsExactly(2, 2);
+    harness.snapshot(1, 1);
+    assertThat(takers("a", 1, 2, 2)).isEmpty();
+  }
+
+  @Test
   void aRestoreRemembersTheIdsOfItsCheckpointAndNoLaterOnes() throws Exception {
     takers("before", 1);
     OperatorSubtaskState saved = harness.snapshot(1, 1);

@@ -5,6 +5,7 @@ import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterRecord;
+import dev.tally.counter.CounterWarnings;
 import dev.tally.json.Json;
 import dev.tally.mysql.CounterRow;
 import dev.tally.service.http.Reply;
@@ -91,6 +92,9 @@ record CounterView(
     json.put("status", status.name().toLowerCase(Locale.ROOT));
     if (status == CounterStatus.INVALID) {
       json.put("statusReason", error());
+    }
+    if (answer != null && error() == null && answer.record().definition() != null) {
+      CounterWarnings.addTo(json, answer.record().definition());
     }
     json.put("countingSince", countingSince == 0 ? null : Long.valueOf(countingSince));
     InputPosition.Backfill backfill = job.backfills().get(id);

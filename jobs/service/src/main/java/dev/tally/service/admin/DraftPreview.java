@@ -1,17 +1,21 @@
 package dev.tally.service.admin;
 
+import org.apache.flink.api.connector.source.Source;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Figure;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterWarnings;
 import dev.tally.counter.Keys;
 import dev.tally.event.DecodedEvent;
 import dev.tally.event.EventDecoder;
@@ -40,12 +44,22 @@ import org.jspecify.annotations.Nullable;
 final class DraftPreview {
   private static final int SHOWN = 20;
 
+  /** With {@code each}, a sample can make far more keys than it has events. */
+  private static final long MAX_HELD_BYTES = 16 << 20;
+
+  private static final int KEY_BYTES = 250;
+
   /** Messages that differ only in a quoted value or a time are one cause. */
-  private static final Pattern FIELD = Pattern.compile("^The field \".*?\"");
+  private static final Pattern FIELD =
+      Pattern.compile("^The (field \".*?\"|expression \".*\" \\w+)");
 
   private record Refused(Reject reject, EventSample.Item example, int count) {}
 
-  private record Valued(String key, BigDecimal value, long events) {}
+  private record Valued(String key, Figure figure, long events) {
+    BigDecimal value() {
+      return requireNonNull(figure.value());
+    }
+  }
 
   private final Counter draft;
   private final long now;
@@ -54,6 +68,8 @@ final class DraftPreview {
   private final Map<String, Refused> causes = new LinkedHashMap<>();
   private final Set<String> identities = new HashSet<>();
   private final LongSummaryStatistics times = new LongSummaryStatistics();
+  private long heldBytes;
+  private boolean hasMoreKeys;
   private int filtered;
   private int repeated;
   private int rejected;
@@ -106,12 +122,25 @@ final class DraftPreview {
     } else if (decoded.identity() != null && !identities.add(decoded.identity())) {
       repeated++;
     } else {
-      Increment increment = decoded.increments().get(0);
-      totals
-          .computeIfAbsent(increment.key(), key -> new Aggregate(draft.shape().aggregation()))
-          .add(increment);
-      times.accept(increment.time().getEpochSecond());
+      decoded.increments().forEach(this::add);
+      times.accept(decoded.increments().get(0).time().getEpochSecond());
     }
+  }
+
+  private void add(Increment increment) {
+    Aggregate total = totals.get(increment.key());
+    if (total == null && heldBytes > MAX_HELD_BYTES) {
+      hasMoreKeys = true;
+      return;
+    }
+    if (total == null) {
+      total = new Aggregate(draft.shape().aggregation());
+      totals.put(increment.key(), total);
+      heldBytes += KEY_BYTES + 2L * increment.key().length();
+    }
+    heldBytes -= total.weight();
+    total.add(increment);
+    heldBytes += total.weight();
   }
 
   private void refuse(EventSample.Item item, Reject reject) {
@@ -143,14 +172,18 @@ final class DraftPreview {
           .put("toTime", Grain.QUARTER.ceil(times.getMax() + 1));
     }
     addKeys(json.put("keyCount", totals.size()).putArray("keys"));
+    if (hasMoreKeys) {
+      json.put("more", true);
+    }
     addRejects(json.putArray("rejects"));
+    CounterWarnings.addTo(json, draft.definition());
     return json;
   }
 
   private void addKeys(ArrayNode keys) {
     List<Valued> all = new ArrayList<>();
     totals.forEach(
-        (key, total) -> all.add(new Valued(key, requireNonNull(total.result()), total.events())));
+        (key, total) -> all.add(new Valued(key, total.figure(Percentile.MEDIAN), total.events())));
     all.sort(
         Comparator.comparing(Valued::value).reversed().thenComparing(Valued::key, KeyRead.ORDER));
     for (Valued valued : all.subList(0, Math.min(SHOWN, all.size()))) {
@@ -160,7 +193,7 @@ final class DraftPreview {
           .template()
           .dimensions(valued.key)
           .forEach(json.putObject("dimensions")::put);
-      json.put("value", valued.value).put("events", valued.events);
+      valued.figure.addTo(json).put("events", valued.events);
     }
   }
 

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Single quotes stand for double ones. */
@@ -57,6 +58,43 @@ class DraftPreviewTest {
     assertThat(Instant.ofEpochSecond(preview.get("fromTime").asLong()))
         .hasToString("2025-06-01T10:15:00Z");
     assertThat(preview.get("conflict").isNull()).isTrue();
+  }
+
+  @Test
+  void everyElementShowsAndAnEventCountsOnce() throws IOException {
+    add("own", "{'type': 'order', 'items': [{'sku': 'a', 'q': 2, 'p': 3}, {'q': 1, 'p': 0.5}]}");
+    add("own", "{'type': 'order', 'items': [{'sku': 'a', 'q': 1, 'p': 1}]}");
+    JsonNode preview =
+        preview(
+            """
+            {'template': 's:{sku}', 'eventType': 'order', 'aggregation': 'sum', 'each': 'items',
+             'valueExpression': 'q * p', 'defaults': {'sku': 'none'}}""",
+            Catalog.EMPTY);
+    assertThat(preview.get("counted").asInt()).isEqualTo(2);
+    assertThat(preview.get("keys"))
+        .extracting(key -> key.get("key").asText() + " " + key.get("value"))
+        .containsExactly("s:a 7", "s:none 0.5");
+    assertThat(preview.has("warnings") || preview.has("more")).isFalse();
+  }
+
+  @Test
+  void aSampleWithMoreKeysThanFitInMemorySaysSo() throws IOException {
+    String numbers = IntStream.range(0, 10_000).boxed().toList().toString();
+    for (int i = 0; i < 10; i++) {
+      add("own", "{'type': 't', 'k': " + i + ", 'n': " + numbers + "}");
+    }
+    JsonNode preview =
+        preview("{'template': 's:{k}:{n}', 'eventType': 't', 'each': 'n'}", Catalog.EMPTY);
+    assertThat(preview.get("more").asBoolean()).isTrue();
+    assertThat(preview.get("keyCount").asInt()).isBetween(10_000, 99_999);
+  }
+
+  @Test
+  void aValueFieldThatLooksLikeArithmeticIsPointedToValueExpression() throws IOException {
+    add("own", "{'type': 'ride', 'city': 'oslo', 'km': 2, 'rate': 3}");
+    JsonNode preview = preview(FARES.replace("'fare'", "'km*rate'"), Catalog.EMPTY);
+    assertThat(preview.at("/warnings/0/message").asText()).contains("valueExpression");
+    assertThat(preview.at("/rejects/0/message").asText()).contains("valueExpression");
   }
 
   @Test

@@ -43,7 +43,7 @@ final class CacheLine {
     totals =
         switch (aggregation) {
           case COUNT, SUM, AVG -> runningSums(aggregation, each);
-          case MIN, MAX, LATEST, DISTINCT -> oneByOne(each);
+          case MIN, MAX, LATEST, DISTINCT, PERCENTILE -> oneByOne(each);
         };
   }
 
