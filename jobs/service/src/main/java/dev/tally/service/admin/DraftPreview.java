@@ -1,6 +1,5 @@
 package dev.tally.service.admin;
 
-import org.apache.flink.api.connector.source.Source;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
