@@ -28,7 +28,7 @@ class LayoutTest {
   private static final String STAGE =
       SETTINGS + " kafka scylla commit commit.state rollup rollup.serde";
   private static final String API = SETTINGS + " service.http";
-  private static final String QUERY = API + " kafka scylla service.query.read";
+  private static final String QUERY = API + " kafka scylla service.query.read service.query.scan";
   private static final String CLIENT = SETTINGS + " cli";
   private static final String SERVERS = SETTINGS + " kafka scylla mysql stack";
 
@@ -68,6 +68,7 @@ class LayoutTest {
           new Room("cdc", "jobs/config-cdc", SETTINGS + " kafka mysql binlog"),
           new Room("service.http", "jobs/service", SETTINGS),
           new Room("service.query.read", "jobs/service", API),
+          new Room("service.query.scan", "jobs/service", API + " service.query.read"),
           new Room("service.query", "jobs/service", QUERY),
           new Room("service.ingest", "jobs/service", API + " kafka"),
           new Room("service.admin", "jobs/service", API + " kafka scylla mysql"),
@@ -129,7 +130,7 @@ class LayoutTest {
     "io.debezium..,              binlog",
     "org.apache.flink..,         rollup.. cdc",
     "io.vertx..,                 service..",
-    "org.apache.commons.csv..,   files",
+    "org.apache.commons.csv..,   files service.query",
     "picocli..,                  cli..",
   })
   void anEngineIsKnownOnlyToItsOwnPackages(String engine, String packages) {

@@ -1,6 +1,8 @@
 package dev.tally.bucket;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param estimated whether it may differ from the exact value
  */
 public record Figure(@Nullable BigDecimal value, boolean estimated) {
+  private static final SerializableString VALUE = new SerializedString("value");
+
   /** Adds {@code value}, and {@code estimated} if it is. */
   public ObjectNode addTo(ObjectNode json) {
     json.put("value", value);
@@ -21,7 +25,8 @@ public record Figure(@Nullable BigDecimal value, boolean estimated) {
 
   /** The same, as the next members of an object that is being written. */
   public void writeTo(JsonGenerator out) throws IOException {
-    out.writeNumberField("value", value);
+    out.writeFieldName(VALUE);
+    out.writeNumber(value);
     if (estimated) {
       out.writeBooleanField("estimated", true);
     }

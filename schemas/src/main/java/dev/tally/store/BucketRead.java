@@ -28,19 +28,19 @@ public record BucketRead(CounterShape counter, String key, List<Span> spans, int
     this(counter, key, spans, Math.toIntExact(size(spans)));
   }
 
-  /** At most two reads that cover a range within one period exactly once. */
-  public static List<BucketRead> covering(CounterShape counter, String key, long from, long to) {
+  /** The spans of at most two reads that cover a range within one period exactly once. */
+  public static List<List<Span>> covering(long from, long to) {
     List<Span> spans = RangePlan.cover(from, to).spans();
     if (spans.isEmpty()) {
       return List.of();
     }
     if (spans.size() == 1 || size(spans) <= MAX_LISTED) {
-      return List.of(new BucketRead(counter, key, spans));
+      return List.of(spans);
     }
     // The edges come to 52 buckets at most: 3 quarters and 23 hours on each side.
     return List.of(
-        new BucketRead(counter, key, spans.stream().filter(s -> s.grain() == Grain.DAY).toList()),
-        new BucketRead(counter, key, spans.stream().filter(s -> s.grain() != Grain.DAY).toList()));
+        spans.stream().filter(s -> s.grain() == Grain.DAY).toList(),
+        spans.stream().filter(s -> s.grain() != Grain.DAY).toList());
   }
 
   /** The most that the store can send for it. */
@@ -66,7 +66,8 @@ public record BucketRead(CounterShape counter, String key, List<Span> spans, int
     return true;
   }
 
-  private static long size(List<Span> spans) {
+  /** How many buckets the spans name. */
+  public static long size(List<Span> spans) {
     long size = 0;
     for (Span span : spans) {
       size += span.size();

@@ -1,5 +1,6 @@
 package dev.tally.store;
 
+import dev.tally.store.ManyKeysRead.KeyBucket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -13,6 +14,9 @@ public interface BucketSource {
 
   /** The same buckets as one total, which costs the store less. The read has one span. */
   CompletableFuture<FoldedBuckets> folded(BucketRead slice);
+
+  /** The buckets that exist among those asked for, in any order. */
+  CompletableFuture<List<KeyBucket>> bucketsOfKeys(ManyKeysRead read);
 
   /** The periods in which a counter may have buckets, in order. It is written before they are. */
   CompletableFuture<List<Integer>> periods(int counterId);

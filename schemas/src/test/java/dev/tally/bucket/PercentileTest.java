@@ -39,7 +39,8 @@ class PercentileTest {
       Aggregate[] buckets = Stream.generate(() -> of()).limit(5).toArray(Aggregate[]::new);
       for (int i = 0; i < size; i++) {
         int scale = 6 + random.nextInt(-powersOfTen, powersOfTen + 1);
-        values.add(BigDecimal.valueOf(random.nextInt(-99_999, 999_999) * random.nextInt(4), scale));
+        values.add(
+            BigDecimal.valueOf(random.nextInt(-99_999, 999_999) * random.nextLong(4), scale));
         buckets[random.nextInt(buckets.length)].merge(of(values.get(i)));
       }
       Aggregate total = of();

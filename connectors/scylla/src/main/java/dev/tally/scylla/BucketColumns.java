@@ -18,6 +18,7 @@ import java.nio.ByteBuffer;
 final class BucketColumns {
   static final String TOTAL = "value, events, state";
   static final String COLUMNS = "grain, start, " + TOTAL;
+  static final int COUNT = 5;
 
   private BucketColumns() {}
 

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Aggregation;
 import dev.tally.store.BucketRead;
 import dev.tally.store.FoldedBuckets;
 import dev.tally.store.KeyRead;
+import dev.tally.store.ManyKeysRead;
+import dev.tally.store.ManyKeysRead.KeyBucket;
 import dev.tally.store.StoredBucket;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -24,6 +27,11 @@ final class BucketQueries {
   private static final String PARTITION =
       " FROM $ks.buckets WHERE counter_id = ? AND key = ? AND period = ?";
   private static final String SELECT = "SELECT " + BucketColumns.COLUMNS + PARTITION;
+  private static final String SELECT_OF_KEYS =
+      "SELECT "
+          + BucketColumns.COLUMNS
+          + ", key FROM $ks.buckets WHERE counter_id = ? AND key IN ? AND period = ?";
+  private static final String LISTED = " AND (grain, start) IN ?";
   private static final String SLICE = " AND grain = ? AND start >= ? AND start < ?";
 
   /** Three lengths, the longest grain and a time. */
@@ -34,6 +42,8 @@ final class BucketQueries {
   private final PreparedStatement selectTotals;
   private final PreparedStatement selectStretch;
   private final PreparedStatement selectListed;
+  private final PreparedStatement selectSliceOfKeys;
+  private final PreparedStatement selectListedOfKeys;
   private final PreparedStatement selectPeriods;
   private final PreparedStatement selectKeys;
 
@@ -45,7 +55,9 @@ final class BucketQueries {
     selectTotals = session.prepare("SELECT " + BucketColumns.TOTAL + PARTITION + SLICE + options);
     selectStretch =
         session.prepare(SELECT + " AND grain IN ? AND start >= ? AND start < ?" + options);
-    selectListed = session.prepare(SELECT + " AND (grain, start) IN ?" + options);
+    selectListed = session.prepare(SELECT + LISTED + options);
+    selectSliceOfKeys = session.prepare(SELECT_OF_KEYS + SLICE + options);
+    selectListedOfKeys = session.prepare(SELECT_OF_KEYS + LISTED + options);
     selectPeriods = session.prepare("SELECT period FROM $ks.counter_periods WHERE counter_id = ?");
     selectKeys =
         session.prepare(
@@ -82,6 +94,36 @@ final class BucketQueries {
           new StoredBucket(BucketColumns.bucket(row), BucketColumns.total(row, aggregation)));
     }
     return buckets;
+  }
+
+  CompletableFuture<List<KeyBucket>> bucketsOfKeys(ManyKeysRead read) {
+    Aggregation aggregation = read.counter().aggregation();
+    Span span = read.spans().get(0);
+    BoundStatement query =
+        read.spans().size() == 1
+            ? selectSliceOfKeys.bind(
+                read.counter().id(),
+                read.keys(),
+                read.period(),
+                span.grain().label(),
+                Instant.ofEpochSecond(span.from()),
+                Instant.ofEpochSecond(span.to()),
+                read.limit())
+            : selectListedOfKeys
+                .bind(read.counter().id(), read.keys(), read.period())
+                .setBytesUnsafe(3, bucketNames(read.spans()))
+                .setInt(4, read.limit());
+    return once(query)
+        .thenApply(
+            rows ->
+                rows.stream()
+                    .map(
+                        row ->
+                            new KeyBucket(
+                                requireNonNull(row.get(BucketColumns.COUNT, TypeCodecs.TEXT)),
+                                BucketColumns.bucket(row),
+                                BucketColumns.total(row, aggregation)))
+                    .toList());
   }
 
   CompletableFuture<List<Integer>> periods(int counterId) {

@@ -12,6 +12,8 @@ import dev.tally.store.BucketSource;
 import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
+import dev.tally.store.ManyKeysRead;
+import dev.tally.store.ManyKeysRead.KeyBucket;
 import dev.tally.store.Obstacle;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoredBucket;
@@ -70,6 +72,11 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   @Override
   public CompletableFuture<FoldedBuckets> folded(BucketRead slice) {
     return ask(store -> store.queries.folded(slice));
+  }
+
+  @Override
+  public CompletableFuture<List<KeyBucket>> bucketsOfKeys(ManyKeysRead read) {
+    return ask(store -> store.queries.bucketsOfKeys(read));
   }
 
   @Override

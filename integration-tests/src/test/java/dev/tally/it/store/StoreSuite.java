@@ -316,7 +316,8 @@ abstract class StoreSuite {
       }
       for (int i = 0; i < keys.size(); i++) {
         BucketRead read =
-            BucketRead.covering(counter, keys.get(i), NEW_YEAR, NEW_YEAR + 900).get(0);
+            new BucketRead(
+                counter, keys.get(i), BucketRead.covering(NEW_YEAR, NEW_YEAR + 900).get(0));
         assertThat(reader.buckets(read).join())
             .extracting(stored -> stored.total().result().toPlainString())
             .containsExactly("-" + digits + (i % 9 + 1));

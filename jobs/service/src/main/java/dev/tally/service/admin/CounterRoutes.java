@@ -113,7 +113,7 @@ record CounterRoutes(
 
   /** An empty value is refused too: whoever writes {@code ?keep} does not want a purge. */
   private static boolean keeps(Request request) {
-    return switch (request.parameters().getOrDefault("keep", "false")) {
+    return switch (request.parameters().getOrDefault("keep", List.of("false")).get(0)) {
       case "true" -> true;
       case "false" -> false;
       default -> throw new InvalidInput("keep", "must be true or false");

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a request through its route's checks to the endpoint, and sends what comes back. */
 final class Dispatcher {
   /** In the metrics, for a request whose client went first. It is nginx's number for that. */
-  private static final int CLIENT_GONE = 499;
+  static final int CLIENT_GONE = 499;
 
   private static final long LINGER_MILLIS = 5_000;
   private static final Duration[] LATENCY_BUCKETS =
@@ -162,7 +162,7 @@ final class Dispatcher {
       HttpServerRequest http, Map<String, String> path, Route route, BodyReceiver upload) {
     try {
       String tokenName = access.check(route, http.headers());
-      Map<String, String> parameters = QueryString.parse(http.query(), route);
+      Map<String, List<String>> parameters = QueryString.parse(http.query(), route);
       ClientPresence client = new ClientPresence();
       http.response().closeHandler(closed -> client.leave());
       return upload
@@ -194,15 +194,17 @@ final class Dispatcher {
       count(route, CLIENT_GONE, began);
       return;
     }
-    // What the endpoint hung on the client's presence must not last as long as a slow read.
-    request.response().closeHandler(null);
+    if (reply.rest() == null) {
+      // What the endpoint hung on the client's presence must not last as long as a slow read.
+      request.response().closeHandler(null);
+    }
     if (!request.isEnded() && BodyReceiver.isAnnounced(request)) {
       // Closing on a client that is still sending would reset the connection and lose the reply.
       long linger = vertx.setTimer(LINGER_MILLIS, id -> request.connection().close());
       request.handler(unwanted -> {}).endHandler(end -> vertx.cancelTimer(linger));
       request.response().putHeader("Connection", "close");
     }
-    if (ReplySender.isNeeded(request, reply)) {
+    if (reply.rest() != null || ReplySender.isNeeded(request, reply)) {
       sendLarge(request, route, reply, began);
     } else {
       count(route, reply.status(), began);
@@ -213,16 +215,21 @@ final class Dispatcher {
   private void sendLarge(
       HttpServerRequest request, @Nullable Route route, Reply reply, long began) {
     MemoryBudget.Lease lease = replies.lease();
+    Reply.Rest rest = reply.rest();
+    long bytes = reply.body().length + (rest == null ? 0 : rest.heldBytes());
     // A write has happened by now, and "overloaded" would tell its client to repeat it.
-    if (lease.tryAdd(reply.body().length) || (route != null && route.isWrite())) {
-      count(route, reply.status(), began);
-      new ReplySender(request, vertx.getOrCreateContext(), lease).send(reply);
-    } else {
+    if (!lease.tryAdd(bytes) && (route == null || !route.isWrite())) {
       Reply refusal =
           new Problem(Problem.Code.OVERLOADED, "Too many answers are waiting to be read.")
               .toReply();
       count(route, refusal.status(), began);
       ReplySender.sendWhole(request, refusal);
+    } else if (rest == null) {
+      count(route, reply.status(), began);
+      new ReplySender(request, vertx.getOrCreateContext(), lease).send(reply);
+    } else {
+      new StreamSender(request, vertx.getOrCreateContext(), lease, end -> count(route, end, began))
+          .send(reply);
     }
   }
 

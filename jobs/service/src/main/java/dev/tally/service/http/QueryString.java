@@ -6,29 +6,33 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Utf8;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a URL's parameters strictly: known names, each once, in UTF-8. */
+/** Reads a URL's parameters strictly: known names in UTF-8, and none repeated by mistake. */
 final class QueryString {
   private QueryString() {}
 
-  static Map<String, String> parse(@Nullable String query, Route route) {
+  static Map<String, List<String>> parse(@Nullable String query, Route route) {
     if (query == null) {
       return Map.of();
     }
-    Map<String, String> parameters = new LinkedHashMap<>();
+    Map<String, List<String>> parameters = new LinkedHashMap<>();
     for (Map.Entry<String, List<String>> given : split(query).entrySet()) {
       String name = utf8("URL", given.getKey());
       if (!route.takes(name)) {
         throw unknown(name, route);
       }
-      if (given.getValue().size() > 1) {
+      if (given.getValue().size() > 1
+          && (!route.takesRepeats() || route.parameters().contains(name))) {
         throw new InvalidInput("URL", "has the parameter " + quote(name) + " twice");
       }
-      parameters.put(name, utf8(quote(name), given.getValue().get(0)));
+      List<String> values = new ArrayList<>(given.getValue());
+      values.replaceAll(value -> utf8(quote(name), value));
+      parameters.put(name, values);
     }
     return parameters;
   }

@@ -45,7 +45,7 @@ final class ReplySender {
     sendFrom(0);
   }
 
-  private static HttpServerResponse head(HttpServerRequest request, Reply reply) {
+  static HttpServerResponse head(HttpServerRequest request, Reply reply) {
     HttpServerResponse response =
         request
             .response()

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.InvalidInput;
 import io.vertx.core.MultiMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
 public record Request(
     Map<String, String> path,
-    Map<String, String> parameters,
+    Map<String, List<String>> parameters,
     MultiMap headers,
     @Nullable String tokenName,
     byte[] body,
@@ -32,8 +34,20 @@ public record Request(
 
   /** A query parameter. An empty one counts as absent, as forms send it for "none". */
   public @Nullable String parameter(String name) {
-    String value = parameters.get(name);
-    return value == null || value.isEmpty() ? null : value;
+    List<String> values = parameters.get(name);
+    return values == null || values.get(0).isEmpty() ? null : values.get(0);
+  }
+
+  /** The parameters whose names have a prefix, by the rest of their names. */
+  public Map<String, List<String>> parametersAfter(String prefix) {
+    Map<String, List<String>> found = new LinkedHashMap<>();
+    parameters.forEach(
+        (name, values) -> {
+          if (name.startsWith(prefix)) {
+            found.put(name.substring(prefix.length()), values);
+          }
+        });
+    return found;
   }
 
   public int integer(String name, int min, int max, int absent) {

@@ -1,5 +1,6 @@
 package dev.tally.service.http;
 
+import dev.tally.json.InvalidInput;
 import dev.tally.settings.Settings.Role;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param role what a token needs, or null for a route open to all. Any role but {@code READ} on a
  *     method other than GET makes the route a write
  * @param parameters the query parameters it takes. {@code dim.*} stands for all with that prefix
+ * @param takesRepeats whether a parameter that is known by its prefix may be given several times
  * @param takesGzip whether the endpoint unpacks a body itself, within its own limit
  */
 public record Route(
@@ -19,6 +21,7 @@ public record Route(
     String path,
     @Nullable Role role,
     List<String> parameters,
+    boolean takesRepeats,
     int maxBodyBytes,
     boolean takesGzip,
     Endpoint endpoint) {
@@ -49,19 +52,24 @@ public record Route(
   }
 
   private static Route of(String method, String path, @Nullable Role role, Endpoint endpoint) {
-    return new Route(method, path, role, List.of(), DEFAULT_BODY_BYTES, false, endpoint);
+    return new Route(method, path, role, List.of(), false, DEFAULT_BODY_BYTES, false, endpoint);
   }
 
   public Route withParameters(String... names) {
-    return new Route(method, path, role, List.of(names), maxBodyBytes, takesGzip, endpoint);
+    return new Route(
+        method, path, role, List.of(names), takesRepeats, maxBodyBytes, takesGzip, endpoint);
+  }
+
+  public Route withRepeats() {
+    return new Route(method, path, role, parameters, true, maxBodyBytes, takesGzip, endpoint);
   }
 
   public Route withMaxBodyBytes(int bytes) {
-    return new Route(method, path, role, parameters, bytes, takesGzip, endpoint);
+    return new Route(method, path, role, parameters, takesRepeats, bytes, takesGzip, endpoint);
   }
 
   public Route withGzip() {
-    return new Route(method, path, role, parameters, maxBodyBytes, true, endpoint);
+    return new Route(method, path, role, parameters, takesRepeats, maxBodyBytes, true, endpoint);
   }
 
   boolean isWrite() {

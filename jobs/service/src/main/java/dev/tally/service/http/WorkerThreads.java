@@ -2,8 +2,10 @@ package dev.tally.service.http;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +26,21 @@ public final class WorkerThreads {
         (task, pool) -> {
           throw new Problem(Problem.Code.OVERLOADED, whenFull);
         });
+  }
+
+  /** Up to one thread for every two cores. They end when idle, so there is nothing to close. */
+  public static Executor onDemand(String name) {
+    int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            new DefaultThreadFactory(name, /* daemon= */ true));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   public static ScheduledExecutorService timer(String name) {

@@ -3,15 +3,13 @@ package dev.tally.service.query;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Figure;
 import dev.tally.json.Json;
 import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What became of one lookup. It writes its own JSON, since a tree costs more than a cached total.
@@ -22,12 +20,15 @@ sealed interface CountOutcome {
 
   void writeTo(JsonGenerator out) throws IOException;
 
-  record Counted(Lookup lookup, @Nullable BigDecimal value) implements CountOutcome {
+  record Counted(Lookup lookup, Figure figure, List<String> notes) implements CountOutcome {
     private static final SerializableString KEY = new SerializedString("key");
     private static final SerializableString COUNTER = new SerializedString("counter");
     private static final SerializableString FROM_TIME = new SerializedString("fromTime");
     private static final SerializableString TO_TIME = new SerializedString("toTime");
-    private static final SerializableString VALUE = new SerializedString("value");
+
+    Counted(Lookup lookup, Aggregate total) {
+      this(lookup, total.figure(lookup.percentile()), lookup.notes(total.events() > 0));
+    }
 
     @Override
     public void writeTo(JsonGenerator out) throws IOException {
@@ -40,8 +41,8 @@ sealed interface CountOutcome {
       out.writeNumber(lookup.bounds().from());
       out.writeFieldName(TO_TIME);
       out.writeNumber(lookup.bounds().to());
-      out.writeFieldName(VALUE);
-      out.writeNumber(value);
+      figure.writeTo(out);
+      Notes.writeTo(out, notes);
       out.writeEndObject();
     }
   }
@@ -54,29 +55,21 @@ sealed interface CountOutcome {
   }
 
   default Reply toReply() {
-    ByteArrayOutputStream body = new ByteArrayOutputStream(USUAL_BYTES);
-    try (JsonGenerator out = Json.MAPPER.createGenerator(body)) {
-      writeTo(out);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return Reply.json(body.toByteArray());
+    return Reply.json(USUAL_BYTES, this::writeTo);
   }
 
   /** The answer to a batch. */
   static Reply toReply(List<CountOutcome> outcomes) {
-    ByteArrayOutputStream body = new ByteArrayOutputStream(USUAL_BYTES * outcomes.size());
-    try (JsonGenerator out = Json.MAPPER.createGenerator(body)) {
-      out.writeStartObject();
-      out.writeArrayFieldStart("results");
-      for (CountOutcome outcome : outcomes) {
-        outcome.writeTo(out);
-      }
-      out.writeEndArray();
-      out.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return Reply.json(body.toByteArray());
+    return Reply.json(
+        USUAL_BYTES * outcomes.size(),
+        out -> {
+          out.writeStartObject();
+          out.writeArrayFieldStart("results");
+          for (CountOutcome outcome : outcomes) {
+            outcome.writeTo(out);
+          }
+          out.writeEndArray();
+          out.writeEndObject();
+        });
   }
 }

@@ -62,7 +62,7 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
     ReadTerms terms = new ReadTerms(now, wantsFresh(request), 0, request.client());
     return reads
         .each(List.of(lookup), terms, CountRoutes::total)
-        .thenApply(totals -> new Counted(lookup, totals.get(0).result()).toReply());
+        .thenApply(totals -> new Counted(lookup, totals.get(0)).toReply());
   }
 
   private CompletableFuture<Reply> batch(Request request) {
@@ -148,9 +148,7 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
       return total(reading, lookup)
           .handle(
               (total, failure) ->
-                  failure == null
-                      ? new Counted(lookup, total.result())
-                      : new Failed(Problem.of(failure)));
+                  failure == null ? new Counted(lookup, total) : new Failed(Problem.of(failure)));
     } catch (RuntimeException failure) {
       return completedFuture(new Failed(Problem.of(failure)));
     }

@@ -2,9 +2,11 @@ package dev.tally.service.query;
 
 import static dev.tally.json.InvalidInput.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.Keys;
@@ -14,10 +16,12 @@ import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
 import dev.tally.service.query.read.ReadPath;
+import dev.tally.service.query.scan.GroupRow;
+import dev.tally.service.query.scan.KeyPage;
+import dev.tally.service.query.scan.KeyRanking;
 import dev.tally.settings.Settings.Role;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +42,7 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
         Route.get("/v1/keys", Role.READ, this::keys)
             .withParameters("counter", "prefix", "limit", "after", "zone"),
         Route.get("/v1/top", Role.READ, this::top)
-            .withParameters("counter", "prefix", "limit", "fromTime", "toTime", "zone"));
+            .withParameters("counter", "prefix", "limit", "fromTime", "toTime", "zone", "p"));
   }
 
   private CompletableFuture<Reply> keys(Request request) {
@@ -46,14 +50,14 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
     var unused = QueryBounds.zone(request.parameter("zone"));
     int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_KEYS);
     String after = keyIn(request.parameter("after"));
-    Counter counter = counter(request);
+    Counter counter = QueryTarget.counterOf(request, catalog.get());
+    String prefix = prefix(request);
     return reads
         .scan(
             counter,
-            prefix(request),
             clock.instant(),
             request.client(),
-            scan -> scan.page(after, limit))
+            reader -> KeyPage.read(reader, prefix, after, limit))
         .thenApply(
             page -> {
               ObjectNode body = Json.object();
@@ -65,18 +69,18 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
 
   private CompletableFuture<Reply> top(Request request) {
     Instant now = clock.instant();
-    ZoneId zone = QueryBounds.zone(request.parameter("zone"));
-    QueryBounds bounds =
-        QueryBounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);
+    QueryBounds bounds = QueryBounds.ofUrl(request, now);
     int limit = request.integer("limit", 1, MAX_LIMIT, DEFAULT_TOP);
-    Counter counter = counter(request);
+    Counter counter = QueryTarget.counterOf(request, catalog.get());
+    Percentile percentile = Percentile.of(request.parameter("p"), counter);
+    String prefix = prefix(request);
     return reads
         .scan(
             counter,
-            prefix(request),
             now,
             request.client(),
-            scan -> scan.top(bounds.from(), bounds.to(), limit))
+            reader ->
+                KeyRanking.read(reader, prefix, bounds.from(), bounds.to(), limit, percentile))
         .thenApply(
             ranking -> {
               ObjectNode body =
@@ -84,25 +88,19 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
                       .put("counter", counter.name())
                       .put("fromTime", bounds.from())
                       .put("toTime", bounds.to())
-                      .put("candidates", ranking.candidates());
+                      .put("candidates", ranking.candidates())
+                      .put("more", ranking.hasMore());
               ArrayNode keys = body.putArray("keys");
-              ranking
-                  .best()
-                  .forEach(one -> add(keys, counter, one.key()).put("value", one.value()));
+              for (GroupRow row : ranking.best()) {
+                row.figure().addTo(add(keys, counter, row.values().get(0)));
+              }
+              Notes.addTo(body, Notes.of(bounds, keys.isEmpty() && prefix.contains("*")));
               return Reply.json(body);
             });
   }
 
-  private Counter counter(Request request) {
-    String name = request.parameter("counter");
-    if (name == null) {
-      throw new InvalidInput("counter", "is required");
-    }
-    return QueryTarget.named(catalog.get(), name);
-  }
-
   private static String prefix(Request request) {
-    String prefix = Keys.normalize(request.parameters().getOrDefault("prefix", ""));
+    String prefix = Keys.normalize(requireNonNullElse(request.parameter("prefix"), ""));
     if (Keys.isTooLong(prefix)) {
       throw new InvalidInput("prefix", "a key has at most " + Keys.MAX_BYTES + " bytes");
     }

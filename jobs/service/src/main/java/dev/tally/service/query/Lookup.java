@@ -1,6 +1,7 @@
 package dev.tally.service.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.FieldValue;
 import dev.tally.counter.JsonMembers;
@@ -15,33 +16,30 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One key over one range, as a user asked for it in a URL or in JSON. */
-record Lookup(QueryTarget target, QueryBounds bounds) {
-  private static final String DIMENSION = "dim.";
+record Lookup(QueryTarget target, QueryBounds bounds, Percentile percentile) {
+  static final String DIMENSION = "dim.";
 
   static final List<String> PARAMETERS =
-      List.of("key", "counter", DIMENSION + "*", "fromTime", "toTime", "zone");
+      List.of("key", "counter", DIMENSION + "*", "fromTime", "toTime", "zone", "p");
 
   private static final List<String> FIELDS =
-      List.of("key", "counter", "dimensions", "fromTime", "toTime", "zone");
+      List.of("key", "counter", "dimensions", "fromTime", "toTime", "zone", "p");
 
   /** Room for the longest key before it is normalised. */
   private static final int MAX_CHARS = 4 * Keys.MAX_BYTES;
 
   static Lookup ofUrl(Request request, Catalog catalog, Instant now) {
     Map<String, FieldValue> dimensions = new LinkedHashMap<>();
-    for (Map.Entry<String, String> given : request.parameters().entrySet()) {
-      if (given.getKey().startsWith(DIMENSION)) {
-        FieldValue value = new FieldValue(FieldValue.Kind.STRING, given.getValue());
-        dimensions.put(given.getKey().substring(DIMENSION.length()), value);
-      }
-    }
-    ZoneId zone = QueryBounds.zone(request.parameter("zone"));
-    QueryBounds bounds =
-        QueryBounds.read(request.parameter("fromTime"), request.parameter("toTime"), zone, now);
-    return new Lookup(
+    request
+        .parametersAfter(DIMENSION)
+        .forEach(
+            (field, given) ->
+                dimensions.put(field, new FieldValue(FieldValue.Kind.STRING, given.get(0))));
+    QueryBounds bounds = QueryBounds.ofUrl(request, now);
+    QueryTarget target =
         QueryTarget.find(
-            catalog, request.parameter("key"), request.parameter("counter"), dimensions),
-        bounds);
+            catalog, request.parameter("key"), request.parameter("counter"), dimensions);
+    return new Lookup(target, bounds, Percentile.of(request.parameter("p"), target.counter()));
   }
 
   static Lookup ofJson(JsonNode json, Catalog catalog, Instant now) {
@@ -49,19 +47,28 @@ record Lookup(QueryTarget target, QueryBounds bounds) {
     ZoneId zone = QueryBounds.zone(members.text("zone", MAX_CHARS));
     QueryBounds bounds =
         QueryBounds.read(
-            bound(json, members, "fromTime"), bound(json, members, "toTime"), zone, now);
+            textOrNumber(json, members, "fromTime"),
+            textOrNumber(json, members, "toTime"),
+            zone,
+            now);
     String key = members.text("key", MAX_CHARS);
     String counter = members.text("counter", MAX_CHARS);
+    QueryTarget target =
+        QueryTarget.find(catalog, key, counter, dimensions(json.path("dimensions")));
     return new Lookup(
-        QueryTarget.find(catalog, key, counter, dimensions(json.path("dimensions"))), bounds);
+        target, bounds, Percentile.of(textOrNumber(json, members, "p"), target.counter()));
   }
 
-  private static @Nullable String bound(JsonNode json, JsonMembers members, String name) {
-    JsonNode bound = json.path(name);
-    if (bound.isContainerNode() || bound.isBoolean()) {
+  List<String> notes(boolean hasData) {
+    return Notes.of(bounds, !hasData && target.key().contains("*"));
+  }
+
+  private static @Nullable String textOrNumber(JsonNode json, JsonMembers members, String name) {
+    JsonNode value = json.path(name);
+    if (value.isContainerNode() || value.isBoolean()) {
       throw new InvalidInput(name, "must be a string or a number");
     }
-    return bound.isNumber() ? bound.asText() : members.text(name, MAX_CHARS);
+    return value.isNumber() ? value.asText() : members.text(name, MAX_CHARS);
   }
 
   private static Map<String, FieldValue> dimensions(JsonNode json) {

@@ -5,6 +5,7 @@ import dev.tally.kafka.OffsetLookup;
 import dev.tally.scylla.StoreReader;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.CatalogGate;
+import dev.tally.service.http.HttpService;
 import dev.tally.service.http.Route;
 import dev.tally.service.http.WorkerThreads;
 import dev.tally.service.query.read.ReadPath;
@@ -61,6 +62,7 @@ public final class QueryApi implements Api, AutoCloseable {
     List<Route> routes = new ArrayList<>(new CountRoutes(catalog, reads, clock).routes());
     routes.add(new SeriesRoute(catalog, reads, clock).route());
     routes.addAll(new KeyRoutes(catalog, reads, clock).routes());
+    routes.add(new TotalsRoute(catalog, reads, clock).route());
     routes.add(status.route());
     routes.add(rejected.route());
     return routes;

@@ -9,6 +9,7 @@ import dev.tally.counter.KeyTemplate;
 import dev.tally.counter.Keys;
 import dev.tally.json.InvalidInput;
 import dev.tally.service.http.Problem;
+import dev.tally.service.http.Request;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ record QueryTarget(Counter counter, String key) {
     return new QueryTarget(counter, key);
   }
 
-  static Counter named(Catalog catalog, String name) {
+  private static Counter named(Catalog catalog, String name) {
     Counter counter = catalog.byName(name);
     if (counter == null) {
       throw Problem.noCounter(catalog, name);
@@ -51,14 +52,34 @@ record QueryTarget(Counter counter, String key) {
     return counter;
   }
 
+  /** The counter of a request that must name one. */
+  static Counter counterOf(Request request, Catalog catalog) {
+    String name = request.parameter("counter");
+    if (name == null) {
+      throw new InvalidInput("counter", "is required");
+    }
+    return named(catalog, name);
+  }
+
+  static void requireField(String parameter, String field, KeyTemplate template) {
+    List<String> fields = template.fields();
+    if (!fields.contains(field)) {
+      throw new InvalidInput(
+          parameter,
+          "%s is not in the template %s, %s"
+              .formatted(
+                  quote(field),
+                  template,
+                  fields.isEmpty()
+                      ? "which has no fields"
+                      : "whose fields are " + String.join(", ", fields)));
+    }
+  }
+
   private static QueryTarget ofDimensions(Counter counter, Map<String, FieldValue> given) {
     KeyTemplate template = counter.definition().template();
     List<String> fields = template.fields();
-    for (String field : given.keySet()) {
-      if (!fields.contains(field)) {
-        throw new InvalidInput("dimensions", quote(field) + " is not in the template " + template);
-      }
-    }
+    given.keySet().forEach(field -> requireField("dimensions", field, template));
     String[] values = new String[fields.size()];
     for (int i = 0; i < values.length; i++) {
       FieldValue value = given.get(fields.get(i));

@@ -43,18 +43,20 @@ enum SeriesStep {
 
   /** The start of each step that overlaps a range of quarter hours. Throws if they are too many. */
   long[] starts(long from, long to, ZoneId zone) {
-    LongStream.Builder starts = LongStream.builder();
-    int points = 0;
-    for (long start = floor(from, zone); from < to && start < to; start = next(start, zone)) {
-      if (++points > MAX_POINTS) {
-        throw new InvalidInput(
-            "step",
-            label
-                + " gives over 10,000 points in this range. Take a longer step or a later fromTime");
-      }
-      starts.add(start);
+    long[] starts = everyStart(from, to, zone).limit(MAX_POINTS + 1).toArray();
+    if (starts.length > MAX_POINTS) {
+      throw new InvalidInput(
+          "step",
+          label
+              + " gives over 10,000 points in this range. Take a longer step or a later fromTime");
     }
-    return starts.build().toArray();
+    return starts;
+  }
+
+  /** The same, however many they are. */
+  LongStream everyStart(long from, long to, ZoneId zone) {
+    return LongStream.iterate(
+        floor(from, zone), start -> from < to && start < to, start -> next(start, zone));
   }
 
   /** The start of the step that holds a quarter hour. */

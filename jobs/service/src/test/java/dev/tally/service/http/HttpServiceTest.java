@@ -40,7 +40,10 @@ class HttpServiceTest {
           public List<Route> routes() {
             return List.of(
                 Route.post("/echo", Role.READ, r -> completedFuture(Reply.json(r.json()))),
-                Route.get("/say", Role.READ, r -> text(r.parameters().toString()))
+                Route.get(
+                        "/say",
+                        Role.READ,
+                        r -> text(r.parameters().toString().replaceAll("[\\[\\]]", "")))
                     .withParameters("key", "dim.*"),
                 Route.post("/page", Role.READ, r -> page()),
                 Route.get("/wait", Role.READ, r -> untilGone(r.client())),

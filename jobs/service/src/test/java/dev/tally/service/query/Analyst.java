@@ -3,8 +3,10 @@ package dev.tally.service.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.HttpService;
@@ -19,7 +21,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 
-/** Calls the series and key routes over real HTTP, on a store in memory. */
+/** Calls the query routes over real HTTP, on a store in memory. */
 final class Analyst implements AutoCloseable {
   static final long NOW = Instant.parse("2026-06-15T12:00:00Z").getEpochSecond();
   static final long DAY = 86_400;
@@ -37,15 +39,31 @@ final class Analyst implements AutoCloseable {
     ReadPath reads = new ReadPath(store, settings.query(), System::nanoTime, probe -> {});
     Clock clock = Clock.fixed(Instant.ofEpochSecond(NOW), ZoneOffset.UTC);
     Api series = () -> List.of(new SeriesRoute(() -> catalog, reads, clock).route());
+    Api totals = () -> List.of(new TotalsRoute(() -> catalog, reads, clock).route());
+    Api counts = new CountRoutes(() -> catalog, reads, clock)::routes;
     Api keys = new KeyRoutes(() -> catalog, reads, clock)::routes;
     service =
         HttpService.start(
-            Settings.DEFAULTS.with("http.port", 0).http(), settings.auth(), List.of(series, keys));
+            Settings.DEFAULTS.with("http.port", 0).http(),
+            settings.auth(),
+            List.of(series, keys, totals, counts));
   }
 
   /** Makes {@code c}, with keys {@code c:<k>}, the only counter. */
   Counter define(String aggregation, String more) {
     Counter counter = MemoryStore.counter(1, "c", aggregation, more);
+    catalog = Catalog.of(List.of(counter));
+    return counter;
+  }
+
+  int port() {
+    return service.port();
+  }
+
+  /** The same with another template. */
+  Counter define(String aggregation, String template, String more) {
+    ObjectNode json = CounterJson.write(define(aggregation, more).definition());
+    Counter counter = Counter.of(1, CounterJson.read(json.put("template", template)));
     catalog = Catalog.of(List.of(counter));
     return counter;
   }

@@ -106,18 +106,19 @@ class KeyRoutesTest {
   }
 
   @Test
-  void topComparesAHundredThousandKeysAndRefusesMoreUnread() throws Exception {
+  void topComparesAnyNumberOfKeysAndSaysWhenItLeftSomeOut() throws Exception {
     Counter counter = analyst.define("sum", "");
     for (int i = 0; i < 100_000; i++) {
       analyst.store.list(counter, "c:a" + i, NOW);
     }
     analyst.store.add(counter, "c:a99999", NOW, "1");
     analyst.store.add(counter, "c:b", NOW, "2");
-    analyst.isRefused("top?counter=c", 400, "100,000");
-    assertThat(analyst.store.reads).isEmpty();
-    JsonNode top = analyst.json("top?counter=c&prefix=c:a&fromTime=now-1m");
-    assertThat(top.get("candidates").asInt()).isEqualTo(100_000);
-    assertThat(top.findValuesAsText("key")).containsExactly("c:a99999");
+
+    JsonNode top = analyst.json("top?counter=c&limit=1");
+    assertThat(top.get("candidates").asInt()).isEqualTo(100_001);
+    assertThat(top.findValuesAsText("key")).containsExactly("c:b");
+    assertThat(top.get("more").asBoolean()).isTrue();
+    assertThat(analyst.json("top?counter=c&limit=2").get("more").asBoolean()).isFalse();
   }
 
   @Test

@@ -9,12 +9,15 @@ import dev.tally.bucket.Increment;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterShape;
 import dev.tally.json.Json;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
 import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
+import dev.tally.store.ManyKeysRead;
+import dev.tally.store.ManyKeysRead.KeyBucket;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoredBucket;
 import java.io.IOException;
@@ -23,20 +26,28 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A store in memory, whose answers a test can hold back or turn into failures. */
 public final class MemoryStore implements BucketSource {
-  private record Place(int counterId, String key, int period, Bucket bucket) {}
+  private record Place(int counterId, String key, int period) {}
+
+  private static final Comparator<Bucket> ORDER =
+      Comparator.comparing(Bucket::grain).thenComparing(Bucket::start);
 
   public final List<BucketRead> reads = new ArrayList<>();
+  public final List<ManyKeysRead> scanReads = new ArrayList<>();
   public int periodReads;
   public int keyReads;
 
@@ -46,10 +57,10 @@ public final class MemoryStore implements BucketSource {
   /** While set, every answer is this failure. */
   public StoreFailure failure;
 
-  public Predicate<String> flakyKeys = key -> false;
+  public volatile Predicate<String> flakyKeys = key -> false;
   public JobProgress jobProgress = JobProgress.of(List.of(), null);
 
-  private final Map<Place, List<Increment>> events = new HashMap<>();
+  private final Map<Place, NavigableMap<Bucket, List<Increment>>> events = new HashMap<>();
   private final Map<List<Integer>, NavigableSet<String>> index = new HashMap<>();
   private final Queue<Runnable> held = new ArrayDeque<>();
 
@@ -64,21 +75,23 @@ public final class MemoryStore implements BucketSource {
     }
   }
 
-  public Increment add(Counter counter, String key, long time, String value) {
+  public synchronized Increment add(Counter counter, String key, long time, String value) {
     Increment event =
         new Increment(counter, key, Instant.ofEpochSecond(time), new BigDecimal(value), value);
     for (Grain grain : Grain.values()) {
-      Place place =
-          new Place(
-              counter.id(), key, counter.shape().period(time), Bucket.containing(grain, time));
-      events.computeIfAbsent(place, unused -> new ArrayList<>()).add(event);
+      events
+          .computeIfAbsent(
+              new Place(counter.id(), key, counter.shape().period(time)),
+              place -> new TreeMap<>(ORDER))
+          .computeIfAbsent(Bucket.containing(grain, time), bucket -> new ArrayList<>())
+          .add(event);
     }
     list(counter, key, time);
     return event;
   }
 
   /** Puts a key in the index alone. */
-  public void list(Counter counter, String key, long time) {
+  public synchronized void list(Counter counter, String key, long time) {
     int shard = Math.floorMod(key.hashCode(), keyShards());
     index
         .computeIfAbsent(
@@ -102,24 +115,47 @@ public final class MemoryStore implements BucketSource {
   }
 
   @Override
-  public CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
+  public synchronized CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
     reads.add(read);
-    if (flakyKeys.test(read.key())) {
-      return answer(null).thenCompose(none -> failedFuture(new StoreFailure("Flaky.", true, null)));
+    List<StoredBucket> found =
+        find(read.counter(), read.key(), read.period(), read.spans())
+            .limit(read.limit())
+            .map(one -> new StoredBucket(one.bucket(), one.total()))
+            .toList();
+    return answer(List.of(read.key()), found);
+  }
+
+  @Override
+  public synchronized CompletableFuture<List<KeyBucket>> bucketsOfKeys(ManyKeysRead read) {
+    scanReads.add(read);
+    return answer(
+        read.keys(),
+        read.keys().stream()
+            .flatMap(key -> find(read.counter(), key, read.period(), read.spans()))
+            .limit(read.limit())
+            .toList());
+  }
+
+  private Stream<KeyBucket> find(CounterShape counter, String key, int period, List<Span> spans) {
+    List<KeyBucket> found = new ArrayList<>();
+    var partition = events.getOrDefault(new Place(counter.id(), key, period), new TreeMap<>(ORDER));
+    for (Span span : spans) {
+      partition
+          .subMap(new Bucket(span.grain(), span.from()), new Bucket(span.grain(), span.to()))
+          .forEach(
+              (bucket, inside) -> {
+                Aggregate total = new Aggregate(counter.aggregation());
+                inside.forEach(total::add);
+                found.add(new KeyBucket(key, bucket, total));
+              });
     }
-    List<StoredBucket> found = new ArrayList<>();
-    for (Span span : read.spans()) {
-      for (long start = span.from(); start < span.to(); start += span.grain().seconds()) {
-        Bucket bucket = new Bucket(span.grain(), start);
-        var inside = events.get(new Place(read.counter().id(), read.key(), read.period(), bucket));
-        if (inside != null) {
-          Aggregate total = new Aggregate(read.counter().aggregation());
-          inside.forEach(total::add);
-          found.add(new StoredBucket(bucket, total));
-        }
-      }
-    }
-    return answer(found.subList(0, Math.min(found.size(), read.limit())));
+    return found.stream();
+  }
+
+  private <T> CompletableFuture<T> answer(List<String> keys, T value) {
+    return keys.stream().anyMatch(flakyKeys)
+        ? answer(null).thenCompose(none -> failedFuture(new StoreFailure("Flaky.", true, null)))
+        : answer(value);
   }
 
   @Override
@@ -134,7 +170,7 @@ public final class MemoryStore implements BucketSource {
   }
 
   @Override
-  public CompletableFuture<List<Integer>> periods(int counterId) {
+  public synchronized CompletableFuture<List<Integer>> periods(int counterId) {
     periodReads++;
     return answer(
         index.keySet().stream()
@@ -151,7 +187,7 @@ public final class MemoryStore implements BucketSource {
   }
 
   @Override
-  public CompletableFuture<List<String>> keys(KeyRead read) {
+  public synchronized CompletableFuture<List<String>> keys(KeyRead read) {
     keyReads++;
     var shard = index.get(List.of(read.counterId(), read.period(), read.shard()));
     return answer(

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an asynchronous step to every item of a list, with only so many under way at once. */
-final class Fanout<T, R> {
+public final class Fanout<T, R> {
   private final List<T> items;
   private final Function<T, CompletableFuture<R>> step;
 
@@ -30,7 +30,7 @@ final class Fanout<T, R> {
   }
 
   /** The results in the items' order. The first failure is the outcome, and ends the steps. */
-  static <T, R> CompletableFuture<List<R>> map(
+  public static <T, R> CompletableFuture<List<R>> map(
       List<T> items, int atOnce, Function<T, CompletableFuture<R>> step) {
     if (items.isEmpty()) {
       return completedFuture(List.of());

@@ -60,7 +60,6 @@ final class ReadAdmission {
     private final long bytes;
     private PassState state = PassState.OUTSIDE;
     private PassState largeQueries = PassState.OUTSIDE;
-    private boolean hasLeft;
 
     /** Null until it is needed, so that a plain lookup never takes the budget's lock. */
     private MemoryBudget.@Nullable Lease lease;
@@ -76,7 +75,7 @@ final class ReadAdmission {
         // Size plays no part in the count's test, or small requests would keep large ones out.
         state =
             decide(
-                (bytes == 0 || tryHold(bytes))
+                (bytes == 0 || tryHold())
                     && inside.getAndUpdate(now -> now < limit ? now + lookups : now) < limit);
       }
       return state == PassState.INSIDE ? null : overloaded();
@@ -94,20 +93,6 @@ final class ReadAdmission {
       return largeQueries == PassState.INSIDE ? null : overloaded();
     }
 
-    /** Throws if there is no room for these further bytes. */
-    synchronized void hold(long more) {
-      if (!tryHold(more)) {
-        shed.add(hasLeft ? 0 : 1);
-        throw outOfMemory();
-      }
-    }
-
-    synchronized void giveBack(long some) {
-      if (lease != null) {
-        lease.giveBack(some);
-      }
-    }
-
     synchronized void leave() {
       if (state == PassState.INSIDE) {
         inside.addAndGet(-lookups);
@@ -116,18 +101,11 @@ final class ReadAdmission {
         lease.close();
       }
       state = PassState.REFUSED;
-      hasLeft = true;
     }
 
-    private boolean tryHold(long more) {
-      // A step that was under way when its request failed may come here after the request left.
-      if (hasLeft) {
-        return false;
-      }
-      if (lease == null) {
-        lease = memory.lease();
-      }
-      return lease.tryAdd(more);
+    private boolean tryHold() {
+      lease = memory.lease();
+      return lease.tryAdd(bytes);
     }
 
     private PassState decide(boolean hasRoom) {

@@ -1,18 +1,17 @@
 package dev.tally.service.query.read;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tally.counter.Counter;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.MemoryBudget;
 import dev.tally.service.http.Problem;
+import dev.tally.service.http.WorkerThreads;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
 import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
-import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -47,15 +46,6 @@ public final class ReadPath {
    */
   private static final int ADMITTED_PER_QUERY = 8;
 
-  /** Scans of the key index are long, so they take turns and leave most of the store to lookups. */
-  private static final int SCANS_AT_ONCE = 4;
-
-  private static final int SCANS_WAITING = 64;
-  private static final Duration SCAN_PATIENCE = Duration.ofSeconds(30);
-
-  /** A scan's lookups are one in this many of the store queries that may run. */
-  private static final int SCAN_SHARE = 16;
-
   /**
    * A query that can bring more is large. It waits for its bytes apart, and delays no small one.
    */
@@ -70,15 +60,15 @@ public final class ReadPath {
   /** What is let in is seen through, and the backlog's limit keeps the wait far below this. */
   private static final Duration LARGE_PATIENCE = Duration.ofSeconds(30);
 
-  /** Series get one part in this many of the heap, and so do batches and scans together. */
+  /** Series get one part in this many of the heap, and so do batches. Scans are sized by it. */
   private static final int HEAP_PARTS = 12;
 
-  private static final int PERIODS_AT_ONCE = 8;
   private static final long PERIOD_LISTS = 10_000;
 
   final ReadAdmission admission;
   final StoreBreaker breaker;
   final SeriesQueue series;
+  final ScanQueue scans;
   final SharedLoads<BucketRead, List<StoredBucket>> buckets;
   final SharedLoads<BucketRead, FoldedBuckets> slices;
   final RecentLoads<LineKey, CacheLine> lines;
@@ -90,18 +80,21 @@ public final class ReadPath {
   private final LongSupplier nanos;
   private final ReadQueue queue;
   private final ReadQueue largeQueries;
-  private final ReadQueue keyQueries;
-  private final ReadQueue scans;
   private final MemoryBudget memory;
   private final int window;
-  private final int scanWindow;
 
   /**
    * @param nanos a monotonic clock
    * @param soon runs a task after a short pause, to pace the probes of a store that is away
    */
   public ReadPath(BucketSource store, Settings.Query settings, LongSupplier nanos, Executor soon) {
-    this(store, settings, Runtime.getRuntime().maxMemory() / HEAP_PARTS, nanos, soon);
+    this(
+        store,
+        settings,
+        Runtime.getRuntime().maxMemory() / HEAP_PARTS,
+        nanos,
+        soon,
+        WorkerThreads.onDemand("tally-scan"));
   }
 
   ReadPath(
@@ -109,14 +102,13 @@ public final class ReadPath {
       Settings.Query settings,
       long memoryBytes,
       LongSupplier nanos,
-      Executor soon) {
+      Executor soon,
+      Executor scanWorker) {
     this.store = store;
     memory = new MemoryBudget(memoryBytes, nanos);
     this.nanos = nanos;
     window = Math.min(LOOKUPS_AT_ONCE, settings.storeConcurrency());
     largeQueries =
-        new ReadQueue(settings.storeConcurrency() * LARGE_BYTES_PER_QUERY, LARGE_PATIENCE, nanos);
-    keyQueries =
         new ReadQueue(settings.storeConcurrency() * LARGE_BYTES_PER_QUERY, LARGE_PATIENCE, nanos);
     admission =
         new ReadAdmission(
@@ -126,8 +118,9 @@ public final class ReadPath {
     series = new SeriesQueue(memoryBytes, nanos, admission.shed);
     breaker = new StoreBreaker(store, soon);
     queue = new ReadQueue(settings.storeConcurrency(), settings.storeTimeout(), nanos);
-    scans = new ReadQueue(SCANS_AT_ONCE, SCAN_PATIENCE, nanos);
-    scanWindow = Math.max(1, settings.storeConcurrency() / SCAN_SHARE);
+    scans =
+        new ScanQueue(
+            settings.storeConcurrency(), memoryBytes, nanos, scanWorker, lookups, admission.shed);
     buckets =
         new SharedLoads<>(
             nanos, queued(BucketRead::maxBytes, store::buckets), (read, loaded) -> {});
@@ -158,7 +151,7 @@ public final class ReadPath {
     int lookupsAtOnce = Math.min(items.size(), window);
     ReadAdmission.Ticket ticket = admission.ticket(lookupsAtOnce, terms.heldBytes());
     RequestReader reading =
-        new RequestReader(this, ticket, terms, nanos.getAsLong(), PERIODS_AT_ONCE, lookupsAtOnce);
+        new RequestReader(this, ticket, terms, nanos.getAsLong(), lookupsAtOnce);
     return Fanout.map(items, window, item -> step.apply(reading, item))
         .whenComplete((results, failure) -> ticket.leave());
   }
@@ -176,38 +169,39 @@ public final class ReadPath {
   }
 
   /**
-   * Serves one request on a counter's keys that start with the prefix. It is admitted once, however
-   * many keys it reads, and passes over the cache, which it would only flush.
+   * Serves one request on many of a counter's keys. It is admitted once, however many it reads, and
+   * passes over the cache, which it would only flush. Once the work has completed, the reader can
+   * still be read from: the answer's sender then accounts for what that holds.
    */
   public <R> CompletableFuture<R> scan(
       Counter counter,
-      String prefix,
       Instant now,
       ClientPresence client,
-      Function<KeyScan, CompletableFuture<R>> work) {
-    if (scans.waiting() >= SCANS_WAITING) {
-      admission.shed.increment();
-      return failedFuture(ReadAdmission.overloaded());
-    }
-    ReadTerms terms = new ReadTerms(now, true, 0, client);
-    CompletableFuture<R> result =
-        scans.submit(
-            () -> {
-              ReadAdmission.Ticket ticket = admission.ticket(scanWindow, 0);
-              RequestReader reading =
-                  new RequestReader(this, ticket, terms, nanos.getAsLong(), 1, scanWindow);
-              return completedFuture(
-                      new KeyScan(reading, store.keyShards(), scanWindow, counter, prefix))
-                  .thenCompose(work)
-                  .whenComplete((value, failure) -> ticket.leave());
-            });
-    client.whenGone(() -> scans.withdraw(result, ClientPresence.goneProblem()));
-    return result;
+      Function<ScanReader, CompletableFuture<R>> work) {
+    Problem refusal = shedIf(() -> true);
+    return refusal != null
+        ? failedFuture(refusal)
+        : scans.admit(
+            client, lease -> work.apply(new ScanReader(this, counter, now, client, lease)));
   }
 
-  CompletableFuture<List<String>> keys(KeyRead read) {
-    return keyQueries.submit(
-        read.maxBytes(), () -> queue.submit(() -> breaker.read(() -> store.keys(read))));
+  /** A scan's query, in its turn among those of scans and then among all. */
+  <V> CompletableFuture<V> forScan(
+      int keys,
+      long bytes,
+      ClientPresence client,
+      Function<BucketSource, CompletableFuture<V>> query) {
+    return scans.query(
+        keys,
+        bytes,
+        () -> {
+          client.throwIfGone();
+          return queue.submit(() -> breaker.read(() -> query.apply(store)));
+        });
+  }
+
+  int keyShards() {
+    return store.keyShards();
   }
 
   static boolean isLarge(long queryBytes) {
@@ -236,7 +230,8 @@ public final class ReadPath {
     gauge(meters, "tally.store.running", "Store queries under way", queue::running);
     gauge(meters, "tally.store.queued", "Store queries waiting their turn", queue::waiting);
     gauge(meters, "tally.store.up", "0 while the store is away", () -> breaker.isOpen() ? 0 : 1);
-    MemoryBudget.measure(meters, "queries", () -> memory.heldBytes() + series.heldBytes());
+    MemoryBudget.measure(
+        meters, "queries", () -> memory.heldBytes() + series.heldBytes() + scans.heldBytes());
   }
 
   private CompletableFuture<CacheLine> line(LineKey name) {

@@ -4,7 +4,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.tally.bucket.Aggregate;
-import dev.tally.bucket.Grain;
 import dev.tally.bucket.RangePlan;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Counter;
@@ -12,8 +11,8 @@ import dev.tally.counter.CounterShape;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.Problem;
 import dev.tally.store.BucketRead;
-import dev.tally.store.KeyRead;
 import dev.tally.store.StoredBucket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -23,15 +22,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One request's view of the store: one {@code now}, one arrival and one admission. A lookup folds
  * each query's buckets as they come, so it holds one total. Work that keeps more says so with
- * {@link #hold} or {@link #inTurn}. Thread-safe.
+ * {@link #inTurn}. Thread-safe.
  */
 public record RequestReader(
-    ReadPath path,
-    ReadAdmission.Ticket ticket,
-    ReadTerms terms,
-    long arrival,
-    int periodsAtOnce,
-    int lookupsAtOnce) {
+    ReadPath path, ReadAdmission.Ticket ticket, ReadTerms terms, long arrival, int lookupsAtOnce) {
+  private static final int PERIODS_AT_ONCE = 8;
 
   /** A key's events within retention, between two quarter hours given as Unix seconds. */
   public CompletableFuture<Aggregate> total(Counter counter, String key, long from, long to) {
@@ -47,7 +42,10 @@ public record RequestReader(
       return addPeriod(total, counter, key, first, start, to);
     }
     // A batch of sketches would otherwise fill the queue of large queries by itself.
-    int atOnce = hasSketches(shape) ? Math.max(1, periodsAtOnce / lookupsAtOnce) : periodsAtOnce;
+    int atOnce =
+        shape.aggregation().hasSketches()
+            ? Math.max(1, PERIODS_AT_ONCE / lookupsAtOnce)
+            : PERIODS_AT_ONCE;
     return periods(counter, first, shape.period(to - 1))
         .thenCompose(
             periods ->
@@ -65,23 +63,9 @@ public record RequestReader(
         .thenApply(done -> total);
   }
 
-  /** Counts bytes against the memory of all queries, until the request ends. Throws if full. */
-  void hold(long bytes) {
-    ticket.hold(bytes);
-  }
-
-  void giveBack(long bytes) {
-    ticket.giveBack(bytes);
-  }
-
   /** Reads a series once there is room for the bytes that it will hold. */
   <V> CompletableFuture<V> inTurn(long bytes, Supplier<CompletableFuture<V>> series) {
     return path.series.submit(bytes, terms.client(), series);
-  }
-
-  /** Whether a counter's buckets can take kilobytes, where a sum takes bytes. */
-  static boolean hasSketches(CounterShape counter) {
-    return Aggregate.maxBytes(counter.aggregation()) > 1 << 10;
   }
 
   void countLookup() {
@@ -91,11 +75,6 @@ public record RequestReader(
   /** The first day retained. No event is from before 1971, and no period is from before year 0. */
   long earliest(Counter counter) {
     return Math.max(0, counter.shape().retainedFrom(terms.now().getEpochSecond()));
-  }
-
-  /** A midnight after every event, since none is more than a day ahead of the clock. */
-  long latest() {
-    return Grain.DAY.floor(terms.now().getEpochSecond()) + 2L * Grain.DAY.seconds();
   }
 
   /** The counter's periods that overlap a range, in order. */
@@ -120,12 +99,6 @@ public record RequestReader(
         : path.buckets.load(read, arrival).thenApply(SharedLoads.Loaded::value);
   }
 
-  CompletableFuture<List<String>> keys(KeyRead read) {
-    // Few scans run at once, so these make no backlog, and that of large queries is not theirs.
-    Problem refusal = refusal(0);
-    return refusal != null ? failedFuture(refusal) : path.keys(read);
-  }
-
   /**
    * Two periods are probed blindly. For more, the counter's list says which exist. It is held to
    * the same age as the buckets, so it hides none that the answer owes.
@@ -146,7 +119,10 @@ public record RequestReader(
       List<LineKey> lines = LineKey.holding(counter.shape(), key, period, spans);
       return addLines(total, lines, spans, maxAge(counter));
     }
-    List<BucketRead> reads = BucketRead.covering(counter.shape(), key, from, to);
+    List<BucketRead> reads = new ArrayList<>(2);
+    for (List<Span> spans : BucketRead.covering(from, to)) {
+      reads.add(new BucketRead(counter.shape(), key, spans));
+    }
     // With two reads, a slice that overflowed would be a third query.
     if (reads.size() == 1 && !reads.get(0).isOneStretch()) {
       BucketRead listed = reads.get(0);

@@ -15,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The buckets that a series needs within a period, the point of each, and the queries for them. */
-final class SeriesPlan {
+public final class SeriesPlan {
   /** The driver's page. */
   private static final int STRETCH = 5_000;
 
@@ -31,7 +31,7 @@ final class SeriesPlan {
   private final Map<Grain, List<Span>> needed = new EnumMap<>(Grain.class);
 
   /** For the part of the steps that lies from {@code from} up to {@code to}. */
-  SeriesPlan(long[] starts, long from, long to) {
+  public SeriesPlan(long[] starts, long from, long to) {
     int found = Arrays.binarySearch(starts, from);
     for (int i = found < 0 ? -found - 2 : found; i < starts.length && starts[i] < to; i++) {
       long end = i + 1 < starts.length ? Math.min(to, starts[i + 1]) : to;
@@ -48,12 +48,12 @@ final class SeriesPlan {
   }
 
   /** The index of the point that a bucket adds to. Null for one that a stretch merely passed. */
-  @Nullable Integer point(Bucket bucket) {
+  public @Nullable Integer point(Bucket bucket) {
     return points.get(bucket);
   }
 
   /** Roughly the most heap that the plan of any one period of this series takes. */
-  static long maxBytes(long[] starts, long from, long to) {
+  public static long maxBytes(long[] starts, long from, long to) {
     long buckets = 0;
     for (int i = 0; i < starts.length; i++) {
       long end = i + 1 < starts.length ? starts[i + 1] : to;
@@ -64,19 +64,22 @@ final class SeriesPlan {
     return BUCKET_BYTES * Math.min(buckets, QUARTERS_A_YEAR);
   }
 
-  /** A grain is read as a stretch if most of that is needed, and otherwise bucket by bucket. */
-  List<BucketRead> reads(CounterShape counter, String key) {
-    int longest = RequestReader.hasSketches(counter) ? STRETCH_OF_SKETCHES : STRETCH;
-    List<BucketRead> reads = new ArrayList<>();
+  /**
+   * The spans of each query. A grain is read as a stretch if most of that is needed, and otherwise
+   * bucket by bucket.
+   */
+  public List<List<Span>> queries(CounterShape counter) {
+    int longest = counter.aggregation().hasSketches() ? STRETCH_OF_SKETCHES : STRETCH;
+    List<List<Span>> queries = new ArrayList<>();
     for (List<Span> buckets : needed.values()) {
       boolean dense = stretch(buckets).size() <= 2L * buckets.size();
       int size = dense ? longest : BucketRead.MAX_LISTED;
       for (int i = 0; i < buckets.size(); i += size) {
         List<Span> part = buckets.subList(i, Math.min(buckets.size(), i + size));
-        reads.add(new BucketRead(counter, key, dense ? List.of(stretch(part)) : List.copyOf(part)));
+        queries.add(dense ? List.of(stretch(part)) : List.copyOf(part));
       }
     }
-    return reads;
+    return queries;
   }
 
   private static Span stretch(List<Span> buckets) {

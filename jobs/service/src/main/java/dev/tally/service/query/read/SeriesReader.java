@@ -3,19 +3,19 @@ package dev.tally.service.query.read;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.Figure;
 import dev.tally.bucket.Grain;
+import dev.tally.bucket.Percentile;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Counter;
 import dev.tally.store.BucketRead;
 import dev.tally.store.StoredBucket;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one key as a series. Times are quarter hours, in Unix seconds. */
 public record SeriesReader(RequestReader reading, Counter counter, String key) {
@@ -39,10 +39,11 @@ public record SeriesReader(RequestReader reading, Counter counter, String key) {
    * The value of each step, of which only the part within the range counts. Periods are read in
    * turn, sketches in slices of those, and a step is closed once it is passed.
    */
-  public CompletableFuture<List<@Nullable BigDecimal>> values(long[] starts, long from, long to) {
+  public CompletableFuture<List<Figure>> values(
+      long[] starts, long from, long to, Percentile percentile) {
     reading.countLookup();
     long retained = Math.max(from, reading.earliest(counter));
-    Points points = new Points(starts);
+    Points points = new Points(starts, percentile);
     return reading.inTurn(
         points.maxBytes() + SeriesPlan.maxBytes(starts, retained, to),
         () ->
@@ -75,14 +76,16 @@ public record SeriesReader(RequestReader reading, Counter counter, String key) {
 
   private final class Points {
     private final long[] starts;
+    private final Percentile percentile;
     private final Map<Integer, Aggregate> open = new HashMap<>();
-    private final List<@Nullable BigDecimal> closed = new ArrayList<>();
+    private final List<Figure> closed = new ArrayList<>();
 
     private final int openAtOnce;
 
-    Points(long[] starts) {
+    Points(long[] starts, Percentile percentile) {
       this.starts = starts;
-      openAtOnce = RequestReader.hasSketches(counter.shape()) ? OPEN_SKETCHES : Integer.MAX_VALUE;
+      this.percentile = percentile;
+      openAtOnce = counter.shape().aggregation().hasSketches() ? OPEN_SKETCHES : Integer.MAX_VALUE;
     }
 
     long maxBytes() {
@@ -90,7 +93,7 @@ public record SeriesReader(RequestReader reading, Counter counter, String key) {
       return totalBytes * Math.min(starts.length, openAtOnce) + (long) POINT_BYTES * starts.length;
     }
 
-    CompletableFuture<List<@Nullable BigDecimal>> read(List<Integer> periods, long from, long to) {
+    CompletableFuture<List<Figure>> read(List<Integer> periods, long from, long to) {
       return Fanout.map(
               periods,
               1,
@@ -108,20 +111,25 @@ public record SeriesReader(RequestReader reading, Counter counter, String key) {
       long end = beyond < starts.length ? Math.min(to, starts[(int) beyond]) : to;
       SeriesPlan plan = new SeriesPlan(starts, from, end);
       return Fanout.map(
-              plan.reads(counter.shape(), key),
+              plan.queries(counter.shape()),
               READS_AT_ONCE,
-              read -> reading.buckets(read).thenAccept(buckets -> add(plan, buckets)))
+              spans ->
+                  reading
+                      .buckets(new BucketRead(counter.shape(), key, spans))
+                      .thenAccept(buckets -> add(plan, buckets)))
           .thenApply(done -> closeUpTo(end))
           .thenCompose(passed -> end < to ? read(end, to) : completedFuture(true));
     }
 
-    synchronized List<@Nullable BigDecimal> closeUpTo(long time) {
+    synchronized List<Figure> closeUpTo(long time) {
       for (int i = closed.size(); i < starts.length; i++) {
         if ((i + 1 < starts.length ? starts[i + 1] : Long.MAX_VALUE) > time) {
           break;
         }
         Aggregate total = open.remove(i);
-        closed.add((total == null ? new Aggregate(counter.shape().aggregation()) : total).result());
+        closed.add(
+            (total == null ? new Aggregate(counter.shape().aggregation()) : total)
+                .figure(percentile));
       }
       return closed;
     }

@@ -4,14 +4,22 @@ import static dev.tally.service.query.MemoryStore.counter;
 import static dev.tally.service.query.read.Rig.DAY;
 import static dev.tally.service.query.read.Rig.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tally.bucket.Figure;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.Problem;
+import dev.tally.service.query.scan.KeyRanking;
+import dev.tally.service.query.scan.TotalsQuery;
+import dev.tally.service.query.scan.TotalsScan;
 import dev.tally.store.BucketRead;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -138,7 +146,7 @@ class HeavyReadsTest {
 
     assertThat(top.join().candidates()).isEqualTo(12_000);
     assertThat(top.join().best())
-        .extracting(one -> one.value().intValue())
+        .extracting(one -> one.figure().value().intValue())
         .containsExactly(20_001, 11_999, 11_998);
     assertThat(rig.metric(HELD)).isZero();
   }
@@ -151,7 +159,7 @@ class HeavyReadsTest {
     ClientPresence waiting = new ClientPresence();
     var scans = Stream.generate(() -> top(running)).limit(4).toList();
     var queued = top(waiting);
-    while (rig.store.reads.isEmpty()) {
+    while (rig.store.scanReads.isEmpty()) {
       rig.store.releaseOne();
     }
 
@@ -161,8 +169,51 @@ class HeavyReadsTest {
     running.leave();
     rig.store.releaseAll();
     assertThat(scans).allMatch(CompletableFuture::isCompletedExceptionally);
-    assertThat(rig.store.reads).hasSizeLessThanOrEqualTo(4 * 16);
+    assertThat(rig.store.scanReads).hasSizeLessThanOrEqualTo(2);
     assertThat(rig.metric(HELD)).isZero();
+  }
+
+  @Test
+  void scansTogetherHaveTwoQueriesUnderWayAndOneWhileLookupsComeIn() {
+    Rig.keys(10_000).forEach(key -> rig.store.add(SUM, key, NOW - 1, "1"));
+    rig.store.holding = true;
+    var scans = Stream.generate(() -> top(new ClientPresence())).limit(3).toList();
+    releaseUntilScanReads(20);
+    assertThat(rig.store.held()).isEqualTo(2);
+
+    var lookup = rig.lastDay(SUM, "k1");
+    assertThat(rig.store.reads).as("It does not wait").hasSize(1);
+    releaseUntilScanReads(40);
+    assertThat(lookup).isCompletedWithValue("1");
+    assertThat(rig.store.held()).isEqualTo(1);
+
+    rig.pass(1_000);
+    releaseUntilScanReads(60);
+    assertThat(rig.store.held()).isEqualTo(2);
+    rig.store.releaseAll();
+    assertThat(scans).allMatch(scan -> scan.join().candidates() == 10_000);
+  }
+
+  @Test
+  void groupsThatOutgrowTheirMemoryAreRefusedAndGiveItBack() {
+    Counter wide =
+        Counter.of(
+            1, CounterJson.read(CounterJson.write(SUM.definition()).put("template", "c:{a}:{b}")));
+    String padding = "x".repeat(1_000);
+    IntStream.range(0, 20_000)
+        .forEach(i -> rig.store.add(wide, "c:" + i + ":" + padding + i, NOW - 1, "1"));
+    TotalsQuery query = new TotalsQuery(0, NOW, Map.of(), List.of("b"), null, 0, Percentile.MEDIAN);
+    var answer =
+        rig.path.scan(
+            wide, ARRIVAL, new ClientPresence(), reader -> TotalsScan.start(reader, query));
+    assertThatThrownBy(answer::join).hasMessageContaining("over 32 MB");
+    assertThat(rig.metric(HELD)).isZero();
+  }
+
+  private void releaseUntilScanReads(int reads) {
+    while (rig.store.scanReads.size() < reads) {
+      rig.store.releaseOne();
+    }
   }
 
   @Test
@@ -193,12 +244,15 @@ class HeavyReadsTest {
         .each(
             List.of("k"),
             new ReadTerms(ARRIVAL, true, 0, client),
-            (reading, key) -> new SeriesReader(reading, counter, key).values(starts, from, NOW))
-        .thenApply(one -> one.get(0));
+            (reading, key) ->
+                new SeriesReader(reading, counter, key)
+                    .values(starts, from, NOW, Percentile.MEDIAN))
+        .thenApply(one -> one.get(0).stream().map(Figure::value).toList());
   }
 
-  private CompletableFuture<KeyRanking.Result> top(ClientPresence client) {
-    return rig.path.scan(SUM, "", ARRIVAL, client, scan -> scan.top(0, NOW, 3));
+  private CompletableFuture<KeyRanking> top(ClientPresence client) {
+    return rig.path.scan(
+        SUM, ARRIVAL, client, reader -> KeyRanking.read(reader, "", 0, NOW, 3, Percentile.MEDIAN));
   }
 
   private static String code(CompletableFuture<?> answer) {

@@ -32,7 +32,8 @@ final class Rig {
 
   Rig(int storeConcurrency) {
     Settings.Query settings = new Settings.Query(storeConcurrency, Duration.ofSeconds(2), 1);
-    path = new ReadPath(store, settings, 16 << 20, nanos::incrementAndGet, probes::add);
+    path =
+        new ReadPath(store, settings, 16 << 20, nanos::incrementAndGet, probes::add, Runnable::run);
     path.measure(meters);
   }
 

@@ -1,0 +1,127 @@
+package dev.tally.service.query.read;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.tally.json.InvalidInput;
+import dev.tally.service.http.ClientPresence;
+import dev.tally.service.http.MemoryBudget;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Keeps scans from harming lookups. Scans take turns by the memory that they need. However many are
+ * under way, their queries together get one small share of the store, and less while lookups come
+ * in. Their answers are worked on off the store driver's threads. Thread-safe.
+ */
+final class ScanQueue {
+  /** What a scan holds beside its rows: the keys that it has listed, and a page of totals. */
+  private static final long WORKING_BYTES = 4 << 20;
+
+  private static final int SCANS_WAITING = 64;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  /** Scans have one in this many of the store queries that may run. */
+  private static final int STORE_SHARE = 16;
+
+  /** A query takes the place of one lookup for so many keys, or for so many bytes. */
+  private static final int KEYS_FOR_A_PLACE = 4;
+
+  private static final long BYTES_FOR_A_PLACE = 256 << 10;
+
+  private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final ReadQueue scans;
+  private final ReadQueue queries;
+  private final long rowBytes;
+  private final MemoryBudget rows;
+  private final LongSupplier nanos;
+  private final Executor worker;
+  private final LongAdder lookups;
+  private final LongAdder shed;
+
+  private long lookupsSeen;
+  private long quietFromNanos;
+
+  /** Scans work in {@code memoryBytes}, and have twice that for the rows that they must keep. */
+  ScanQueue(
+      int storeConcurrency,
+      long memoryBytes,
+      LongSupplier nanos,
+      Executor worker,
+      LongAdder lookups,
+      LongAdder shed) {
+    scans = new ReadQueue(memoryBytes, PATIENCE, nanos);
+    queries = new ReadQueue(Math.max(1, storeConcurrency / STORE_SHARE), PATIENCE, nanos);
+    rowBytes = 2 * memoryBytes;
+    rows = new MemoryBudget(rowBytes, nanos);
+    this.nanos = nanos;
+    this.worker = worker;
+    this.lookups = lookups;
+    this.shed = shed;
+    quietFromNanos = nanos.getAsLong();
+  }
+
+  /** Runs the work in its turn, with a lease for its rows that ends with it. */
+  <R> CompletableFuture<R> admit(
+      ClientPresence client, Function<MemoryBudget.Lease, CompletableFuture<R>> work) {
+    if (scans.waiting() >= SCANS_WAITING * WORKING_BYTES) {
+      shed.increment();
+      return failedFuture(ReadAdmission.overloaded());
+    }
+    CompletableFuture<R> result =
+        scans.submit(
+            WORKING_BYTES,
+            () -> {
+              MemoryBudget.Lease lease = rows.lease();
+              return completedFuture(lease)
+                  .thenCompose(work)
+                  .whenComplete((value, failure) -> lease.close());
+            });
+    client.whenGone(() -> scans.withdraw(result, ClientPresence.goneProblem()));
+    return result;
+  }
+
+  /** A query of so many keys' buckets, or with none of the index. */
+  <V> CompletableFuture<V> query(int keys, long bytes, Supplier<CompletableFuture<V>> query) {
+    long places = Math.max(1, Math.max(keys / KEYS_FOR_A_PLACE, bytes / BYTES_FOR_A_PLACE));
+    return queries
+        .submit(keys > 0 && hasRecentLookups() ? 2 * places : places, query)
+        .thenApplyAsync(answer -> answer, worker);
+  }
+
+  /** Lets a scan's rows grow by {@code more} bytes to {@code total}. Throws if they may not. */
+  void grow(MemoryBudget.Lease lease, long more, long total) {
+    if (total > rowBytes) {
+      throw new InvalidInput(
+          "groupBy",
+          "the rows would take over %s MB, which is all that this service has for them. Ask for fewer, or group by the template's leading fields with no step or top"
+              .formatted(rowBytes >> 20));
+    }
+    if (!lease.tryAdd(more)) {
+      shed.increment();
+      throw ReadAdmission.outOfMemory();
+    }
+  }
+
+  long heldBytes() {
+    return scans.running() + rows.heldBytes();
+  }
+
+  /** It watches their count, so that a lookup pays nothing for being noticed. */
+  private synchronized boolean hasRecentLookups() {
+    long now = nanos.getAsLong();
+    long count = lookups.sum();
+    if (count != lookupsSeen) {
+      lookupsSeen = count;
+      quietFromNanos = now + QUIET_NANOS;
+    }
+    return quietFromNanos - now > 0;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tally.service.query.read;
+
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterShape;
+import dev.tally.service.http.ClientPresence;
+import dev.tally.service.http.MemoryBudget;
+import dev.tally.store.KeyRead;
+import dev.tally.store.ManyKeysRead;
+import dev.tally.store.ManyKeysRead.KeyBucket;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One scan's view of the store, and of the memory that it may keep. Thread-safe. */
+public final class ScanReader {
+  /** Memory is asked for in pieces of this size. */
+  private static final long GRANT_BYTES = 64 << 10;
+
+  private final ReadPath path;
+  private final Counter counter;
+  private final Instant now;
+  private final ClientPresence client;
+  private final MemoryBudget.Lease lease;
+  private long heldBytes;
+  private long grantedBytes;
+
+  ScanReader(
+      ReadPath path,
+      Counter counter,
+      Instant now,
+      ClientPresence client,
+      MemoryBudget.Lease lease) {
+    this.path = path;
+    this.counter = counter;
+    this.now = now;
+    this.client = client;
+    this.lease = lease;
+  }
+
+  public Counter counter() {
+    return counter;
+  }
+
+  public int shards() {
+    return path.keyShards();
+  }
+
+  /** The part of a range that is retained, in each of the counter's periods. They are in order. */
+  public CompletableFuture<List<PeriodRange>> periods(long from, long to) {
+    CounterShape shape = counter.shape();
+    long start = Math.max(from, shape.retainedFrom(now.getEpochSecond()));
+    return path.forScan(0, 0, client, store -> store.periods(counter.id()))
+        .thenApply(
+            all ->
+                all.stream()
+                    .map(
+                        period ->
+                            new PeriodRange(
+                                period,
+                                Math.max(start, shape.periodStart(period)),
+                                Math.min(to, shape.periodEnd(period))))
+                    .filter(range -> range.from() < range.to())
+                    .toList());
+  }
+
+  public CompletableFuture<List<String>> keys(KeyRead read) {
+    return path.forScan(0, read.maxBytes(), client, store -> store.keys(read));
+  }
+
+  public CompletableFuture<List<KeyBucket>> buckets(ManyKeysRead read) {
+    return path.forScan(
+        read.keys().size(), read.maxBytes(), client, store -> store.bucketsOfKeys(read));
+  }
+
+  /** Counts more bytes as kept, or with a negative number fewer. Throws if there is no room. */
+  public synchronized void hold(long bytes) {
+    heldBytes += bytes;
+    if (heldBytes > grantedBytes) {
+      long more = heldBytes - grantedBytes + GRANT_BYTES;
+      path.scans.grow(lease, more, heldBytes);
+      grantedBytes += more;
+    }
+  }
+}
