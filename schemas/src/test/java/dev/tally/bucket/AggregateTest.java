@@ -99,8 +99,8 @@ class AggregateTest {
   }
 
   @Test
-  void distinctIsExactUpTo100() {
-    for (int size = 0; size <= 100; size++) {
+  void distinctIsExactUpTo512() {
+    for (int size = 0; size <= 512; size++) {
       assertThat(members(0, size).merge(members(0, size)).result()).isEqualByComparingTo("" + size);
     }
   }

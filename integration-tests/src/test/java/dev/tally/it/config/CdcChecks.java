@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
+import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.mysql.MySqlSchema;
@@ -99,6 +100,66 @@ interface CdcChecks {
       path().sql("ALTER TABLE counters DROP grain, DROP lined, DROP formula, DROP team");
     }
     path().awaitStatus(name, "active");
+  }
+
+  @Test
+  default void plainSqlSetsAnExpressionDefaultsAndEach() throws Exception {
+    String name = uniqueName("computed");
+    path()
+        .sql(
+            """
+            INSERT INTO counters (name, template, event_type, aggregation, value_expression, `defaults`, `each`)
+            VALUES ('%1$s', '%1$s:{k}', 'e', 'percentile', 'q * "Unit Price"', '{"q": 0.1000000000000000000001}', 'items')"""
+                .formatted(name));
+    CounterDefinition counter = path().awaitCounter(name).definition();
+    assertThat(counter.valueExpression().fields()).containsExactly("q", "Unit Price");
+    assertThat(counter.defaults().get("q").text()).isEqualTo("0.1000000000000000000001");
+    assertThat(counter.each()).isEqualTo("items");
+
+    for (String[] edit :
+        new String[][] {
+          {"`defaults` = 'none'", "defaults: must be an object"},
+          {"`each` = NULL", "each: cannot change"},
+          {"value_expression = 'q ^ 2'", "valueExpression: at character 3"}
+        }) {
+      path().sql("UPDATE counters SET " + edit[0] + " WHERE name = '" + name + "'");
+      assertThat(path().awaitStatus(name, "invalid").text("statusReason")).startsWith(edit[1]);
+      assertThat(path().http("PATCH", "/v1/counters/" + name, "{}").text("status"))
+          .isEqualTo("active");
+    }
+    path().http("PATCH", "/v1/counters/" + name, "{\"defaults\": null}");
+    assertThat(path().catalog().byName(name).definition().defaults()).isEmpty();
+    path().http("DELETE", "/v1/counters/" + name, "");
+  }
+
+  @Test
+  default void aTableFromAnEarlierReleasesDumpWorksAndIsMigratedAgain() throws Exception {
+    Counter plain = path().define(uniqueName("dumped"));
+    Catalog.Entry before = path().catalog().entry(plain.id());
+    String counter = "{\"name\": \"%1$s\", \"template\": \"%1$s\", \"each\": %2$s}";
+    String withEach = counter.formatted(uniqueName("each"), "\"items\"");
+    path().sql("ALTER TABLE counters DROP value_expression, DROP `defaults`, DROP `each`");
+    try {
+      path().catchUp();
+      assertThat(path().catalog().entry(plain.id())).isEqualTo(before);
+      assertThat(
+              path()
+                  .http("POST", "/v1/counters", counter.formatted(uniqueName("plain"), null))
+                  .status())
+          .isEqualTo(201);
+      assertThat(path().http("POST", "/v1/counters", withEach).text("detail"))
+          .contains("tally migrate");
+
+      path().sql("ALTER TABLE counters ADD `Defaults` TEXT");
+      assertThatThrownBy(() -> MySqlSchema.migrate(path().settings.mysql()))
+          .hasMessageContaining("column `defaults` in counters that Tally did not add");
+      path().sql("ALTER TABLE counters DROP `Defaults`");
+    } finally {
+      MySqlSchema.migrate(path().settings.mysql());
+    }
+    path().catchUp();
+    assertThat(path().http("POST", "/v1/counters", withEach).status()).isEqualTo(201);
+    assertThat(path().catalog().entry(plain.id())).isEqualTo(before);
   }
 
   @Test

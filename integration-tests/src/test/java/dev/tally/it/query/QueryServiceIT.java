@@ -245,7 +245,10 @@ class QueryServiceIT {
           .isEqualTo(Arrays.stream(Problem.Code.values()).map(Problem.Code::label).toList());
       assertThat(schemas.at("/Rejected/properties/code/enum").valueStream().map(JsonNode::asText))
           .isEqualTo(Arrays.stream(RejectCode.values()).map(RejectCode::label).toList());
-      assertThat(members(whole.json(COUNT))).isEqualTo(members(schemas.at("/Count/properties")));
+      assertThat(members(whole.json(COUNT)))
+          .containsExactlyInAnyOrderElementsOf(
+              schemas.at("/Count/required").valueStream().map(JsonNode::asText).toList())
+          .isSubsetOf(members(schemas.at("/Count/properties")));
       assertThat(members(whole.json("/v1/status")))
           .isEqualTo(members(schemas.at("/Status/properties")));
     }

@@ -7,6 +7,7 @@ import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
@@ -14,6 +15,10 @@ import dev.tally.json.Json;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.query.read.ReadPath;
 import dev.tally.service.query.read.ReadTerms;
+import dev.tally.service.query.scan.GroupRow;
+import dev.tally.service.query.scan.RowSource;
+import dev.tally.service.query.scan.TotalsQuery;
+import dev.tally.service.query.scan.TotalsScan;
 import dev.tally.settings.Settings;
 import dev.tally.store.BucketRow;
 import dev.tally.store.BucketSource;
@@ -110,6 +115,29 @@ final class RangeOracle {
             .isEqualTo(rightAnswer(ranges.get(i)[0], ranges.get(i)[1]));
       }
     }
+    for (long[] range : ranges) {
+      assertThat(scanned(path, range[0], range[1]))
+          .as("%s, by a scan", Arrays.toString(range))
+          .usingComparator(Comparator.nullsFirst(BigDecimal::compareTo))
+          .isEqualTo(rightAnswer(range[0], range[1]));
+    }
+  }
+
+  /** In queries of several keys, of which the others have no buckets. */
+  private BigDecimal scanned(ReadPath path, long from, long to) {
+    TotalsQuery query =
+        new TotalsQuery(
+            from, to, Map.of("k", Set.of("k", "z")), List.of(), null, 0, Percentile.MEDIAN);
+    RowSource source =
+        path.scan(
+                counter, Instant.now(), new ClientPresence(), scan -> TotalsScan.start(scan, query))
+            .join()
+            .rows();
+    List<GroupRow> rows = new ArrayList<>();
+    while (!source.hasEnded()) {
+      rows.addAll(source.next().join());
+    }
+    return rows.get(0).figure().value();
   }
 
   /** Dense near the middle and sparse far from it. */

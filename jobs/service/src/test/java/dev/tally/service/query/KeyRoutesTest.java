@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.counter.Counter;
+import dev.tally.store.ManyKeysRead;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -106,7 +107,7 @@ class KeyRoutesTest {
   }
 
   @Test
-  void topComparesAnyNumberOfKeysAndSaysWhenItLeftSomeOut() throws Exception {
+  void topComparesAHundredThousandKeysAndRefusesMoreAfterReadingFew() throws Exception {
     Counter counter = analyst.define("sum", "");
     for (int i = 0; i < 100_000; i++) {
       analyst.store.list(counter, "c:a" + i, NOW);
@@ -114,10 +115,20 @@ class KeyRoutesTest {
     analyst.store.add(counter, "c:a99999", NOW, "1");
     analyst.store.add(counter, "c:b", NOW, "2");
 
-    JsonNode top = analyst.json("top?counter=c&limit=1");
-    assertThat(top.get("candidates").asInt()).isEqualTo(100_001);
-    assertThat(top.findValuesAsText("key")).containsExactly("c:b");
-    assertThat(top.get("more").asBoolean()).isTrue();
+    analyst.isRefused("top?counter=c", 400, "100,000");
+    assertThat(analyst.store.scanReads).flatMap(ManyKeysRead::keys).hasSizeLessThan(3_000);
+    JsonNode top = analyst.json("top?counter=c&prefix=c:a&fromTime=now-1m");
+    assertThat(top.get("candidates").asInt()).isEqualTo(100_000);
+    assertThat(top.findValuesAsText("key")).containsExactly("c:a99999");
+  }
+
+  @Test
+  void topSaysWhenItLeftOutKeysThatHaveEvents() throws Exception {
+    Counter counter = analyst.define("sum", "");
+    analyst.store.add(counter, "c:a", NOW, "1");
+    analyst.store.add(counter, "c:b", NOW, "2");
+    analyst.store.list(counter, "c:c", NOW);
+    assertThat(analyst.json("top?counter=c&limit=1").get("more").asBoolean()).isTrue();
     assertThat(analyst.json("top?counter=c&limit=2").get("more").asBoolean()).isFalse();
   }
 

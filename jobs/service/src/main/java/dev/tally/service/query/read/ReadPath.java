@@ -75,6 +75,7 @@ public final class ReadPath {
   final RecentLoads<Integer, List<Integer>> periods;
   final SparseCounters sparse = new SparseCounters();
   final LongAdder lookups = new LongAdder();
+  final LongAdder scannedKeys = new LongAdder();
 
   private final BucketSource store;
   private final LongSupplier nanos;
@@ -219,7 +220,10 @@ public final class ReadPath {
   }
 
   public void measure(MeterRegistry meters) {
-    count(meters, "tally.lookups", "Ranges asked for", lookups);
+    FunctionCounter.builder(
+            "tally.lookups", this, path -> path.lookups.sum() + path.scannedKeys.sum())
+        .description("Ranges asked for")
+        .register(meters);
     count(meters, "tally.requests.shed", "Requests refused as overloaded", admission.shed);
     count(meters, "tally.store.reads", "Store queries for lookups, with retries", breaker.reads);
     count(meters, "tally.store.retries", "Store queries that were repeats", breaker.retries);

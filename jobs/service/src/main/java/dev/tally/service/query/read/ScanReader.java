@@ -72,6 +72,11 @@ public final class ScanReader {
         read.keys().size(), read.maxBytes(), client, store -> store.bucketsOfKeys(read));
   }
 
+  /** For the metrics. */
+  public void countLookups(int keys) {
+    path.scannedKeys.add(keys);
+  }
+
   /** Counts more bytes as kept, or with a negative number fewer. Throws if there is no room. */
   public synchronized void hold(long bytes) {
     heldBytes += bytes;

@@ -22,11 +22,13 @@ final class KeyTotals {
   private static final int PAGE_KEYS = 512;
   private static final int PAGE_KEYS_OF_SKETCHES = 64;
 
+  private final ScanReader reader;
   private final Aggregation aggregation;
   private final KeyListing listing;
   private final Map<Integer, PeriodReader> readers = new HashMap<>();
 
   KeyTotals(ScanReader reader, KeyListing listing, List<PeriodRange> periods) {
+    this.reader = reader;
     aggregation = reader.counter().shape().aggregation();
     this.listing = listing;
     periods.forEach(range -> readers.put(range.period(), new PeriodReader(reader, range)));
@@ -60,6 +62,7 @@ final class KeyTotals {
   }
 
   private CompletableFuture<Map<String, Aggregate>> read(KeyListing.Page page) {
+    reader.countLookups(page.keys().size());
     Map<String, Aggregate> totals = new LinkedHashMap<>();
     page.keys().forEach(key -> totals.put(key, new Aggregate(aggregation)));
     return Fanout.map(

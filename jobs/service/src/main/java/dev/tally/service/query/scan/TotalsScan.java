@@ -144,6 +144,7 @@ public final class TotalsScan {
           Map<String, List<String>> groups = new LinkedHashMap<>();
           page.keys().forEach(key -> groups.put(key, grouping.valuesOf(key)));
           groups.values().removeIf(isShown.negate());
+          reader.countLookups(groups.size());
           return buckets
               .read(List.copyOf(groups.keySet()), found -> add(table, groups, starts, found))
               .thenApply(done -> !page.keys().isEmpty());
