@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tally.cli.client.CounterCommand;
 import dev.tally.cli.client.QueryCommand;
 import dev.tally.cli.client.RejectedCommand;
+import dev.tally.cli.client.StandardOutput;
 import dev.tally.cli.client.StatusCommand;
+import dev.tally.cli.client.TotalsCommand;
 import dev.tally.cli.send.SendCommand;
 import dev.tally.cli.up.UpCommand;
-import java.io.OutputStreamWriter;
-import java.io.PrintStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -39,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       UpCommand.class,
       SendCommand.class,
       QueryCommand.class,
+      TotalsCommand.class,
       CounterCommand.class,
       StatusCommand.class,
       RejectedCommand.class,
@@ -51,7 +54,9 @@ public final class TallyCommand {
   private TallyCommand() {}
 
   public static void main(String[] args) {
-    System.exit(run(utf8(System.out), utf8(System.err), args));
+    // Not System.out, which would hide a closed pipe or a full disk.
+    PrintWriter out = new StandardOutput(new FileOutputStream(FileDescriptor.out));
+    System.exit(run(out, new PrintWriter(System.err, true, UTF_8), args));
   }
 
   /** Runs one command line and returns its exit status. */
@@ -65,6 +70,7 @@ public final class TallyCommand {
           .setParameterExceptionHandler((problem, words) -> wrongUsage(problem))
           .setExecutionExceptionHandler(
               (failure, command, parsed) -> {
+                out.flush();
                 err.println("tally: " + describe(failure));
                 return ExitCode.SOFTWARE;
               })
@@ -103,10 +109,6 @@ public final class TallyCommand {
       return "Permission to use " + denied.getFile() + " is denied.";
     }
     return Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
-  }
-
-  private static PrintWriter utf8(PrintStream stream) {
-    return new PrintWriter(new OutputStreamWriter(stream, UTF_8), true);
   }
 
   static final class Version implements IVersionProvider {

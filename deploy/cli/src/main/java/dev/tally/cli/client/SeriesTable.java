@@ -9,7 +9,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** A series as rows of local time, value and bar. Negative values have their bars left of zero. */
 final class SeriesTable {
@@ -35,7 +34,8 @@ final class SeriesTable {
     if (times.isEmpty()) {
       return List.of("No data in this range.");
     }
-    DateTimeFormatter clock = clock(series.path("step").asText(), times);
+    boolean changes = times.stream().map(ZonedDateTime::getOffset).distinct().count() > 1;
+    DateTimeFormatter clock = Terminal.clock(series.path("step").asText(), changes);
     BigDecimal span = most.subtract(least);
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("TIME", "VALUE"));
@@ -52,18 +52,6 @@ final class SeriesTable {
     return Terminal.table(rows);
   }
 
-  /** Where the clock changes, the offset tells a repeated hour from the first. */
-  private static DateTimeFormatter clock(String step, List<ZonedDateTime> times) {
-    boolean changes = times.stream().map(ZonedDateTime::getOffset).distinct().count() > 1;
-    return DateTimeFormatter.ofPattern(
-        switch (step) {
-          case "1mo" -> "uuuu-MM";
-          case "1w", "1d" -> "uuuu-MM-dd";
-          default -> changes ? "uuuu-MM-dd HH:mmxxx" : "uuuu-MM-dd HH:mm";
-        },
-        Locale.ROOT);
-  }
-
   /** Only zero has no bar at all. */
   private static int cells(BigDecimal value, BigDecimal span) {
     if (value.signum() == 0) {
@@ -74,6 +62,6 @@ final class SeriesTable {
   }
 
   private static int beforePoint(JsonNode value) {
-    return (Terminal.text(value) + ".").indexOf('.');
+    return Terminal.beforePoint(Terminal.text(value));
   }
 }

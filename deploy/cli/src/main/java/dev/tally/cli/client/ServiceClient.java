@@ -6,16 +6,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.json.Json;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -25,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
+  private static final int MAX_PROBLEM_BYTES = 1 << 20;
 
   /** A request that had no effect. After any other failure, it may have had one. */
   public static final class NotDone extends IOException {
@@ -59,6 +67,19 @@ public final class ServiceClient {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
+  /** The members as a URL's parameters. An array repeats its name. */
+  static String parameters(ObjectNode query) {
+    StringJoiner parameters = new StringJoiner("&");
+    for (Map.Entry<String, JsonNode> given : query.properties()) {
+      for (JsonNode value :
+          given.getValue().isArray() ? given.getValue() : List.of(given.getValue())) {
+        String text = value.isBigDecimal() ? value.decimalValue().toPlainString() : value.asText();
+        parameters.add(escape(given.getKey()) + "=" + escape(text));
+      }
+    }
+    return parameters.toString();
+  }
+
   public JsonNode get(String path) throws IOException, InterruptedException {
     return call("GET", path, null);
   }
@@ -67,24 +88,49 @@ public final class ServiceClient {
   public JsonNode call(String method, String path, @Nullable JsonNode body)
       throws IOException, InterruptedException {
     return body == null
-        ? read(send(request(path).method(method, noBody()).build()))
+        ? exchange(request(path).method(method, noBody()))
         : call(method, path, "application/json", body.toString().getBytes(UTF_8));
   }
 
   public JsonNode call(String method, String path, String contentType, byte[] body)
       throws IOException, InterruptedException {
     var request = request(path).header("Content-Type", contentType);
-    return read(send(request.method(method, ofByteArray(body)).build()));
+    return exchange(request.method(method, ofByteArray(body)));
+  }
+
+  /** An answer of any size, with no limit on its time. The caller reads and closes its body. */
+  HttpResponse<InputStream> download(String path, String contentType)
+      throws IOException, InterruptedException {
+    HttpResponse<InputStream> response = send(request(path), BodyHandlers.ofInputStream());
+    if (response.statusCode() == 200
+        && response.headers().firstValue("Content-Type").orElse("").startsWith(contentType)) {
+      return response;
+    }
+    try (InputStream body = response.body()) {
+      throw refusal(response.statusCode(), parse(body.readNBytes(MAX_PROBLEM_BYTES)));
+    }
+  }
+
+  private JsonNode exchange(HttpRequest.Builder request) throws IOException, InterruptedException {
+    HttpResponse<byte[]> response =
+        send(request.timeout(ANSWER_TIMEOUT), BodyHandlers.ofByteArray());
+    int status = response.statusCode();
+    JsonNode answer = parse(response.body());
+    if (status == 204 || (status / 100 == 2 && answer.isObject())) {
+      return answer;
+    }
+    throw refusal(status, answer);
   }
 
   private HttpRequest.Builder request(String path) {
-    var request = HttpRequest.newBuilder(URI.create(base + path)).timeout(ANSWER_TIMEOUT);
+    var request = HttpRequest.newBuilder(URI.create(base + path));
     return token == null ? request : request.header("Authorization", "Bearer " + token);
   }
 
-  private HttpResponse<byte[]> send(HttpRequest request) throws IOException, InterruptedException {
+  private <T> HttpResponse<T> send(HttpRequest.Builder request, BodyHandler<T> body)
+      throws IOException, InterruptedException {
     try {
-      return http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+      return http.send(request.build(), body);
     } catch (ConnectException e) {
       throw new NotDone(
           "Cannot connect to " + base + ". Is Tally running? Name it with --url or TALLY_URL.",
@@ -104,26 +150,24 @@ public final class ServiceClient {
     }
   }
 
-  private JsonNode read(HttpResponse<byte[]> response) throws IOException {
-    int status = response.statusCode();
-    JsonNode answer;
+  private static JsonNode parse(byte[] body) {
     try {
-      answer = Json.MAPPER.readTree(response.body());
+      return Json.MAPPER.readTree(body);
     } catch (IOException notJson) {
-      answer = MissingNode.getInstance();
+      return MissingNode.getInstance();
     }
-    if (status == 204 || (status / 100 == 2 && answer.isObject())) {
-      return answer;
-    }
+  }
+
+  private IOException refusal(int status, JsonNode answer) {
     if (!answer.hasNonNull("detail")) {
-      throw new IOException(base + " answered HTTP " + status + ", and not as Tally does.");
+      return new IOException(base + " answered HTTP " + status + ", and not as Tally does.");
     }
     String detail =
         status == 401 && token == null
             ? "The service needs a token. Set TALLY_TOKEN."
             : Terminal.safe(answer.get("detail").asText());
     boolean overloaded = answer.path("code").asText().equals("overloaded");
-    throw status / 100 == 4 || overloaded
+    return status / 100 == 4 || overloaded
         ? new NotDone(detail, overloaded)
         : new IOException(detail);
   }

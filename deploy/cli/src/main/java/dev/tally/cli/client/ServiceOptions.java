@@ -72,6 +72,15 @@ public final class ServiceOptions {
     command.commandLine().getErr().println(Terminal.safe(line));
   }
 
+  /** Passes on what the service has to say about a query. */
+  void printNotes(JsonNode answer) {
+    answer.path("notes").forEach(sentence -> note(sentence.asText()));
+  }
+
+  boolean printsJson() {
+    return json;
+  }
+
   /** A key that the JVM could not decode would be answered, with another key's value. */
   private void refuseGarbledArguments() {
     List<String> words = command.commandLine().getParseResult().originalArgs();

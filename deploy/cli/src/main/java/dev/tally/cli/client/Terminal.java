@@ -3,30 +3,41 @@ package dev.tally.cli.client;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.json.Json;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 
 /** Lays out answers. Text from events and counters is shown, and never obeyed, by a terminal. */
-final class Terminal {
+public final class Terminal {
   private Terminal() {}
+
+  /** Whether this file descriptor is a terminal. {@link System#console} asks about two at once. */
+  public static boolean isOn(int descriptor) {
+    try {
+      String device = Path.of("/dev/fd/" + descriptor).toRealPath().toString();
+      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+    } catch (IOException noSuchDevice) {
+      return false;
+    }
+  }
 
   /** Writes what would move the cursor, recolour or reorder the line as a JSON escape. */
   static String safe(String text) {
-    StringBuilder shown = new StringBuilder(text.length());
+    StringBuilder shown = new StringBuilder();
+    int copied = 0;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       boolean reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
       if (Character.isISOControl(c) || reorders) {
-        shown.append("\\u%04x".formatted((int) c));
-      } else {
-        shown.append(c);
+        shown.append(text, copied, i).append("\\u%04x".formatted((int) c));
+        copied = i + 1;
       }
     }
-    return shown.toString();
+    return copied == 0 ? text : shown.append(text, copied, text.length()).toString();
   }
 
   /** One line, which parses back to the same value. */
@@ -66,21 +77,22 @@ final class Terminal {
 
   /** Aligned columns, of cells that are already safe. */
   static List<String> table(List<List<String>> rows) {
-    Map<Integer, Integer> widths = new HashMap<>();
-    for (List<String> row : rows) {
-      for (int column = 0; column < row.size(); column++) {
-        widths.merge(column, row.get(column).length(), Math::max);
-      }
-    }
-    List<String> lines = new ArrayList<>();
-    for (List<String> row : rows) {
-      StringBuilder line = new StringBuilder();
-      for (int column = 0; column < row.size(); column++) {
-        String cell = row.get(column);
-        line.append(cell).append(" ".repeat(widths.getOrDefault(column, 0) - cell.length() + 2));
-      }
-      lines.add(line.toString().stripTrailing());
-    }
-    return lines;
+    return new Columns().align(rows);
+  }
+
+  /** How many of a number's characters come before its point, or its end. */
+  static int beforePoint(String number) {
+    return (number + ".").indexOf('.');
+  }
+
+  /** Names steps. Where the clock changes, the offset tells a repeated hour from the first. */
+  static DateTimeFormatter clock(String step, boolean changes) {
+    return DateTimeFormatter.ofPattern(
+        switch (step) {
+          case "1mo" -> "uuuu-MM";
+          case "1w", "1d" -> "uuuu-MM-dd";
+          default -> changes ? "uuuu-MM-dd HH:mmxxx" : "uuuu-MM-dd HH:mm";
+        },
+        Locale.ROOT);
   }
 }

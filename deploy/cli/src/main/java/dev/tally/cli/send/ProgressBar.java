@@ -1,9 +1,8 @@
 package dev.tally.cli.send;
 
+import dev.tally.cli.client.Terminal;
 import dev.tally.files.RereadableInput;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One line of standard error that shows how far a file has been read. Silent off a terminal. */
@@ -19,14 +18,7 @@ final class ProgressBar implements AutoCloseable {
   }
 
   static ProgressBar onTerminal(PrintWriter err) {
-    try {
-      // System.console() asks about standard input and output, which are often pipes here.
-      String device = Path.of("/dev/fd/2").toRealPath().toString();
-      return new ProgressBar(
-          device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") ? err : null);
-    } catch (IOException noSuchDevice) {
-      return new ProgressBar(null);
-    }
+    return new ProgressBar(Terminal.isOn(2) ? err : null);
   }
 
   void advance(String doing, RereadableInput input) {
