@@ -2,7 +2,9 @@ package dev.tally.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.cli.client.CounterPlan.PlannedWrite;
+import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterWarnings;
 import dev.tally.json.InvalidInput;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +48,13 @@ final class CounterApplyCommand implements Callable<Integer> {
       throw failure("Nothing was changed, because of:", plan.problems());
     }
     service.print(plan.toJson(), plan::lines);
-    List<PlannedWrite> writes = dryRun ? List.of() : plan.writes();
+    // A counter that is written has its warnings in the service's answer.
+    plan.unchanged().forEach(this::printWarnings);
+    if (dryRun) {
+      plan.writes().forEach(write -> printWarnings(write.counter()));
+      return 0;
+    }
+    List<PlannedWrite> writes = plan.writes();
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     try {
       for (int i = 0; i < writes.size(); i += AT_ONCE) {
@@ -56,6 +64,12 @@ final class CounterApplyCommand implements Callable<Integer> {
       threads.shutdownNow();
     }
     return 0;
+  }
+
+  private void printWarnings(CounterDefinition counter) {
+    for (String message : CounterWarnings.of(counter).values()) {
+      CounterCommand.printWarning(counter.name(), message, service);
+    }
   }
 
   private List<JsonNode> read() throws IOException {

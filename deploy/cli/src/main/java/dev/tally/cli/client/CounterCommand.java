@@ -50,6 +50,7 @@ public final class CounterCommand {
       rows.add(fields.stream().map(field -> text(counter, field)).toList());
     }
     service.print(answer, () -> Terminal.table(rows));
+    answer.path("counters").forEach(counter -> printWarnings(counter, service));
   }
 
   @Command(name = "show", description = "Show one counter.")
@@ -58,9 +59,12 @@ public final class CounterCommand {
     JsonNode counter = service.client().get(path(name));
     List<List<String>> rows = new ArrayList<>();
     for (Map.Entry<String, JsonNode> field : counter.properties()) {
-      rows.add(List.of(Terminal.safe(field.getKey()), text(counter, field.getKey())));
+      if (!field.getKey().equals("warnings")) {
+        rows.add(List.of(Terminal.safe(field.getKey()), text(counter, field.getKey())));
+      }
     }
     service.print(counter, () -> Terminal.table(rows));
+    printWarnings(counter, service);
   }
 
   @Command(name = "pause", description = "Skip a counter's events until it is resumed.")
@@ -97,6 +101,17 @@ public final class CounterCommand {
     JsonNode reason = counter.path("statusReason");
     String why = reason.isTextual() ? ": " + Terminal.text(reason) : ".";
     service.print(counter, () -> List.of(name + " is " + status + why));
+    printWarnings(counter, service);
+  }
+
+  static void printWarning(String counter, String message, ServiceOptions service) {
+    service.note("Warning for " + counter + ": " + message);
+  }
+
+  private static void printWarnings(JsonNode counter, ServiceOptions service) {
+    for (JsonNode warning : counter.path("warnings")) {
+      printWarning(counter.path("name").asText(), warning.path("message").asText(), service);
+    }
   }
 
   private static String text(JsonNode counter, String field) {

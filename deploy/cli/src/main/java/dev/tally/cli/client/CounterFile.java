@@ -66,7 +66,7 @@ final class CounterFile {
   }
 
   /** JSON is tried first under any name, since YAML refuses its tabs. */
-  private static List<JsonNode> documents(String name, String text) throws IOException {
+  static List<JsonNode> documents(String name, String text) throws IOException {
     try (JsonParser parser = JSON.createParser(text)) {
       List<JsonNode> documents = new ArrayList<>();
       while (parser.nextToken() != null) {

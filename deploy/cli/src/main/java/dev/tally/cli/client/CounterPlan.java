@@ -28,6 +28,7 @@ final class CounterPlan {
   private final Map<String, CounterDefinition> inForce = new LinkedHashMap<>();
   private final Set<String> named = new HashSet<>();
   private final List<PlannedWrite> writes = new ArrayList<>();
+  private final List<CounterDefinition> unchanged = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
 
   /** {@code existing} are the counters as the API lists them. */
@@ -51,6 +52,11 @@ final class CounterPlan {
     return writes;
   }
 
+  /** The file's counters that are already as it says. */
+  List<CounterDefinition> unchanged() {
+    return unchanged;
+  }
+
   List<String> problems() {
     return problems;
   }
@@ -69,7 +75,7 @@ final class CounterPlan {
     long created = writes.stream().filter(write -> write.edit == null).count();
     lines.add(
         "%s to create, %s to edit, %s unchanged."
-            .formatted(created, writes.size() - created, named.size() - writes.size()));
+            .formatted(created, writes.size() - created, unchanged.size()));
     return lines;
   }
 
@@ -81,7 +87,7 @@ final class CounterPlan {
       change.set("from", write.edit == null ? null : write.edit.from());
       change.set("to", write.edit == null ? CounterJson.write(write.counter) : write.edit.to());
     }
-    return json.put("unchanged", named.size() - writes.size());
+    return json.put("unchanged", unchanged.size());
   }
 
   private void know(JsonNode counter) {
@@ -118,6 +124,8 @@ final class CounterPlan {
       JsonNode fields = before == null ? now : CounterJson.write(before);
       writes.add(
           new PlannedWrite(counter, FieldChanges.between(fields, CounterJson.write(counter))));
+    } else {
+      unchanged.add(counter);
     }
     return null;
   }

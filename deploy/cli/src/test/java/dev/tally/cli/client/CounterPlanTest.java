@@ -14,6 +14,10 @@ class CounterPlanTest {
       """
       {'id': 1, 'name': 'rides', 'template': 'rides:{city}', 'aggregation': 'count', 'paused': true,
        'filter': [{'field': 'km', 'op': 'gt', 'value': 10}], 'status': 'paused', 'countingSince': 9}""";
+  private static final String SALES =
+      """
+      {'name': 'sales', 'template': 'sales:{country}', 'eventType': 'order', 'aggregation': 'sum',
+       'valueExpression': 'n * price', 'each': 'items', 'defaults': {'country': 'NO', 'n': 1}}""";
 
   @Test
   void anotherSpellingOfTheSameCounterIsNoChange() throws IOException {
@@ -22,6 +26,47 @@ class CounterPlanTest {
         {'name': 'rides', 'template': 'rides:{city}', 'paused': true, 'id': 7, 'eventType': '',
          'filter': [{'op': 'gt', 'value': 10.0, 'field': 'km'}]}""";
     assertThat(plan(wanted, RIDES).lines()).containsExactly("0 to create, 0 to edit, 1 unchanged.");
+  }
+
+  @Test
+  void anExportFromBeforeTheLaterFieldsIsNoChange() throws IOException {
+    String listed =
+        RIDES.replace("'id': 1", "'valueExpression': null, 'defaults': {}, 'each': null");
+    assertThat(plan(RIDES, listed).writes()).isEmpty();
+  }
+
+  @Test
+  void yamlMayHoldAnExpressionAnArrayAndDefaultsInAnyOrder() throws IOException {
+    String yaml =
+        """
+        name: sales
+        template: sales:{country}
+        eventType: order
+        aggregation: sum
+        valueExpression: n * price
+        each: items
+        defaults: {n: 1.0, country: NO}
+        """;
+    assertThat(new CounterPlan(CounterYaml.documents(yaml), list(SALES)).lines())
+        .containsExactly("0 to create, 0 to edit, 1 unchanged.");
+  }
+
+  @Test
+  void defaultsThatAreLeftOutAreCleared() throws IOException {
+    assertThat(plan(SALES.replaceAll(", 'defaults': \\{.*?}", ""), SALES).lines())
+        .contains("    defaults: {\"country\":\"NO\",\"n\":1} -> {}");
+  }
+
+  @Test
+  void theExpressionAndTheArrayAreFixed() throws IOException {
+    assertThat(plan(SALES.replace("n * price", "n + price"), SALES).problems())
+        .singleElement()
+        .asString()
+        .contains("valueExpression: cannot change");
+    assertThat(plan(SALES.replace("'items'", "null"), SALES).problems())
+        .singleElement()
+        .asString()
+        .contains("each: cannot change");
   }
 
   @Test
