@@ -81,7 +81,7 @@ public final class EventFile {
       throw new BadFile(
           "It is inside a Markdown code fence. Remove the lines that start with ```.");
     }
-    FieldNames names = new FieldNames(options);
+    FieldNames names = FieldNames.ofRows(options);
     TableLayout layout =
         sample.isBlank() || JsonRows.isJson(sample) ? null : TableLayout.of(sample, names);
     format =
@@ -90,7 +90,9 @@ public final class EventFile {
             : (text, noted) -> new TableRows(text, layout, options, names, noted);
     TimeColumn times = new TimeColumn(options.zone(), options.dateOrder());
     NumberColumns numbers = new NumberColumns(options.decimalMark());
-    maker = new EventMaker(options, names, times, numbers, layout != null);
+    maker =
+        new EventMaker(
+            options, names, FieldNames.ofElements(options), times, numbers, layout != null);
 
     EventStep checking =
         (event, line, serializer) -> {
@@ -153,11 +155,18 @@ public final class EventFile {
     if (JsonLineRows.fits(sample)) {
       return (text, noted) -> new JsonLineRows(text);
     }
-    String member = JsonRows.wrapper(new BoundedText(input, charset), names);
+    String wrapped = JsonRows.wrapper(new BoundedText(input, charset), names);
+    String member = wrapped == null || isCountedArray(wrapped, names) ? null : wrapped;
     if (member != null) {
       notes.add("Took the objects in " + quote(member) + " as the events.");
     }
     return (text, noted) -> new JsonRows(text, member);
+  }
+
+  /** With a type, {@code {"items": […]}} is one event for a counter of each item. */
+  private boolean isCountedArray(String member, FieldNames names) {
+    return options.type() != null
+        && names.meantBy(member).stream().anyMatch(options.fields().arrays()::contains);
   }
 
   private Findings read(EventStep step) throws IOException, InterruptedException {

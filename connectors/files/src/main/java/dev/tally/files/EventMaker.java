@@ -3,25 +3,37 @@ package dev.tally.files;
 import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tally.files.RowReader.FileRow;
 import dev.tally.json.Decimals;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** Turns a row into an event: names as the counters spell them, plain numbers, and an envelope. */
 record EventMaker(
-    ReadOptions options, FieldNames names, TimeColumn times, NumberColumns numbers, boolean table) {
+    ReadOptions options,
+    FieldNames names,
+    FieldNames elementNames,
+    TimeColumn times,
+    NumberColumns numbers,
+    boolean table) {
   /** Changes the row's own fields into the event. */
   ObjectNode make(FileRow row) throws BrokenRow {
     ObjectNode event = row.fields();
-    respell(event, row.line());
+    respell(event, names, row.line());
     if (event.get("data") instanceof ObjectNode data) {
-      respell(data, row.line());
+      respell(data, names, row.line());
+    }
+    if (!table && !options.fields().arrays().isEmpty()) {
+      respellElements(event, row.line());
     }
     JsonNode time =
         options.timeField() == null ? event.path("time") : find(event, options.timeField());
@@ -46,7 +58,7 @@ record EventMaker(
           row.line(), "The event has neither \"type\" nor \"key\". Give it a type with --type.");
     }
     if (!isAbsent(time)) {
-      if (!options.timeName().equals("time") || options.fields().containsKey("time")) {
+      if (!options.timeName().equals("time") || options.fields().inEvents().containsKey("time")) {
         setAside(event, "time");
       }
       event.put("time", times.read(spelling(time), row.line()));
@@ -56,21 +68,39 @@ record EventMaker(
     return event;
   }
 
-  private void respell(ObjectNode fields, long line) throws BrokenRow {
+  private void respellElements(ObjectNode event, long line) throws BrokenRow {
+    // Two paths can lead to one array, and a second reading would take 1.234 for a thousand.
+    Set<JsonNode> done = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (String path : options.fields().arrays()) {
+      JsonNode inData = nested(event.path("data"), path);
+      JsonNode counted = inData.isMissingNode() || inData.isNull() ? nested(event, path) : inData;
+      if (counted instanceof ArrayNode array && done.add(array)) {
+        for (int i = 0; i < array.size(); i++) {
+          if (array.get(i) instanceof ObjectNode element) {
+            respell(element, elementNames, line);
+          } else {
+            array.set(i, plain(path, elementNames, array.get(i), line));
+          }
+        }
+      }
+    }
+  }
+
+  private void respell(ObjectNode fields, FieldNames wanted, long line) throws BrokenRow {
     Map<String, JsonNode> added = null;
     for (Map.Entry<String, JsonNode> field : fields.properties()) {
       String written = field.getKey();
       JsonNode value = field.getValue();
-      List<String> meant = names.meantBy(written);
+      List<String> meant = wanted.meantBy(written);
       if (meant.isEmpty() && table && value.isTextual()) {
         field.setValue(TextNode.valueOf(numbers.read(written, value.asText(), line, false)));
       }
       for (String name : meant) {
         if (name.equals(written)) {
-          field.setValue(plain(name, value, line));
+          field.setValue(plain(name, wanted, value, line));
         } else if (!fields.has(name)) {
           added = added == null ? new HashMap<>() : added;
-          if (added.put(name, plain(name, value, line)) != null) {
+          if (added.put(name, plain(name, wanted, value.deepCopy(), line)) != null) {
             throw new BrokenRow(
                 line, "Two fields could be " + quote(name) + ". Spell one exactly so.");
           }
@@ -82,9 +112,9 @@ record EventMaker(
     }
   }
 
-  private JsonNode plain(String name, JsonNode value, long line) {
-    FieldKind kind = names.kind(name);
-    if (!value.isTextual() || kind == FieldKind.TEXT) {
+  private JsonNode plain(String name, FieldNames wanted, JsonNode value, long line) {
+    FieldKind kind = wanted.kind(name);
+    if (!value.isTextual() || kind == null || kind == FieldKind.TEXT) {
       return value;
     }
     String text = value.asText();

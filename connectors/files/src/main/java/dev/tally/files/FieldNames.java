@@ -18,8 +18,20 @@ final class FieldNames {
   private final Map<String, List<String>> byFold = new HashMap<>();
   private final Map<String, List<String>> remembered = new HashMap<>();
 
-  FieldNames(ReadOptions options) {
-    kinds = new HashMap<>(options.fields());
+  private FieldNames(Map<String, FieldKind> kinds) {
+    this.kinds = kinds;
+    kinds
+        .keySet()
+        .forEach(name -> byFold.computeIfAbsent(fold(name), first -> new ArrayList<>()).add(name));
+  }
+
+  /** Those in an element of an array, which has no envelope. */
+  static FieldNames ofElements(ReadOptions options) {
+    return new FieldNames(options.fields().inElements());
+  }
+
+  static FieldNames ofRows(ReadOptions options) {
+    Map<String, FieldKind> kinds = new HashMap<>(options.fields().inEvents());
     kinds.putIfAbsent(options.timeName(), FieldKind.TEXT);
     if (options.idField() != null) {
       kinds.putIfAbsent(options.idField(), FieldKind.TEXT);
@@ -29,9 +41,7 @@ final class FieldNames {
           .forEach(name -> kinds.putIfAbsent(name, FieldKind.TEXT));
       kinds.putIfAbsent("value", FieldKind.NUMBER);
     }
-    kinds
-        .keySet()
-        .forEach(name -> byFold.computeIfAbsent(fold(name), first -> new ArrayList<>()).add(name));
+    return new FieldNames(kinds);
   }
 
   /** The wanted names that differ from this one at most in case, spaces, dashes and underscores. */

@@ -2,14 +2,12 @@ package dev.tally.files;
 
 import java.nio.charset.Charset;
 import java.time.ZoneId;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How to turn rows into events. What is null is found in the file.
  *
  * @param type the type of every event. With it a row is only data, and without it a row is an event
- * @param fields what the counters read, spelled as they spell it
  * @param skipBroken whether a broken row is left out, and does not refuse its file
  */
 public record ReadOptions(
@@ -20,7 +18,7 @@ public record ReadOptions(
     @Nullable DateOrder dateOrder,
     @Nullable DecimalMark decimalMark,
     @Nullable Charset encoding,
-    Map<String, FieldKind> fields,
+    CountedFields fields,
     boolean skipBroken) {
 
   String timeName() {

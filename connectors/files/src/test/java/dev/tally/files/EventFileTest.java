@@ -328,7 +328,7 @@ class EventFileTest {
             order,
             mark,
             encoding,
-            Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER),
+            new CountedFields().add(Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER), null),
             skipBroken);
     try (RereadableInput input = RereadableInput.of("file", new ByteArrayInputStream(content))) {
       EventFile file = EventFile.check(input, options, NOW, () -> {});

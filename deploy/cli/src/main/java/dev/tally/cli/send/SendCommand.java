@@ -7,6 +7,7 @@ import dev.tally.cli.client.ServiceClient;
 import dev.tally.cli.client.ServiceOptions;
 import dev.tally.counter.Keys;
 import dev.tally.files.BadFile;
+import dev.tally.files.CountedFields;
 import dev.tally.files.DateOrder;
 import dev.tally.files.DecimalMark;
 import dev.tally.files.EventFile;
@@ -179,24 +180,23 @@ public final class SendCommand implements Callable<Integer> {
   }
 
   /** The fields of the counters that these events can reach. */
-  private Map<String, FieldKind> wantedFields(ServiceClient client)
+  private CountedFields wantedFields(ServiceClient client)
       throws IOException, InterruptedException {
-    Map<String, FieldKind> fields = new HashMap<>();
+    CountedFields fields = new CountedFields();
     boolean found = counter == null;
-    for (JsonNode each : client.get("/v1/events/fields").path("counters")) {
-      String name = each.path("name").asText();
+    for (JsonNode listed : client.get("/v1/events/fields").path("counters")) {
+      String name = listed.path("name").asText();
       found |= name.equals(counter);
       boolean typeFits =
           type == null
-              || Keys.normalize(type).equals(Keys.normalize(each.path("eventType").asText("")));
+              || Keys.normalize(type).equals(Keys.normalize(listed.path("eventType").asText("")));
       if (typeFits && (counter == null || counter.equals(name))) {
-        for (Map.Entry<String, JsonNode> field : each.path("fields").properties()) {
-          fields.merge(
-              field.getKey(),
-              kind(field.getValue().asText()),
-              (a, b) -> a.compareTo(b) > 0 ? a : b);
-        }
-        if (each.path("paused").asBoolean() && (type != null || counter != null)) {
+        Map<String, FieldKind> kinds = new HashMap<>();
+        listed
+            .path("fields")
+            .forEachEntry((field, label) -> kinds.put(field, kind(label.asText())));
+        fields.add(kinds, listed.path("each").textValue());
+        if (listed.path("paused").asBoolean() && (type != null || counter != null)) {
           service.note("The counter " + name + " is paused, and will skip these events.");
         }
       }

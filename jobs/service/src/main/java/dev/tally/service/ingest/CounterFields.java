@@ -2,7 +2,6 @@ package dev.tally.service.ingest;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tally.counter.Aggregation;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Condition;
 import dev.tally.counter.Counter;
@@ -11,6 +10,8 @@ import dev.tally.json.Json;
 import dev.tally.service.http.Problem;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The fields that counters read, which is all that a producer may know of them. */
 final class CounterFields {
@@ -31,6 +32,7 @@ final class CounterFields {
               .put("name", counter.name())
               .put("eventType", counter.definition().eventType())
               .put("paused", counter.definition().paused())
+              .put("each", counter.definition().each())
               .putObject("fields");
       kinds(counter.definition()).forEach(fields::put);
     }
@@ -44,11 +46,10 @@ final class CounterFields {
       kinds.merge(
           condition.field(), kind(condition), (known, more) -> known.equals("text") ? more : known);
     }
-    if (counter.valueField() != null && counter.aggregation() == Aggregation.DISTINCT) {
-      kinds.putIfAbsent(counter.valueField(), "text");
-    } else if (counter.valueField() != null) {
-      kinds.put(counter.valueField(), "number");
-    }
+    Stream.of(counter.valueField(), counter.each())
+        .filter(Objects::nonNull)
+        .forEach(field -> kinds.putIfAbsent(field, "text"));
+    counter.numberFields().forEach(field -> kinds.put(field, "number"));
     return kinds;
   }
 

@@ -41,4 +41,22 @@ class CounterFieldsTest {
     assertThat(CounterFields.toJson(catalog).at("/counters/0/fields"))
         .hasToString("{\"city\":\"text\",\"amount\":\"number\",\"zip\":\"text\",\"v\":\"number\"}");
   }
+
+  @Test
+  void anExpressionsFieldsAreNumbersEvenForDistinctAndTheArrayIsNamed() throws Exception {
+    String counter =
+        """
+        {"name": "n", "template": "n:{items.sku}:{n}", "eventType": "t", "aggregation": "distinct",
+         "valueExpression": "n * price", "each": "items"}
+        """;
+    Catalog catalog =
+        Catalog.of(List.of(Counter.of(1, CounterJson.read(Json.MAPPER.readTree(counter)))));
+    String listed =
+        """
+        {"name": "n", "eventType": "t", "paused": false, "each": "items",
+         "fields": {"items.sku": "text", "items": "text", "n": "number", "price": "number"}}
+        """;
+    assertThat(CounterFields.toJson(catalog).at("/counters/0"))
+        .isEqualTo(Json.MAPPER.readTree(listed));
+  }
 }
