@@ -25,6 +25,7 @@ record Demo(
     Consumer<String> say) {
   private static final Duration HISTORY = Duration.ofDays(7);
   private static final String KEY = "rain_drops:city:" + DemoWeather.CITIES.get(0);
+  private static final String USUAL_URL = "http://127.0.0.1:" + Settings.DEFAULTS.http().port();
 
   /** Publishes until interrupted. {@code show} gets the first answer, once the history counts. */
   void run(Consumer<String> show) throws IOException, InterruptedException {
@@ -45,11 +46,14 @@ record Demo(
     }
   }
 
-  private void defineCounters() throws IOException, InterruptedException {
-    JsonNode counters;
+  static JsonNode counters() throws IOException {
     try (InputStream in = Demo.class.getResourceAsStream("demo-counters.json")) {
-      counters = Json.MAPPER.readTree(in);
+      return Json.MAPPER.readTree(in);
     }
+  }
+
+  private void defineCounters() throws IOException, InterruptedException {
+    JsonNode counters = counters();
     for (JsonNode counter : counters) {
       if (service.get(path(counter)).isEmpty()) {
         service.post("/v1/counters", counter);
@@ -84,7 +88,21 @@ record Demo(
         New events arrive every second. Ask again:
 
           curl '%s%s'
+
+        Or ask about all cities:
+
+        %s"""
+        .formatted(KEY, answer.path("value"), service.url(), query, suggestions(service.url()));
+  }
+
+  /** Commands to paste into another shell in the same folder. */
+  static String suggestions(String url) {
+    String command = Files.isRegularFile(Path.of("tally")) ? "./tally" : "tally";
+    String where = url.equals(USUAL_URL) ? "" : " --url " + url;
+    return """
+          %1$s totals rainfall --group-by city_id,site --from now-7d%2$s
+          %1$s totals usual_wind --group-by city_id -p 95%2$s
         """
-        .formatted(KEY, answer.path("value"), service.url(), query);
+        .formatted(command, where);
   }
 }

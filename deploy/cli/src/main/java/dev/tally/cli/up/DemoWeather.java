@@ -43,14 +43,24 @@ final class DemoWeather {
             .put("time", Instant.ofEpochSecond(start).toString())
             .put("source", "demo-gauge-" + city)
             .put("id", Long.toString(start));
-    event
-        .putObject("data")
-        .put("city_id", city)
-        .put("kind", storm > 1.2 && random.nextInt(3) == 0 ? "hail" : "rain")
-        .put("drops", Math.round(dropsPerSecond * (double) seconds))
+    long drops = Math.round(dropsPerSecond * (double) seconds);
+    boolean hails = storm > 1.2 && random.nextInt(3) == 0;
+    ObjectNode data = event.putObject("data");
+    data.put("city_id", city)
+        .put("kind", hails ? "hail" : "rain")
+        .put("drops", drops)
         .put("celsius", tenths(14 - 6 * Math.cos(day) - 3 * storm + random.nextDouble()))
         .put("wind_kmh", tenths(5 + 30 * storm + random.nextDouble(8)));
+    data.putArray("funnels")
+        .add(funnel("roof", drops - drops / 3, hails))
+        .add(funnel("street", drops / 3, hails));
     return event;
+  }
+
+  /** Only hail says how large it is. A counter's default stands in for rain. */
+  private static ObjectNode funnel(String site, long drops, boolean hails) {
+    ObjectNode funnel = Json.object().put("site", site).put("drops", drops);
+    return hails ? funnel.put("ml_per_drop", tenths(0.4)) : funnel;
   }
 
   private static BigDecimal tenths(double value) {

@@ -1,0 +1,69 @@
+package dev.tally.cli.up;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.cli.TallyCommand;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
+import dev.tally.counter.CounterWarnings;
+import dev.tally.event.DecodedEvent;
+import dev.tally.event.EventDecoder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
+import picocli.CommandLine.ParseResult;
+
+/** The demo's counters, events and suggestions fit one another. */
+class DemoTest {
+  private static final long NOW = 1_760_000_000;
+
+  private final List<Counter> counters = new ArrayList<>();
+
+  DemoTest() throws IOException {
+    for (JsonNode counter : Demo.counters()) {
+      counters.add(Counter.of(counters.size() + 1, CounterJson.read(counter)));
+    }
+  }
+
+  @Test
+  void everyCounterCountsAndNothingIsRejected() {
+    EventDecoder decoder = new EventDecoder(Catalog.of(counters), null);
+    Set<Counter> fed = new HashSet<>();
+    for (byte[] event : DemoWeather.between(NOW - 2 * 86_400, NOW)) {
+      DecodedEvent decoded = decoder.decode(event, NOW * 1_000, null, NOW);
+      assertThat(decoded.rejects()).isEmpty();
+      decoded.increments().forEach(increment -> fed.add(increment.counter()));
+    }
+    assertThat(fed).containsAll(counters);
+    for (Counter counter : counters) {
+      assertThat(CounterWarnings.of(counter.definition())).isEmpty();
+      assertThat(counters.stream().filter(other -> !other.equals(counter)))
+          .allMatch(other -> counter.definition().conflictWith(other.definition()) == null);
+    }
+  }
+
+  @Test
+  void aSuggestionNamesACounterAndItsFieldsAndAnUnusualAddress() {
+    assertThat(Demo.suggestions("http://127.0.0.1:8080")).doesNotContain("--url");
+    assertThat(Demo.suggestions("http://127.0.0.1:9").lines())
+        .isNotEmpty()
+        .allSatisfy(
+            line -> {
+              String[] words = line.substring(line.indexOf("totals")).split(" ", -1);
+              ParseResult totals =
+                  new CommandLine(TallyCommand.class).parseArgs(words).subcommand();
+              List<String> groupBy = totals.matchedOptionValue("--group-by", List.of());
+              assertThat(totals.matchedOptionValue("--url", "")).isEqualTo("http://127.0.0.1:9");
+              assertThat(counters)
+                  .filteredOn(counter -> counter.name().equals(words[1]))
+                  .flatMap(counter -> counter.definition().template().fields())
+                  .contains(groupBy.get(0).split(",", -1));
+            });
+  }
+}
