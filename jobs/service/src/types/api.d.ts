@@ -4,7 +4,7 @@ declare namespace Api {
   type Value = number | import("./json.js").Exact;
   type Operand = string | boolean | Value;
   type Step = "15m" | "1h" | "1d" | "1w" | "1mo";
-  type Aggregation = "count" | "sum" | "min" | "max" | "avg" | "latest" | "distinct";
+  type Aggregation = "count" | "sum" | "min" | "max" | "avg" | "latest" | "distinct" | "percentile";
   type Bounds = { fromTime?: string | number; toTime?: string | number };
 
   interface Condition {
@@ -19,6 +19,9 @@ declare namespace Api {
     eventType: string | null;
     aggregation: Aggregation;
     valueField: string | null;
+    valueExpression?: string | null;
+    defaults?: Record<string, Operand>;
+    each?: string | null;
     filter: Condition[];
     description: string;
     retentionDays: number | null;
@@ -33,6 +36,7 @@ declare namespace Api {
     statusReason?: string;
     countingSince: number | null;
     backfillProgress?: { remaining: number; total: number };
+    warnings?: { code: string; message: string }[];
   }
 
   /** With the ETag that it came with. */

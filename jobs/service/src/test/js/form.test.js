@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inWords, toCondition, toTyped } from "#pages/conditions.js";
+import { measureOf } from "#pages/aggregations.js";
+import { defaultsInWords, inWords, toCondition, toTyped } from "#pages/conditions.js";
 import { blame } from "#pages/fields.js";
 import { parse, stringify } from "#pages/json.js";
 import { keyLabel, keyPrefix, suggestedName, toggled } from "#pages/templates.js";
@@ -57,4 +58,25 @@ test("an error finds its field", () => {
   });
   assert.equal(blame("filter[2].value[0]: must be a string").name, "filter[2]");
   assert.equal(blame("MySQL did not answer.").name, "");
+});
+
+test("a counter says what it measures", () => {
+  const order = { eventType: "order", aggregation: "sum", valueField: null };
+  assert.equal(measureOf({ ...order, valueField: "total" }), "Sum of total in order events");
+  assert.equal(
+    measureOf({ ...order, aggregation: "percentile", valueExpression: "n * price", each: "items" }),
+    "Estimated median of n * price in the elements of items in order events",
+  );
+  assert.equal(
+    measureOf({ ...order, aggregation: "count", each: "tags" }),
+    "Count of the elements of tags in order events",
+  );
+});
+
+test("defaults are shown with every digit, whatever an invalid row holds", () => {
+  assert.equal(
+    defaultsInWords(parse('{"n": 9007199254740993, "region": "none"}')),
+    'n is 9007199254740993, and region is "none"',
+  );
+  for (const none of [{}, null, undefined, "{broken"]) assert.equal(defaultsInWords(none), "");
 });

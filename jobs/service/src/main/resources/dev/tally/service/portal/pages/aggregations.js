@@ -7,14 +7,18 @@ export const AGGREGATIONS = new Map([
   ["max", "Maximum"],
   ["latest", "Latest value"],
   ["distinct", "Distinct values"],
+  // The pages never send p, so they show the 50th percentile.
+  ["percentile", "Estimated median"],
 ]);
 
 /** Whether no data reads as 0, so that the chart starts from 0. @param {Api.Aggregation} aggregation */
 export const isAmount = (aggregation) => ["count", "sum", "distinct"].includes(aggregation);
 
 /** Such as "Sum of fare in ride events". @param {Api.Definition} counter */
-export function measureOf({ aggregation, valueField, eventType }) {
+export function measureOf({ aggregation, valueField, valueExpression, each, eventType }) {
   const name = AGGREGATIONS.get(aggregation) ?? aggregation;
   if (!eventType) return `${name} of direct keys`;
-  return `${name} of ${valueField ? `${valueField} in ` : ""}${eventType} events`;
+  const value = valueExpression || valueField;
+  const elements = each ? `the elements of ${each} in ` : "";
+  return `${name} of ${value ? `${value} in ` : ""}${elements}${eventType} events`;
 }

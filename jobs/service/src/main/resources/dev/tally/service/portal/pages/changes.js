@@ -12,7 +12,8 @@ const PAGE = 10;
 /** @param {unknown} value */
 function shown(value) {
   if (Array.isArray(value)) return value.filter(Boolean).map(inWords).join(", and ") || "none";
-  return value === null || value === undefined || value === "" ? "none" : stringify(value);
+  const text = stringify(value ?? "");
+  return text === '""' || text === "{}" ? "none" : text;
 }
 
 /** @param {Api.Change} change */

@@ -1,5 +1,5 @@
 /** A filter's conditions as people type and read them. */
-import { exactly } from "./json.js";
+import { exactly, stringify } from "./json.js";
 
 /** @typedef {{field: string, op: string, text: string}} TypedCondition */
 
@@ -60,4 +60,12 @@ export function toTyped({ field, op, value }) {
 export function inWords(condition) {
   const { field, op, text } = toTyped(condition);
   return `${field} ${OPS.get(op) ?? op} ${text}`.trim();
+}
+
+/** Such as `region is "none"`, or nothing. @param {Api.Definition["defaults"]} defaults */
+export function defaultsInWords(defaults) {
+  // An invalid row is shown as it was written, and its defaults may be anything.
+  return Object.entries(defaults instanceof Object ? defaults : {})
+    .map(([field, value]) => `${field} is ${stringify(value)}`)
+    .join(", and ");
 }

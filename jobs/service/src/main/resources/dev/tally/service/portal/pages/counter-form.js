@@ -1,5 +1,6 @@
 /** The controls that define a counter, with suggestions from recent events. */
 import { AGGREGATIONS } from "./aggregations.js";
+import { defaultsInWords } from "./conditions.js";
 import { fill, h } from "./dom.js";
 import { chip, field, textInput } from "./fields.js";
 import { filterEditor } from "./filter-editor.js";
@@ -30,7 +31,8 @@ export function counterForm(start, exists, changed) {
   let ownTemplate = exists;
 
   const eventType = textInput({ value: start.eventType ?? "", list: "event-types" });
-  const aggregation = h("select", { disabled: exists }, options(AGGREGATIONS));
+  const choices = new Map(AGGREGATIONS).set("percentile", "Percentiles (estimated)");
+  const aggregation = h("select", { disabled: exists }, options(choices));
   aggregation.value = start.aggregation ?? "count";
   const valueField = textInput({
     value: start.valueField ?? "",
@@ -69,6 +71,8 @@ export function counterForm(start, exists, changed) {
     h("div", "chips"),
     h("div", "chips"),
   ];
+
+  const carriedNote = h("p", { id: "carried", class: "note" });
 
   const fixed = "Stored totals depend on this, so it cannot change.";
   const fields = {
@@ -112,9 +116,20 @@ export function counterForm(start, exists, changed) {
     return /^\d+$/.test(text) ? Number(text) : text || null;
   }
 
+  /** The fields that have no control yet. An edit and a duplicate keep them. */
+  function carried() {
+    const { valueExpression, each, defaults } = start;
+    return {
+      valueExpression: (aggregation.value !== "count" && valueExpression) || null,
+      each: each ?? null,
+      defaults: defaults ?? {},
+    };
+  }
+
   /** @returns {Api.Definition} */
   function draft() {
     return {
+      ...carried(),
       name: name.value.trim(),
       template: template.value.trim(),
       eventType: eventType.value.trim() || null,
@@ -194,7 +209,17 @@ export function counterForm(start, exists, changed) {
       const lead = /^\w+$/.test(name.value) ? name.value : suggestion;
       template.value = [lead, ...grouping.map((each) => `{${each}}`)].join(":");
     }
-    fields.valueField.element.hidden = aggregation.value === "count";
+    const { valueExpression, each, defaults } = carried();
+    const standIns = defaultsInWords(defaults);
+    fields.valueField.element.hidden = aggregation.value === "count" || valueExpression !== null;
+    carriedNote.textContent = [
+      valueExpression && `The value is ${valueExpression}.`,
+      each && `Each element of ${each} counts as an event.`,
+      standIns && `By default ${standIns}.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
+    carriedNote.hidden = !carriedNote.textContent;
     suggest();
     changed();
   }
@@ -203,7 +228,7 @@ export function counterForm(start, exists, changed) {
     "div",
     { class: "stack", input: update },
     section("Which events?", fields.eventType.element, typeList, filter.element),
-    section("Measure what?", fields.aggregation.element, fields.valueField.element),
+    section("Measure what?", fields.aggregation.element, fields.valueField.element, carriedNote),
     section("Grouped how?", fields.template.element),
     section(
       "Called what?",

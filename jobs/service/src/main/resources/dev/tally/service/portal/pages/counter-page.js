@@ -1,7 +1,7 @@
 import { measureOf } from "./aggregations.js";
 import { deleteCounter, editCounter, getCounter, refused } from "./api.js";
 import { changesPanel } from "./changes.js";
-import { inWords } from "./conditions.js";
+import { defaultsInWords, inWords } from "./conditions.js";
 import { confirm } from "./confirm.js";
 import { fill, h } from "./dom.js";
 import { keysPanel } from "./keys-panel.js";
@@ -58,6 +58,7 @@ function facts(counter) {
       "Filter",
       (Array.isArray(filter) && filter.filter(Boolean).map(inWords).join(", and ")) || "None",
     ],
+    ["Defaults", defaultsInWords(counter.defaults)],
     [
       "Counting since",
       countingSince
@@ -67,7 +68,9 @@ function facts(counter) {
     ["Retention", retentionDays ? plural(retentionDays, "day") : "For ever"],
     ["Cache", cacheMillis ? `${grouped(cacheMillis)} ms` : "None"],
   ];
-  return rows.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
+  return rows
+    .filter(([, value]) => value)
+    .map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)));
 }
 
 /** @param {Visit} visit */
@@ -154,7 +157,11 @@ export async function counterPage({ name, params, signal, mayEdit }) {
   function show() {
     fill(badge, statusBadge(counter));
     fill(about, counter.description || measureOf(counter));
-    fill(state, statusNotice(counter));
+    fill(
+      state,
+      statusNotice(counter),
+      counter.warnings?.map(({ message }) => notice("warning", message)),
+    );
     fill(definition, facts(counter));
     fill(pause, counter.paused ? "Resume" : "Pause");
     data.hidden = counter.countingSince === null;

@@ -96,7 +96,12 @@ function formPage({ name, signal, mayEdit }, title, start, edited) {
           preview,
           empty("Pick an event type", "The keys and values that it gives appear here as you type."),
         );
-      } else if (draft.eventType && draft.aggregation !== "count" && !draft.valueField) {
+      } else if (
+        draft.eventType &&
+        draft.aggregation !== "count" &&
+        !draft.valueField &&
+        !draft.valueExpression
+      ) {
         clearOlderErrors();
         fill(preview, empty("Pick a value field", "This aggregation needs a field to measure."));
       } else {
