@@ -1,5 +1,6 @@
 package dev.tally.binlog;
 
+import dev.tally.mysql.AddedColumns;
 import dev.tally.mysql.CounterRow;
 import dev.tally.mysql.MySqlSchema;
 import dev.tally.mysql.PurgeRequest;
@@ -98,10 +99,7 @@ final class ChangeAssembler {
       }
       default -> {
         Struct after = change.getStruct("after");
-        CounterRow row =
-            CounterRow.from(
-                column -> has(after, column) ? after.getWithoutDefault(column) : null,
-                laterColumn(after));
+        CounterRow row = CounterRow.from(column -> valueOf(after, column), laterColumn(after));
         deleted.remove(row.id());
         rows.put(row.id(), row);
       }
@@ -118,6 +116,13 @@ final class ChangeAssembler {
               after.getInt64("counting_since"),
               after.getInt64("token")));
     }
+  }
+
+  private static @Nullable Object valueOf(Struct row, String column) {
+    Field field = row.schema().field(column);
+    return AddedColumns.isMissing(column, field == null ? null : field.schema().doc())
+        ? null
+        : row.getWithoutDefault(column);
   }
 
   /** The first column of a later migration that is not at its default. */

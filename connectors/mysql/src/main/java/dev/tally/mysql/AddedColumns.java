@@ -6,9 +6,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Clears the way for the migration that adds columns to the counters table. */
-final class AddedColumns {
+/**
+ * The columns that a migration added to the counters table. A table from an earlier release's dump
+ * lacks them, and may have a user's own under their names. Only their comment tells.
+ */
+public final class AddedColumns {
   private static final int MIGRATION = 3;
   private static final List<String> NAMES = List.of("value_expression", "defaults", "each");
 
@@ -19,6 +23,16 @@ final class AddedColumns {
 
   private AddedColumns() {}
 
+  /** Whether a column of this name, with this comment or none, holds no field of a counter. */
+  public static boolean isMissing(String column, @Nullable String comment) {
+    return NAMES.contains(column) && !("tally:" + MIGRATION).equals(comment);
+  }
+
+  static List<String> missing(Sql sql) throws SQLException {
+    Map<String, String> comments = comments(sql, "counters");
+    return NAMES.stream().filter(name -> isMissing(name, comments.get(name))).toList();
+  }
+
   /**
    * A dump of the counters table alone, from before the migration, takes the columns away and
    * leaves Flyway's history. The migration is struck from the history, so that it runs again.
@@ -26,7 +40,7 @@ final class AddedColumns {
   static void prepare(Sql sql, String history, Settings.MySql mysql) throws SQLException {
     Map<String, String> comments = comments(sql, "counters");
     for (String name : NAMES) {
-      if (comments.containsKey(name) && !("tally:" + MIGRATION).equals(comments.get(name))) {
+      if (comments.containsKey(name) && isMissing(name, comments.get(name))) {
         throw new MySqlUnavailable(
             mysql,
             "has a column `%s` in counters that Tally did not add, and Tally needs that name. Rename the column, and run `tally migrate` again."

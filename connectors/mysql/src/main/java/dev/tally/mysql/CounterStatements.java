@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -113,8 +112,12 @@ public final class CounterStatements {
       throws SQLException {
     Map<String, @Nullable Object> columns = columns(counter);
     // A table from an earlier release's dump takes every counter that needs no later column.
-    Set<String> present = sql.columns("counters");
-    columns.entrySet().removeIf(one -> one.getValue() == null && !present.contains(one.getKey()));
+    for (String missing : AddedColumns.missing(sql)) {
+      if (columns.remove(missing) != null) {
+        throw new SQLException(
+            "Unknown column " + missing, "42S22", MySqlUnavailable.UNKNOWN_COLUMN);
+      }
+    }
     List<@Nullable Object> values = new ArrayList<>(columns.values());
     values.addAll(Arrays.asList(more));
     String assignments = "`" + String.join("` = ?, `", columns.keySet()) + "` = ?";
@@ -147,13 +150,12 @@ public final class CounterStatements {
   }
 
   private List<CounterRow> select(String clause, List<?> values) throws SQLException {
+    List<String> missing = AddedColumns.missing(sql);
     return sql.query(
         "SELECT * FROM counters " + clause + locking,
         values,
-        result -> {
-          Set<String> present = Sql.columns(result);
-          return CounterRow.from(
-              column -> present.contains(column) ? result.getObject(column) : null, null);
-        });
+        result ->
+            CounterRow.from(
+                column -> missing.contains(column) ? null : result.getObject(column), null));
   }
 }

@@ -5,6 +5,8 @@ import java.sql.SQLException;
 
 /** MySQL did not do what was asked. The message names the cause and the remedy, and no secret. */
 public final class MySqlUnavailable extends RuntimeException {
+  static final int UNKNOWN_COLUMN = 1054;
+
   public MySqlUnavailable(Settings.MySql mysql, String problem) {
     super(describe(mysql, problem));
   }
@@ -31,7 +33,7 @@ public final class MySqlUnavailable extends RuntimeException {
     return switch (e.getErrorCode()) {
       case 1045 -> "refused the account. Check mysql.user and mysql.password.";
       case 1049 -> "has no database " + mysql.database() + ". Run `tally migrate`.";
-      case 1054 -> "lacks a column that this release needs. Run `tally migrate`.";
+      case UNKNOWN_COLUMN -> "lacks a column that this release needs. Run `tally migrate`.";
       case 1146 ->
           String.valueOf(e.getMessage()).contains(".counters'")
               ? "has no counters table. Run `tally migrate`."

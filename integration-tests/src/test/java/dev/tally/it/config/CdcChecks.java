@@ -150,13 +150,20 @@ interface CdcChecks {
       assertThat(path().http("POST", "/v1/counters", withEach).text("detail"))
           .contains("tally migrate");
 
-      path().sql("ALTER TABLE counters ADD `Defaults` TEXT");
+      path().sql("ALTER TABLE counters ADD `defaults` INT DEFAULT 7");
+      path().catchUp();
+      assertThat(path().catalog().entry(plain.id())).isEqualTo(before);
+      assertThat(path().http("PATCH", "/v1/counters/" + plain.name(), "{}").status())
+          .isEqualTo(200);
       assertThatThrownBy(() -> MySqlSchema.migrate(path().settings.mysql()))
           .hasMessageContaining("column `defaults` in counters that Tally did not add");
-      path().sql("ALTER TABLE counters DROP `Defaults`");
+      path().sql("ALTER TABLE counters DROP `defaults`");
     } finally {
       MySqlSchema.migrate(path().settings.mysql());
     }
+    // As after a dump of the table alone, into a database that was not migrated.
+    path().sql("DELETE FROM tally_schema_history WHERE version = '3'");
+    MySqlSchema.migrate(path().settings.mysql());
     path().catchUp();
     assertThat(path().http("POST", "/v1/counters", withEach).status()).isEqualTo(201);
     assertThat(path().catalog().entry(plain.id())).isEqualTo(before);

@@ -11,6 +11,7 @@ import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import java.time.Duration;
 import java.util.HashMap;
@@ -214,8 +215,12 @@ final class Dispatcher {
 
   private void sendLarge(
       HttpServerRequest request, @Nullable Route route, Reply reply, long began) {
-    MemoryBudget.Lease lease = replies.lease();
     Reply.Rest rest = reply.rest();
+    if (rest != null && request.version() == HttpVersion.HTTP_1_0) {
+      send(request, route, needsChunks().toReply(), began);
+      return;
+    }
+    MemoryBudget.Lease lease = replies.lease();
     long bytes = reply.body().length + (rest == null ? 0 : rest.heldBytes());
     // A write has happened by now, and "overloaded" would tell its client to repeat it.
     if (!lease.tryAdd(bytes) && (route == null || !route.isWrite())) {
@@ -249,6 +254,12 @@ final class Dispatcher {
         .tags("method", labels.method, "route", labels.route, "status", "" + labels.status)
         .serviceLevelObjectives(LATENCY_BUCKETS)
         .register(meters);
+  }
+
+  private static Problem needsChunks() {
+    return new Problem(
+        Problem.Code.INVALID_REQUEST,
+        "This answer is streamed, and over HTTP/1.0 a part of it would pass for the whole. Use HTTP/1.1, also from a proxy to this service.");
   }
 
   private static Problem badUrl() {

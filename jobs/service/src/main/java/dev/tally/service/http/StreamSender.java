@@ -7,7 +7,6 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpVersion;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +45,7 @@ final class StreamSender {
   private void write(byte[] piece) {
     if (piece.length == 0) {
       finish(200);
-      Future<Void> sent = request.response().end();
-      if (request.version() == HttpVersion.HTTP_1_0) {
-        // It has no chunks, so only this tells its client that the answer is over.
-        sent.onComplete(done -> request.connection().close());
-      }
+      request.response().end();
       return;
     }
     lease.awaitClient(() -> context.runOnContext(now -> abort(Dispatcher.CLIENT_GONE)));
@@ -69,8 +64,8 @@ final class StreamSender {
   }
 
   /**
-   * A proxy that speaks HTTP/1.0, or a shell's pipe, hides that the last chunk never came. So the
-   * text itself ends with the cause, in a quote that is never closed: that is neither JSON nor CSV.
+   * A shell's pipe hides that the last chunk never came. So the text itself ends with the cause, in
+   * a quote that is never closed: that is neither JSON nor CSV.
    */
   private void fail(Throwable failure) {
     Problem problem = Problem.of(failure);

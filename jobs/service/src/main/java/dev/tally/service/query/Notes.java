@@ -11,7 +11,7 @@ final class Notes {
   static final String END_OF_DAY =
       "toTime is exclusive and floored to the quarter hour, so 23:59 leaves out the day's last 15 minutes. Give the next midnight instead.";
   static final String MINUTES =
-      "Bounds are floored to the quarter hour, so now-<n>m can reach up to 15 minutes further back than asked. fromTime and toTime show the range that was used.";
+      "Bounds are floored to the quarter hour, so now-<n>m can reach up to 15 minutes further back than asked.";
   static final String WILDCARD =
       "A * is no wildcard, and matches only a * in a key. To fold many keys, ask /v1/totals (tally totals), and leave out the dimensions that may have any value.";
 

@@ -179,20 +179,25 @@ class TotalsRouteTest {
   }
 
   @Test
-  void aFailurePartWayBreaksTheConnection() throws Exception {
+  void aFailurePartWayBreaksTheConnectionAndTheText() throws Exception {
     fill(20_000);
     analyst.store.flakyKeys = "c:9999:9999"::equals;
     assertThatThrownBy(() -> text("totals?counter=c&groupBy=a")).isInstanceOf(IOException.class);
+    try (Socket client = ask("GET", "HTTP/1.1")) {
+      assertThat(new String(client.getInputStream().readAllBytes(), UTF_8))
+          .endsWith("\r\n\"This answer is incomplete. Flaky.\r\n\r\n");
+    }
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aClientOfHttp10CanTellAWholeAnswerFromABrokenOne(boolean fails) throws Exception {
-    fill(20_000);
-    analyst.store.flakyKeys = key -> fails && key.equals("c:9999:9999");
-    try (Socket client = ask("GET", "HTTP/1.0\r\nConnection: keep-alive")) {
+  @CsvSource({"10, 200, '9,9,9'", "20000, 400, Use HTTP/1.1"})
+  void overHttp10OnlyAnAnswerOfKnownLengthIsSent(int keys, int status, String text)
+      throws Exception {
+    fill(keys);
+    try (Socket client = ask("GET", "HTTP/1.0")) {
       assertThat(new String(client.getInputStream().readAllBytes(), UTF_8))
-          .endsWith(fails ? "\r\n\"This answer is incomplete. Flaky.\r\n" : "\r\n9,9,9\r\n");
+          .startsWith("HTTP/1.0 " + status)
+          .contains(text);
     }
   }
 

@@ -86,7 +86,8 @@ public final class ReadPath {
 
   /**
    * @param nanos a monotonic clock
-   * @param soon runs a task after a short pause, to pace the probes of a store that is away
+   * @param soon runs a task after a short pause, to probe a store that is away and to watch waiting
+   *     scans
    */
   public ReadPath(BucketSource store, Settings.Query settings, LongSupplier nanos, Executor soon) {
     this(
@@ -121,7 +122,13 @@ public final class ReadPath {
     queue = new ReadQueue(settings.storeConcurrency(), settings.storeTimeout(), nanos);
     scans =
         new ScanQueue(
-            settings.storeConcurrency(), memoryBytes, nanos, scanWorker, lookups, admission.shed);
+            settings.storeConcurrency(),
+            memoryBytes,
+            nanos,
+            scanWorker,
+            soon,
+            lookups,
+            admission.shed);
     buckets =
         new SharedLoads<>(
             nanos, queued(BucketRead::maxBytes, store::buckets), (read, loaded) -> {});

@@ -7,6 +7,7 @@ import dev.tally.service.http.Problem;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -70,6 +71,21 @@ final class ReadQueue {
     drain();
   }
 
+  /**
+   * Fails those that have waited too long. Otherwise that is noticed only when their turn comes.
+   */
+  void failOverdue() {
+    List<Waiting<?>> overdue;
+    synchronized (this) {
+      overdue = waiting.stream().takeWhile(this::isOverdue).toList();
+    }
+    overdue.forEach(entry -> withdraw(entry.result, ReadAdmission.overloaded()));
+  }
+
+  private boolean isOverdue(Waiting<?> entry) {
+    return nanos.getAsLong() - entry.since > patienceNanos;
+  }
+
   synchronized long running() {
     return runningWeight;
   }
@@ -109,7 +125,7 @@ final class ReadQueue {
 
   private <V> void run(Waiting<V> entry) {
     CompletableFuture<V> answer =
-        nanos.getAsLong() - entry.since > patienceNanos
+        isOverdue(entry)
             ? failedFuture(ReadAdmission.overloaded())
             : completedFuture(entry.query).thenCompose(Supplier::get);
     var unused =

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -43,6 +44,8 @@ final class ScanQueue {
   private final MemoryBudget rows;
   private final LongSupplier nanos;
   private final Executor worker;
+  private final Executor soon;
+  private final AtomicBoolean isWatching = new AtomicBoolean();
   private final LongAdder lookups;
   private final LongAdder shed;
 
@@ -55,6 +58,7 @@ final class ScanQueue {
       long memoryBytes,
       LongSupplier nanos,
       Executor worker,
+      Executor soon,
       LongAdder lookups,
       LongAdder shed) {
     scans = new ReadQueue(memoryBytes, PATIENCE, nanos);
@@ -63,6 +67,7 @@ final class ScanQueue {
     rows = new MemoryBudget(rowBytes, nanos);
     this.nanos = nanos;
     this.worker = worker;
+    this.soon = soon;
     this.lookups = lookups;
     this.shed = shed;
     quietFromNanos = nanos.getAsLong();
@@ -85,7 +90,20 @@ final class ScanQueue {
                   .whenComplete((value, failure) -> lease.close());
             });
     client.whenGone(() -> scans.withdraw(result, ClientPresence.goneProblem()));
+    watchWaiting();
     return result;
+  }
+
+  /** A scan can run for minutes, and those behind it must be told before it ends. */
+  private void watchWaiting() {
+    if (scans.waiting() > 0 && !isWatching.getAndSet(true)) {
+      soon.execute(
+          () -> {
+            scans.failOverdue();
+            isWatching.set(false);
+            watchWaiting();
+          });
+    }
   }
 
   /** A query of so many keys' buckets, or with none of the index. */
@@ -100,8 +118,8 @@ final class ScanQueue {
   void grow(MemoryBudget.Lease lease, long more, long total) {
     if (total > rowBytes) {
       throw new InvalidInput(
-          "groupBy",
-          "the rows would take over %s MB, which is all that this service has for them. Ask for fewer, or group by the template's leading fields with no step or top"
+          "query",
+          "it would take over %s MB, which is all that this service has for one. Take a shorter range or fewer keys, or group by the template's leading fields with no step or top"
               .formatted(rowBytes >> 20));
     }
     if (!lease.tryAdd(more)) {

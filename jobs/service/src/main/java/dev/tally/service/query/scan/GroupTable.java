@@ -47,6 +47,11 @@ final class GroupTable {
     reader.hold(total.merge(part).weight() - before);
   }
 
+  /** Gives a group a row even if it has no events. */
+  synchronized void addEmpty(List<String> values) {
+    cells.computeIfAbsent(new Cell(values, 0), this::open);
+  }
+
   /** Empties the table. */
   synchronized List<GroupRow> takeRows(Percentile percentile) {
     List<GroupRow> rows = new ArrayList<>(cells.size());

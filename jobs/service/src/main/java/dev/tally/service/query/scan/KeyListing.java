@@ -20,11 +20,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A counter's wanted keys in order, each once, merged from the shards of its periods. It reads
- * ahead in each shard as far as a fixed number of bytes allows. One call of {@link #next} must
- * complete before another begins.
+ * ahead in each shard by a bounded number of bytes. One call of {@link #next} must complete before
+ * another begins.
  */
 final class KeyListing {
-  static final long READ_AHEAD_BYTES = 2 << 20;
+  /** Part of what every scan is admitted with. More is held by name. */
+  private static final long USUAL_BYTES = 2 << 20;
+
+  /** Many periods get more, so that a query still brings keys that can be kept. */
+  private static final long MOST_BYTES = 12 << 20;
+
+  private static final long WANTED_BYTES_PER_CURSOR = 2 << 10;
+
+  /** A cursor's own objects, and the key that it reads on from. */
+  private static final int CURSOR_BYTES = 256;
+
   private static final int FIRST_KEYS_PER_QUERY = 16;
   private static final int MAX_KEYS_PER_QUERY = 256;
   private static final int QUERIES_AT_ONCE = 16;
@@ -51,6 +61,11 @@ final class KeyListing {
     String take() {
       heldBytes -= bytes(keys.element());
       return keys.remove();
+    }
+
+    /** The most that it will hold from now on. */
+    long maxBytes() {
+      return CURSOR_BYTES + (unread == null ? heldBytes : Math.max(heldBytes, bytesPerCursor));
     }
 
     boolean mustRead() {
@@ -99,33 +114,31 @@ final class KeyListing {
   private final Queue<Cursor> heads =
       new PriorityQueue<>(Comparator.comparing(cursor -> cursor.keys.element(), KeyRead.ORDER));
 
+  private final Queue<PeriodRange> unopened;
+
+  /** The bounds of a shard's first query, which all cursors share. */
+  private final KeyRead first;
+
+  private long maxBytes;
   private boolean mustRead = true;
 
   /** It starts after a key, which is empty to start with the first. */
   KeyListing(ScanReader reader, KeySelection selection, List<PeriodRange> periods, String after) {
     this.reader = reader;
     this.selection = selection;
-    List<String> named = selection.namedKeys();
-    for (PeriodRange range : periods) {
-      for (int shard = 0; shard < (named == null ? reader.shards() : 1); shard++) {
-        Cursor cursor = new Cursor(range.period());
-        if (named == null) {
-          KeyRead all =
-              KeyRead.of(
-                  reader.counter().id(),
-                  range.period(),
-                  shard,
-                  selection.prefix(),
-                  FIRST_KEYS_PER_QUERY);
-          KeyRead rest = after.isEmpty() ? all : all.after(after);
-          cursor.unread = rest.isEmpty() ? null : rest;
-        } else {
-          cursor.keys.addAll(named);
-        }
-        cursors.add(cursor);
-      }
-    }
-    bytesPerCursor = READ_AHEAD_BYTES / Math.max(1, cursors.size());
+    unopened = new ArrayDeque<>(periods);
+    KeyRead all = KeyRead.of(reader.counter().id(), 0, 0, selection.prefix(), FIRST_KEYS_PER_QUERY);
+    first = after.isEmpty() ? all : all.after(after);
+    int shards = Math.max(1, periods.size()) * reader.shards();
+    bytesPerCursor =
+        Math.max(
+            USUAL_BYTES / shards - CURSOR_BYTES,
+            Math.min(WANTED_BYTES_PER_CURSOR, MOST_BYTES / shards));
+  }
+
+  /** Roughly the most heap that it holds, once it has given a page. */
+  long maxBytes() {
+    return maxBytes;
   }
 
   /** So many further keys, or fewer at the end. */
@@ -156,20 +169,52 @@ final class KeyListing {
     return page.keys.size() < size && mustRead;
   }
 
-  /** Keys are spread evenly, so when one shard runs dry the others soon will. */
   private CompletableFuture<?> readAhead() {
-    List<Cursor> low =
-        cursors.stream()
-            .filter(cursor -> cursor.unread != null && cursor.heldBytes <= bytesPerCursor / 2)
-            .toList();
-    return Fanout.map(low, QUERIES_AT_ONCE, cursor -> AsyncLoop.whileTrue(cursor::readOnce))
+    // Keys are spread evenly, so when one shard runs dry the others soon will.
+    CompletableFuture<?> read =
+        unopened.isEmpty()
+            ? read(cursors.stream().filter(one -> one.heldBytes <= bytesPerCursor / 2).toList())
+            : open(unopened.remove().period());
+    return read.thenRun(
+        () -> {
+          mustRead = !unopened.isEmpty();
+          if (!mustRead) {
+            cursors.removeIf(cursor -> cursor.keys.isEmpty());
+            heads.clear();
+            heads.addAll(cursors);
+          }
+        });
+  }
+
+  /** Only shards that have a key are kept, so a counter with many periods and few keys is cheap. */
+  private CompletableFuture<?> open(int period) {
+    List<String> named = selection.namedKeys();
+    List<Cursor> opened = new ArrayList<>();
+    if (named != null) {
+      opened.add(new Cursor(period));
+      opened.get(0).keys.addAll(named);
+    }
+    for (int shard = 0; named == null && !first.isEmpty() && shard < reader.shards(); shard++) {
+      opened.add(new Cursor(period));
+      opened.get(shard).unread =
+          new KeyRead(first.counterId(), period, shard, first.from(), first.to(), first.limit());
+    }
+    return read(opened)
         .thenRun(
             () -> {
-              cursors.removeIf(cursor -> cursor.keys.isEmpty());
-              heads.clear();
-              heads.addAll(cursors);
-              mustRead = false;
+              opened.removeIf(cursor -> cursor.keys.isEmpty());
+              cursors.addAll(opened);
+              long before = Math.max(maxBytes, USUAL_BYTES);
+              maxBytes += opened.stream().mapToLong(Cursor::maxBytes).sum();
+              reader.hold(Math.max(maxBytes, USUAL_BYTES) - before);
             });
+  }
+
+  private CompletableFuture<?> read(List<Cursor> some) {
+    return Fanout.map(
+        some.stream().filter(cursor -> cursor.unread != null).toList(),
+        QUERIES_AT_ONCE,
+        cursor -> AsyncLoop.whileTrue(cursor::readOnce));
   }
 
   private static long bytes(String key) {

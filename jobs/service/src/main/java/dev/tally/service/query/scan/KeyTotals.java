@@ -49,6 +49,10 @@ final class KeyTotals {
     return listing.next(Math.min(keys, most)).thenCompose(this::read);
   }
 
+  long maxBytes() {
+    return listing.maxBytes();
+  }
+
   /** Gives every page to the taker, in turn. */
   CompletableFuture<Boolean> forEach(Consumer<Map<String, Aggregate>> taker) {
     return AsyncLoop.whileTrue(

@@ -18,13 +18,10 @@ final class LeadingGroups implements RowSource {
   private @Nullable Aggregate open;
   private boolean hasEnded;
 
-  /** {@code empty} starts the one group of a query that has a row even without events. */
-  LeadingGroups(
-      KeyTotals totals, Grouping grouping, Percentile percentile, @Nullable Aggregate empty) {
+  LeadingGroups(KeyTotals totals, Grouping grouping, Percentile percentile) {
     this.totals = totals;
     this.grouping = grouping;
     this.percentile = percentile;
-    open = empty;
   }
 
   @Override
@@ -39,7 +36,7 @@ final class LeadingGroups implements RowSource {
 
   @Override
   public long heldBytes() {
-    return KeyListing.READ_AHEAD_BYTES;
+    return totals.maxBytes();
   }
 
   private List<GroupRow> fold(Map<String, Aggregate> page) {

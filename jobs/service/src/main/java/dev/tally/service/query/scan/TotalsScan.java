@@ -3,7 +3,6 @@ package dev.tally.service.query.scan;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.tally.bucket.Aggregate;
 import dev.tally.counter.KeyTemplate;
 import dev.tally.service.query.read.Fanout;
 import dev.tally.service.query.read.PeriodRange;
@@ -64,15 +63,25 @@ public final class TotalsScan {
 
   /** A row for each group, over the whole range. */
   private CompletableFuture<RowSource> groups() {
-    KeyTotals totals = new KeyTotals(reader, KeySelection.of(template, query.wanted()), periods);
-    if (grouping.isLeading()) {
-      Aggregate empty =
-          query.groupBy().isEmpty() ? new Aggregate(reader.counter().shape().aggregation()) : null;
-      return completedFuture(new LeadingGroups(totals, grouping, query.percentile(), empty));
+    KeySelection selection = KeySelection.of(template, query.wanted());
+    if (grouping.isLeading() && !query.groupBy().isEmpty()) {
+      KeyTotals totals = new KeyTotals(reader, selection, periods);
+      return completedFuture(new LeadingGroups(totals, grouping, query.percentile()));
     }
     GroupTable table = new GroupTable(reader, GroupTable.BY_VALUES);
-    return totals
-        .forEach(page -> page.forEach((key, total) -> table.add(grouping.valuesOf(key), 0, total)))
+    if (query.groupBy().isEmpty()) {
+      table.addEmpty(List.of());
+    }
+    // A table takes keys in any order, and one period's shards can be read further ahead than all.
+    return Fanout.map(
+            periods,
+            1,
+            range ->
+                new KeyTotals(reader, selection, List.of(range))
+                    .forEach(
+                        page ->
+                            page.forEach(
+                                (key, total) -> table.add(grouping.valuesOf(key), 0, total))))
         .thenApply(done -> new HeldRows(table.takeRows(query.percentile())));
   }
 

@@ -12,6 +12,7 @@ import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.Problem;
+import dev.tally.service.query.scan.KeyPage;
 import dev.tally.service.query.scan.KeyRanking;
 import dev.tally.service.query.scan.TotalsQuery;
 import dev.tally.service.query.scan.TotalsScan;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -208,6 +210,46 @@ class HeavyReadsTest {
             wide, ARRIVAL, new ClientPresence(), reader -> TotalsScan.start(reader, query));
     assertThatThrownBy(answer::join).hasMessageContaining("over 32 MB");
     assertThat(rig.metric(HELD)).isZero();
+  }
+
+  @Test
+  void aScanThatHasWaitedHalfAMinuteIsRefusedWhileThoseBeforeItRunOn() {
+    rig.store.holding = true;
+    var scans = Stream.generate(() -> top(new ClientPresence())).limit(5).toList();
+    rig.pass(29_000);
+    rig.probes.remove().run();
+    assertThat(scans).noneMatch(CompletableFuture::isDone);
+    rig.pass(1_000);
+    rig.probes.remove().run();
+    assertThat(scans).map(HeavyReadsTest::code).endsWith("waiting", "overloaded");
+    assertThat(rig.probes).isEmpty();
+  }
+
+  @Test
+  void manyPeriodsCostMemoryOnlyForTheShardsThatHaveKeys() {
+    for (int month = 0; month < 24; month++) {
+      for (int key = 0; key < 4_000; key++) {
+        rig.store.list(DISTINCT, "d:" + key, NOW - month * 30L * DAY);
+      }
+    }
+    assertThat(mostHeldByAPageOfKeys("d:")).isBetween(6L << 20, 16L << 20);
+    for (int month = 0; month < 600; month++) {
+      rig.store.list(DISTINCT, "d:a", NOW - month * 30L * DAY);
+    }
+    assertThat(mostHeldByAPageOfKeys("d:a")).isEqualTo(4 << 20);
+  }
+
+  private long mostHeldByAPageOfKeys(String prefix) {
+    AtomicLong held = new AtomicLong();
+    rig.path
+        .scan(
+            DISTINCT,
+            ARRIVAL,
+            new ClientPresence(),
+            reader ->
+                KeyPage.read(reader, prefix, "", 10).thenRun(() -> held.set(rig.metric(HELD))))
+        .join();
+    return held.get();
   }
 
   private void releaseUntilScanReads(int reads) {
