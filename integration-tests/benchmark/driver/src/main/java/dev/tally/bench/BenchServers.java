@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import dev.tally.bench.serve.Cql;
+import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterRecord;
 import dev.tally.json.Json;
@@ -22,7 +23,6 @@ import dev.tally.stack.Server;
 import dev.tally.stack.ServerProcess;
 import dev.tally.stack.StoreServer;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -147,8 +147,13 @@ final class BenchServers implements AutoCloseable {
 
   /** A contender's JVM lives to the end, so that it stays warm. It is idle between its turns. */
   Contender contender(String label, String module, String main) throws IOException {
+    return contender(label, module, main, options.heapMegabytes);
+  }
+
+  Contender contender(String label, String module, String main, int heapMegabytes)
+      throws IOException {
     if (!contenders.containsKey(label)) {
-      contenders.put(label, closedAtEnd(new Contender(this, label, module, main)));
+      contenders.put(label, closedAtEnd(new Contender(this, label, module, main, heapMegabytes)));
     }
     return contenders.get(label);
   }
@@ -182,11 +187,15 @@ final class BenchServers implements AutoCloseable {
     try (CatalogWriter writer = new CatalogWriter(withoutLinger(settings))) {
       int id = 0;
       for (String counter : counters) {
-        var definition = CounterJson.read(Json.MAPPER.readTree(counter.replace('\'', '"')));
-        writer.write(new CounterRecord(++id, definition, null, false, "", 0));
+        writer.write(new CounterRecord(++id, definition(counter), null, false, "", 0));
       }
     }
     return settings;
+  }
+
+  /** Reads JSON that is written with single quotes. */
+  static CounterDefinition definition(String counter) throws IOException {
+    return CounterJson.read(Json.MAPPER.readTree(counter.replace('\'', '"')));
   }
 
   void deleteTopics(Settings settings) throws ExecutionException, InterruptedException {
@@ -214,30 +223,6 @@ final class BenchServers implements AutoCloseable {
         != null;
   }
 
-  /** The conditions of the run, as a sentence or two. */
-  String describe() throws IOException {
-    String version =
-        requireNonNull(cql().execute("SELECT release_version FROM system.local").one())
-            .getString(0);
-    String store = isScylla() ? "ScyllaDB" : "Apache Cassandra " + version;
-    var system =
-        (com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-    return "%d cores (%s), %.0f GB, Java %s. The store was %s, %s. Each contender had a heap of %d MB, and each job a parallelism of %d. Scale %s; repeats: %s."
-        .formatted(
-            system.getAvailableProcessors(),
-            processor(),
-            system.getTotalMemorySize() / (double) (1 << 30),
-            System.getProperty("java.version"),
-            store,
-            options.config == null
-                ? "one node, which shared those cores with Kafka, the contender and the load"
-                : "reached through --config",
-            options.heapMegabytes,
-            options.parallelism,
-            options.scale,
-            options.repeats);
-  }
-
   boolean isClosed() {
     return closed;
   }
@@ -258,16 +243,6 @@ final class BenchServers implements AutoCloseable {
                 + e.getMessage());
       }
     }
-  }
-
-  private static String processor() throws IOException {
-    Path info = Path.of("/proc/cpuinfo");
-    List<String> lines = Files.exists(info) ? Files.readAllLines(info) : List.of();
-    return lines.stream()
-        .filter(line -> line.startsWith("model name"))
-        .map(line -> line.substring(line.indexOf(':') + 1).strip())
-        .findFirst()
-        .orElse(System.getProperty("os.arch"));
   }
 
   private Settings settings(String keyspace, String topicPrefix) {

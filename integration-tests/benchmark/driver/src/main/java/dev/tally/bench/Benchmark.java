@@ -51,7 +51,7 @@ public final class Benchmark implements Callable<Integer> {
 
   /** False if a scenario failed. The others still run. */
   private boolean run(BenchServers rig) throws IOException {
-    Report report = new Report(rig.describe());
+    Report report = new Report(RunConditions.describe(rig));
     WriteScenarios writes = new WriteScenarios(rig, report);
     Readers readers = new Readers(rig);
     ReadScenarios reads = new ReadScenarios(rig, readers, report);
@@ -66,6 +66,7 @@ public final class Benchmark implements Callable<Integer> {
           case SUSTAINED -> writes.sustained();
           case HOT -> writes.hot();
           case COUNTERS -> writes.counters();
+          case EXPRESSION -> writes.expression();
           case IDS -> writes.ids();
           case WIDE -> writes.wide();
           case FORTY -> writes.forty();
@@ -79,6 +80,7 @@ public final class Benchmark implements Callable<Integer> {
             reads.growth();
           }
           case COMPACTION -> new Compaction(rig, readers).run(report);
+          case TOTALS -> TotalsScenario.run(rig, report);
         }
       } catch (Exception e) {
         if (rig.isClosed()) {

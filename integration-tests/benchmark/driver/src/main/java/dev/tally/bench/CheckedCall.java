@@ -24,7 +24,10 @@ record CheckedCall(byte[] request, List<long[]> answers) {
 
   /** Batches of the history's {@link ReadHistory#ranges}. */
   static List<CheckedCall> cold(ReadHistory history, int batch) {
-    List<ReadHistory.KeyRange> ranges = history.ranges();
+    return batches(history.ranges(), batch);
+  }
+
+  static List<CheckedCall> batches(List<ReadHistory.KeyRange> ranges, int batch) {
     List<CheckedCall> calls = new ArrayList<>();
     for (int first = 0; first + batch <= ranges.size(); first += batch) {
       List<ReadHistory.KeyRange> some = ranges.subList(first, first + batch);
@@ -35,6 +38,14 @@ record CheckedCall(byte[] request, List<long[]> answers) {
               List.of(some.stream().mapToLong(ReadHistory.KeyRange::total).toArray())));
     }
     return calls;
+  }
+
+  /** A plain {@code GET /v1/count}. The key must need no escape. */
+  static CheckedCall single(ReadHistory.KeyRange range) {
+    String request =
+        "GET /v1/count?key=%s&fromTime=%d&toTime=%d HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
+            .formatted(range.key(), range.fromTime(), range.toTime());
+    return new CheckedCall(request.getBytes(ISO_8859_1), List.of(new long[] {range.total()}));
   }
 
   /** What dashboards ask: the last hour, day, week or month of a hot key. */
@@ -88,6 +99,10 @@ record CheckedCall(byte[] request, List<long[]> answers) {
         answers);
   }
 
+  int lookups() {
+    return answers.get(0).length;
+  }
+
   /** The same request, which only the values after the turn of the quarter hour answer. */
   CheckedCall afterTheTurn() {
     return new CheckedCall(request, List.of(answers.get(answers.size() - 1)));
@@ -98,7 +113,7 @@ record CheckedCall(byte[] request, List<long[]> answers) {
     if (response.contains("\"error\"")) {
       return false;
     }
-    long[] values = new long[answers.get(0).length];
+    long[] values = new long[lookups()];
     int found = 0;
     for (int at = response.indexOf(VALUE);
         at >= 0 && found < values.length;

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** A contender's JVM. All of them get the same flags. */
+/** A contender's JVM. All of them get the same flags, but for the heap. */
 final class Contender implements AutoCloseable {
   private static final List<String> OPENED =
       List.of(
@@ -41,7 +41,8 @@ final class Contender implements AutoCloseable {
   private final BufferedWriter commands;
   private final BufferedReader answers;
 
-  Contender(BenchServers rig, String label, String module, String main) throws IOException {
+  Contender(BenchServers rig, String label, String module, String main, int heapMegabytes)
+      throws IOException {
     this.label = label;
     log = rig.logs.resolve(fileName() + ".log");
     Path built =
@@ -53,8 +54,8 @@ final class Contender implements AutoCloseable {
             "target");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("-Xms" + rig.options.heapMegabytes + "m");
-    command.add("-Xmx" + rig.options.heapMegabytes + "m");
+    command.add("-Xms" + heapMegabytes + "m");
+    command.add("-Xmx" + heapMegabytes + "m");
     command.addAll(
         List.of(
             "-XX:+ExitOnOutOfMemoryError",

@@ -15,6 +15,7 @@ record Drain(
     return switch (writer) {
       case TALLY, CEILING, STORE_LIMIT -> workload.toString();
       case TALLY_WITH_MANY_COUNTERS -> "counters";
+      case TALLY_WITH_EXPRESSION -> "expression";
       default -> workload + "-" + writer.name().toLowerCase(Locale.ROOT).replace('_', '-');
     };
   }

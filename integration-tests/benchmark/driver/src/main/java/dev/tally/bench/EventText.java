@@ -36,8 +36,14 @@ final class EventText {
     return ("{\"type\":\"tick\",\"time\":\"" + time + "\"}").getBytes(ISO_8859_1);
   }
 
-  /** The values are those of the shape's key fields, in order. */
-  byte[] of(long millis, @Nullable UUID id, String[] values, long cents, SplittableRandom random) {
+  /** The values are those of the shape's key fields, in order. Only an order shows its quantity. */
+  byte[] of(
+      long millis,
+      @Nullable UUID id,
+      String[] values,
+      int quantity,
+      long cents,
+      SplittableRandom random) {
     json.setLength(0);
     json.append("{\"type\":\"").append(shape.type).append("\",\"time\":\"");
     time(millis);
@@ -51,9 +57,16 @@ final class EventText {
       json.append(values[rule]).append("\",");
     }
     unused(random);
-    json.append('"').append(shape.amountField).append("\":").append(cents / 100).append('.');
-    json.append(cents / 10 % 10).append(cents % 10).append("}}");
-    return json.toString().getBytes(ISO_8859_1);
+    if (shape == EventShape.ORDER) {
+      number("quantity", quantity);
+      money("price", cents / quantity).append(',');
+    }
+    return money(shape.amountField, cents).append("}}").toString().getBytes(ISO_8859_1);
+  }
+
+  private StringBuilder money(String field, long cents) {
+    json.append('"').append(field).append("\":").append(cents / 100).append('.');
+    return json.append(cents / 10 % 10).append(cents % 10);
   }
 
   private void time(long millis) {
@@ -75,6 +88,7 @@ final class EventText {
         oneOfEach(random, List.of(DEVICES, COUNTRIES, CURRENCIES, METHODS));
         number("category", 5_000 + random.nextInt(1_000));
       }
+      case ORDER -> oneOfEach(random, List.of(DEVICES, COUNTRIES, CURRENCIES, METHODS, REFERRERS));
       case FLIGHT -> {
         oneOfEach(random, List.of(CARRIERS, ORIGINS, DESTINATIONS));
         number("flight", random.nextInt(6_000));

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** One stretch of a workload's events. The same arguments always give the same events. */
 final class Events {
@@ -16,6 +17,7 @@ final class Events {
 
   private static final int REPEAT_ONE_IN = 20;
   private static final int DISORDER_MILLIS = 2_000;
+  private static final int MAX_QUANTITY = 24;
   private static final int WARM_UP = -1;
   private static final int SWEEP = -2;
 
@@ -92,7 +94,8 @@ final class Events {
     position++;
     if (isSweep) {
       int rank = (int) made;
-      return event(rank, rank % workload.keysOf(1), rank % workload.keysOf(2));
+      return event(
+          IntStream.range(0, rules.size()).map(rule -> rank % workload.keysOf(rule)).toArray());
     }
     if (workload.hasIds() && made >= recent.length && random.nextInt(REPEAT_ONE_IN) == 0) {
       return recent[random.nextInt(recent.length)];
@@ -101,7 +104,7 @@ final class Events {
     return switch (workload.shape) {
       case VIEW -> event(first, draw(1), draw(2));
       case PAYMENT -> event(first, draw(1), first);
-      case FLIGHT -> event(first);
+      case FLIGHT, ORDER -> event(first);
     };
   }
 
@@ -151,7 +154,9 @@ final class Events {
   private byte[] event(int... ranks) {
     long due = (long) ((double) spanMillis * position / count);
     long millis = startMillis + Math.max(0, due - 1 - random.nextInt(DISORDER_MILLIS));
-    long amount = 1L + random.nextInt(workload.shape == EventShape.FLIGHT ? 500_000 : 50_000);
+    int quantity = workload.shape == EventShape.ORDER ? 1 + random.nextInt(MAX_QUANTITY) : 1;
+    long amount =
+        quantity * (1L + random.nextInt(workload.shape == EventShape.FLIGHT ? 500_000 : 50_000));
     cents += amount;
     String[] values = new String[ranks.length];
     for (int rule = 0; rule < ranks.length; rule++) {
@@ -160,7 +165,7 @@ final class Events {
       ledger.add(rule, key.name, millis / 1000, rules.get(rule).isSum() ? amount : 100);
     }
     UUID id = workload.hasIds() ? new UUID(random.nextLong(), random.nextLong()) : null;
-    byte[] event = text.of(millis, id, values, amount, random);
+    byte[] event = text.of(millis, id, values, quantity, amount, random);
     recent[(int) (made++ % recent.length)] = event;
     return event;
   }

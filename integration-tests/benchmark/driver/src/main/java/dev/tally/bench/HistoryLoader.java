@@ -12,19 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 
 /** Writes a history straight into the tables, as each writer would have left it. */
 final class HistoryLoader {
-  private static final int BATCHES_UNDER_WAY = 32;
   private static final int ROWS_IN_A_BATCH = 100;
 
   private final CqlSession cql;
   private final Tables tables;
-  private final Semaphore room = new Semaphore(BATCHES_UNDER_WAY);
-  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+  private final LoadingWrites writes = new LoadingWrites();
 
   HistoryLoader(BenchServers rig, Tables tables) {
     this.cql = rig.cql();
@@ -59,7 +55,7 @@ final class HistoryLoader {
       }
       send(rows);
     }
-    finish();
+    writes.finish();
   }
 
   void loadStock(ReadHistory history) {
@@ -75,7 +71,7 @@ final class HistoryLoader {
             send(rows);
           }
         });
-    finish();
+    writes.finish();
   }
 
   private static Map<Instant, LongSummaryStatistics> buckets(
@@ -88,32 +84,12 @@ final class HistoryLoader {
   }
 
   private void send(List<BatchableStatement<?>> partition) {
-    for (int from = 0; from < partition.size() && failure.get() == null; from += ROWS_IN_A_BATCH) {
-      room.acquireUninterruptibly();
-      var unused =
-          cql.executeAsync(
-                  BatchStatement.newInstance(
-                          BatchType.UNLOGGED,
-                          partition.subList(
-                              from, Math.min(partition.size(), from + ROWS_IN_A_BATCH)))
-                      .setIdempotent(true))
-              .whenComplete(
-                  (done, failed) -> {
-                    if (failed != null) {
-                      failure.set(failed);
-                    }
-                    room.release();
-                  });
-    }
-  }
-
-  private void finish() {
-    room.acquireUninterruptibly(BATCHES_UNDER_WAY);
-    room.release(BATCHES_UNDER_WAY);
-    Throwable failed = failure.get();
-    if (failed != null) {
-      throw new IllegalStateException(
-          "The store did not take the history: " + failed.getMessage(), failed);
+    for (int from = 0; from < partition.size(); from += ROWS_IN_A_BATCH) {
+      BatchStatement batch =
+          BatchStatement.newInstance(
+              BatchType.UNLOGGED,
+              partition.subList(from, Math.min(partition.size(), from + ROWS_IN_A_BATCH)));
+      writes.start(() -> cql.executeAsync(batch.setIdempotent(true)));
     }
   }
 }

@@ -17,9 +17,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +68,7 @@ final class HttpLoad implements AutoCloseable {
 
   /** Evenly spaced calls for a span of seconds, going on through the list from the last spell. */
   List<Shot> steady(List<CheckedCall> calls, double lookupsPerSecond, double from, double to) {
-    double gap = CheckedCall.BATCH / lookupsPerSecond;
+    double gap = calls.get(0).lookups() / lookupsPerSecond;
     return IntStream.range(0, Math.max(1, (int) ((to - from) / gap)))
         .mapToObj(i -> new Shot(nextOf(calls), (long) ((from + i * gap) * SECOND), false))
         .toList();
@@ -96,6 +98,21 @@ final class HttpLoad implements AutoCloseable {
     return new Outcomes(outcomes);
   }
 
+  /** Closed loop, until each call has been made once. */
+  Outcomes eachOnce(List<CheckedCall> calls, int atOnce) throws IOException {
+    begin();
+    Iterator<CheckedCall> left = calls.iterator();
+    long lastDue = 0;
+    while (left.hasNext() || !waiting.isEmpty() || underWay > 0) {
+      while (left.hasNext() && underWay + waiting.size() < atOnce) {
+        lastDue = elapsed();
+        waiting.add(new Shot(left.next(), lastDue, false));
+      }
+      step(lastDue);
+    }
+    return new Outcomes(outcomes);
+  }
+
   private CheckedCall nextOf(List<CheckedCall> calls) {
     next = (next + 1) % calls.size();
     return calls.get(next);
@@ -119,7 +136,13 @@ final class HttpLoad implements AutoCloseable {
       send(waiting.remove());
     }
     boolean canSend = underWay < MAX_CONNECTIONS && !waiting.isEmpty();
-    selector.select(canSend ? Math.max(1, (waiting.element().due - elapsed()) / 1_000_000) : 100);
+    if (canSend && underWay == 0) {
+      // A selector waits whole milliseconds, which would add as much as an idle reader takes.
+      LockSupport.parkNanos(waiting.element().due - elapsed());
+      selector.selectNow();
+    } else {
+      selector.select(canSend ? Math.max(1, (waiting.element().due - elapsed()) / 1_000_000) : 100);
+    }
     for (SelectionKey key : selector.selectedKeys()) {
       receive((ReaderLink) key.attachment());
     }

@@ -28,7 +28,8 @@ final class Options {
   @Option(
       names = "--scale",
       paramLabel = "X",
-      description = "Multiplies event counts and durations, from 0.01 to 20. Default: 1.")
+      description =
+          "Multiplies event counts, key counts and durations, from 0.01 to 20. Default: 1.")
   double scale = 1;
 
   @Option(names = "--tally-only", description = "Leave the baselines out.")
@@ -59,7 +60,7 @@ final class Options {
   @Option(
       names = "--heap",
       paramLabel = "MB",
-      description = "Of every contender, from 256 to 65536. Default: 1024.")
+      description = "Of every contender but that of totals, from 256 to 65536. Default: 1024.")
   int heapMegabytes = 1024;
 
   @Option(

@@ -35,15 +35,27 @@ record Outcomes(List<CallOutcome> all) {
     return all.size();
   }
 
+  int unanswered() {
+    return size() - that(Fate.ANSWERED).size();
+  }
+
+  double p50Millis() {
+    return percentileMillis(50);
+  }
+
   double p99Millis() {
+    return percentileMillis(99);
+  }
+
+  private double percentileMillis(double percentile) {
     Histogram micros = new Histogram(3);
     all.forEach(outcome -> micros.recordValue((outcome.done - outcome.due) / 1_000));
-    return micros.getValueAtPercentile(99) / 1e3;
+    return micros.getValueAtPercentile(percentile) / 1e3;
   }
 
   /** Whether every request was answered, with a p99 within the limit. */
   boolean hold(double p99Millis) {
-    return that(Fate.ANSWERED).size() == size() && p99Millis() <= p99Millis;
+    return unanswered() == 0 && p99Millis() <= p99Millis;
   }
 
   double lookupsPerSecond() {

@@ -9,6 +9,8 @@ enum ReaderKind {
   STOCK_WITH_REDIS("Stock reader with Redis"),
   BARE("Bare driver");
 
+  static final String SERVICE = "dev.tally.bench.serve.ReadService";
+
   private final String label;
 
   ReaderKind(String label) {
@@ -19,7 +21,7 @@ enum ReaderKind {
     return rig.contender(
         this == TALLY ? "Tally reader" : label,
         "driver",
-        this == BARE ? "dev.tally.bench.BareReadService" : "dev.tally.bench.serve.ReadService");
+        this == BARE ? "dev.tally.bench.BareReadService" : SERVICE);
   }
 
   @Override

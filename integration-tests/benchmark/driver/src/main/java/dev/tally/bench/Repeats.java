@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** The repeats of one measurement, in rising order. */
 record Repeats(List<Double> values) {
@@ -20,6 +21,10 @@ record Repeats(List<Double> values) {
 
   static Repeats of(double value) {
     return new Repeats(List.of(value));
+  }
+
+  static <T> Repeats of(List<T> runs, ToDoubleFunction<T> figure) {
+    return new Repeats(runs.stream().map(figure::applyAsDouble).toList());
   }
 
   /** Gives each contender a turn in every round, and each round another of them goes first. */
@@ -52,8 +57,13 @@ record Repeats(List<Double> values) {
 
   /** The median, with the range if there were repeats. */
   String text() {
+    return text(0);
+  }
+
+  String text(int places) {
+    String figure = "%,." + places + "f";
     return values.size() == 1
-        ? "%,.0f".formatted(median())
-        : "%,.0f (%,.0f to %,.0f)".formatted(median(), min(), max());
+        ? figure.formatted(median())
+        : (figure + " (" + figure + " to " + figure + ")").formatted(median(), min(), max());
   }
 }

@@ -15,8 +15,8 @@ final class RunningReader {
   private static final double[] STEPS = {1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.35, 0.2};
 
   final Contender jvm;
+  final int port;
   private final BenchServers rig;
-  private final int port;
 
   RunningReader(BenchServers rig, Contender jvm, Message start)
       throws IOException, InterruptedException {

@@ -9,6 +9,7 @@ enum Scenario {
   SUSTAINED,
   HOT,
   COUNTERS,
+  EXPRESSION,
   IDS,
   WIDE,
   FORTY,
@@ -18,7 +19,8 @@ enum Scenario {
   QUARTER,
   GROWTH,
   COMPACTION,
-  BURST;
+  BURST,
+  TOTALS;
 
   @Override
   public String toString() {

@@ -1,6 +1,7 @@
 package dev.tally.bench;
 
 import static dev.tally.bench.contender.EventShape.FLIGHT;
+import static dev.tally.bench.contender.EventShape.ORDER;
 import static dev.tally.bench.contender.EventShape.PAYMENT;
 import static dev.tally.bench.contender.EventShape.VIEW;
 
@@ -16,6 +17,7 @@ enum Workload {
   PAYMENTS(PAYMENT, 222_000, Popularity.UNIFORM, 200_000, 30_000),
   HISTORY(FLIGHT, 4_000, Popularity.FLEET, 336_776, 40_000),
   HOT(VIEW, 10_000, Popularity.ZIPF, 4_000_000, 1_000_000),
+  ORDERS(ORDER, 1_000, Popularity.ZIPF, 4_000_000, 1_500_000),
   IDS(VIEW, 10_000, Popularity.ZIPF, 1_500_000, 400_000),
   WIDE(VIEW, 1_000_000, Popularity.UNIFORM, 10_000, 5_000),
   FORTY(VIEW, 40, Popularity.UNIFORM, 1_000_000, 500_000),
@@ -88,7 +90,7 @@ enum Workload {
 
   /** Whether a job that has run for a while has met every key. */
   boolean keysRecur() {
-    return shape == VIEW && keys <= HOT.keys;
+    return (shape == VIEW || shape == ORDER) && keys <= HOT.keys;
   }
 
   Instant start() {
@@ -105,8 +107,17 @@ enum Workload {
    * come ten to an event type, so some of the idle ones see each event and filter it out.
    */
   List<String> counters(int idle) {
+    return counters("'valueField': '" + shape.amountField + "'", idle);
+  }
+
+  /** The shape's own counters, which work out an order's amount and do not read it. */
+  List<String> countersWithExpression() {
+    return counters("'valueExpression': 'quantity * price'", 0);
+  }
+
+  private List<String> counters(String value, int idle) {
     List<String> counters = new ArrayList<>();
-    String sum = ", 'aggregation': 'sum', 'valueField': '" + shape.amountField + "'";
+    String sum = ", 'aggregation': 'sum', " + value;
     for (EventShape.Rule rule : shape.rules) {
       counters.add(
           "{'name': 'by_%1$s', 'template': '%1$s:{%1$s}', 'eventType': '%2$s'%3$s}"

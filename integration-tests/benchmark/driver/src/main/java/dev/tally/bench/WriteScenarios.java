@@ -6,6 +6,7 @@ import static dev.tally.bench.WriterKind.STOCK_EVERY_10_S;
 import static dev.tally.bench.WriterKind.STOCK_EVERY_1_S;
 import static dev.tally.bench.WriterKind.STORE_LIMIT;
 import static dev.tally.bench.WriterKind.TALLY;
+import static dev.tally.bench.WriterKind.TALLY_WITH_EXPRESSION;
 import static dev.tally.bench.WriterKind.TALLY_WITH_MANY_COUNTERS;
 import static dev.tally.bench.WriterKind.TUNED;
 import static java.util.Objects.requireNonNull;
@@ -122,6 +123,19 @@ final class WriteScenarios {
         0.9);
   }
 
+  void expression() throws Exception {
+    WriterRace race = race(Workload.ORDERS, List.of(TALLY, TALLY_WITH_EXPRESSION));
+    Repeats rates = race.figures(TALLY_WITH_EXPRESSION, Drain::rate);
+    report.ratio("A sum of quantity * price", RATE, rates, "A plain sum", tally(race), 0.8);
+    Repeats micros = race.figures(TALLY_WITH_EXPRESSION, Drain::cpuMicros);
+    Repeats plain = race.figures(TALLY, Drain::cpuMicros);
+    report.note(
+        "The job's CPU for such an event",
+        micros.text(2) + " µs",
+        "A plain sum: " + plain.text(2),
+        "%.2f×".formatted(micros.median() / plain.median()));
+  }
+
   void ids() throws Exception {
     WriterRace race = race(Workload.IDS, List.of(TALLY, STOCK, TUNED));
     String title = "Hot writes with ids";
@@ -130,9 +144,7 @@ final class WriteScenarios {
     Repeats micros = race.figures(TALLY, Drain::cpuMicros);
     report.judge(
         "The job's CPU for an event with an id",
-        micros.values().size() == 1
-            ? "%.1f µs".formatted(micros.median())
-            : "%.1f (%.1f to %.1f) µs".formatted(micros.median(), micros.min(), micros.max()),
+        micros.text(1) + " µs",
         race.has(TUNED)
             ? "%s: %.1f".formatted(TUNED, race.figures(TUNED, Drain::cpuMicros).median())
             : "-",

@@ -8,6 +8,7 @@ import java.util.List;
 enum WriterKind {
   TALLY("Tally", 0),
   TALLY_WITH_MANY_COUNTERS("Tally, 1,000 counters", 0),
+  TALLY_WITH_EXPRESSION("Tally, an expression", 0),
   STOCK_AT_WINDOW_END("Stock, at window's end", 0),
   STOCK_EVERY_10_S("Stock, every 10 s", 10),
   STOCK_EVERY_1_S("Stock, every 1 s", 1),
@@ -30,14 +31,16 @@ enum WriterKind {
   }
 
   boolean isTally() {
-    return this == TALLY || this == TALLY_WITH_MANY_COUNTERS;
+    return this == TALLY || this == TALLY_WITH_MANY_COUNTERS || this == TALLY_WITH_EXPRESSION;
   }
 
   Contender jvm(BenchServers rig) throws IOException {
+    String tally = "dev.tally.bench.serve.TallyWriter";
     String stock = "dev.tally.bench.stock.StockWriter";
     return switch (this) {
-      case TALLY, TALLY_WITH_MANY_COUNTERS ->
-          rig.contender("Tally writer", "driver", "dev.tally.bench.serve.TallyWriter");
+      case TALLY, TALLY_WITH_MANY_COUNTERS -> rig.contender("Tally writer", "driver", tally);
+      // In a shared JVM, the plain sum would run code that was compiled for both.
+      case TALLY_WITH_EXPRESSION -> rig.contender("Expression writer", "driver", tally);
       case STORE_LIMIT -> rig.contender("Bare writer", "driver", "dev.tally.bench.BareWriter");
       case CEILING -> rig.contender(label, "stock-writer", stock);
       case TUNED -> rig.contender("Tuned writer", "stock-writer", stock);
@@ -51,11 +54,14 @@ enum WriterKind {
       case TALLY, TALLY_WITH_MANY_COUNTERS -> "Tally writer";
       case STOCK_AT_WINDOW_END, STOCK_EVERY_10_S, STOCK_EVERY_1_S -> "Stock writer";
       case TUNED -> "Tuned writer";
-      case CEILING, STORE_LIMIT -> label;
+      case TALLY_WITH_EXPRESSION, CEILING, STORE_LIMIT -> label;
     };
   }
 
   List<String> counters(Workload workload) {
+    if (this == TALLY_WITH_EXPRESSION) {
+      return workload.countersWithExpression();
+    }
     return workload.counters(
         this == TALLY_WITH_MANY_COUNTERS ? 1_000 - workload.shape.rules.size() : 0);
   }

@@ -50,7 +50,7 @@ final class WriterRace {
   }
 
   Repeats figures(WriterKind writer, ToDoubleFunction<Drain> figure) {
-    return new Repeats(of(writer).stream().map(figure::applyAsDouble).toList());
+    return Repeats.of(of(writer), figure);
   }
 
   Map<WriterKind, Repeats> rates() {

@@ -11,7 +11,9 @@ public enum EventShape {
       new Rule("user", true),
       new Rule("merchant", true),
       new Rule("card", false)),
-  FLIGHT("flight", "distance", new Rule("aircraft", true));
+  FLIGHT("flight", "distance", new Rule("aircraft", true)),
+  /** Its amount is its {@code quantity} times its {@code price}. */
+  ORDER("order", "amount", new Rule("product", true));
 
   /** A counter whose keys are {@code field:value}. It sums the amount, or else counts. */
   public record Rule(String field, boolean isSum) {}
