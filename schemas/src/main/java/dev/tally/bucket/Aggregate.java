@@ -96,11 +96,6 @@ public final class Aggregate {
         result(percentile), histogram != null || (members != null && members.isEstimate()));
   }
 
-  /** The value of {@link #figure} for a query that names no percentile. */
-  public @Nullable BigDecimal result() {
-    return result(Percentile.MEDIAN);
-  }
-
   private @Nullable BigDecimal result(Percentile percentile) {
     BigDecimal result =
         switch (aggregation) {

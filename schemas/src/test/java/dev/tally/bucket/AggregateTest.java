@@ -53,7 +53,7 @@ class AggregateTest {
             stored(kind, stored(kind, fold(kind, c)).merge(stored(kind, fold(kind, b))))
                 .merge(fold(kind, a)));
     for (Aggregate way : ways) {
-      assertThat(way.result()).isEqualTo(expected(kind, all));
+      assertThat(way.figure(Percentile.MEDIAN).value()).isEqualTo(expected(kind, all));
       assertThat(way.events()).isEqualTo(all.size());
       assertThat(way.state()).isEqualTo(ways.get(0).state());
     }
@@ -79,7 +79,12 @@ class AggregateTest {
       for (int i = 0; i < 50; i++) {
         half.add(event(Instant.EPOCH, new BigDecimal(each)));
       }
-      assertThat(new Aggregate(Aggregation.SUM).merge(half).merge(half).result())
+      assertThat(
+              new Aggregate(Aggregation.SUM)
+                  .merge(half)
+                  .merge(half)
+                  .figure(Percentile.MEDIAN)
+                  .value())
           .isEqualByComparingTo(each + "00");
     }
   }
@@ -94,14 +99,16 @@ class AggregateTest {
     }
     sum.add(event(Instant.EPOCH, new BigDecimal("0.001")));
 
-    assertThat(new Aggregate(Aggregation.SUM).merge(sum).merge(sum).result())
+    assertThat(
+            new Aggregate(Aggregation.SUM).merge(sum).merge(sum).figure(Percentile.MEDIAN).value())
         .isEqualTo("400000000000000699.602");
   }
 
   @Test
   void distinctIsExactUpTo512() {
     for (int size = 0; size <= 512; size++) {
-      assertThat(members(0, size).merge(members(0, size)).result()).isEqualByComparingTo("" + size);
+      assertThat(members(0, size).merge(members(0, size)).figure(Percentile.MEDIAN).value())
+          .isEqualByComparingTo("" + size);
     }
   }
 
@@ -129,7 +136,7 @@ class AggregateTest {
     Aggregate many = members(0, 10_000);
     assertThat(many.state()).hasSize(8_194).startsWith(1, 1);
     String digest = HEX.formatHex(MessageDigest.getInstance("SHA-256").digest(many.state()));
-    assertThat(digest + " " + many.result())
+    assertThat(digest + " " + many.figure(Percentile.MEDIAN).value())
         .isEqualTo("6157f09885d227a05c5f4baa724b626062ffdb0e87d5ad30204c2260c1cfa7bc 10009");
 
     Increment last = event(Instant.ofEpochSecond(0x67748580, 5), BigDecimal.TEN);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.Catalog;
 import java.time.Instant;
@@ -162,7 +163,7 @@ class EventDecoderTest {
     for (String value : values.split(" ", -1)) {
       decode("{'type':'t','k':'a','v':" + value + "}").increments().forEach(sum::add);
     }
-    assertThat(sum.result()).hasToString(total);
+    assertThat(sum.figure(Percentile.MEDIAN).value()).hasToString(total);
   }
 
   @Test

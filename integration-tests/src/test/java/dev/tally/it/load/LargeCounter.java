@@ -5,6 +5,7 @@ import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
 import dev.tally.it.Servers;
@@ -69,7 +70,7 @@ record LargeCounter(String name, BigDecimal value) {
             .forEach(CompletableFuture::join);
       }
     }
-    return new LargeCounter(name, sketch.result());
+    return new LargeCounter(name, sketch.figure(Percentile.MEDIAN).value());
   }
 
   private static List<BucketRow> everyBucket(long day, Aggregate total) {

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
+import dev.tally.bucket.Percentile;
 import dev.tally.commit.RecoveryPlan;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterJson;
@@ -338,7 +339,8 @@ public final class Pipeline implements AutoCloseable {
       }
     }
     Map<String, String> totals = new HashMap<>();
-    merged.forEach((key, total) -> totals.put(key, total.result().toPlainString()));
+    merged.forEach(
+        (key, total) -> totals.put(key, total.figure(Percentile.MEDIAN).value().toPlainString()));
     return totals;
   }
 

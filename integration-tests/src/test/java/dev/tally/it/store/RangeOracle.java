@@ -109,7 +109,7 @@ final class RangeOracle {
       List<Aggregate> totals =
           path.each(ranges, terms, (read, r) -> read.total(counter, KEY, r[0], r[1])).join();
       for (int i = 0; i < RANGES; i++) {
-        assertThat(totals.get(i).result())
+        assertThat(totals.get(i).figure(Percentile.MEDIAN).value())
             .as("%s, fresh: %s", Arrays.toString(ranges.get(i)), fresh)
             .usingComparator(Comparator.nullsFirst(BigDecimal::compareTo))
             .isEqualTo(rightAnswer(ranges.get(i)[0], ranges.get(i)[1]));
@@ -149,7 +149,7 @@ final class RangeOracle {
   private BigDecimal asBinned(BigDecimal value) {
     Aggregate alone = new Aggregate(Aggregation.PERCENTILE);
     alone.add(new Increment(counter, "", Instant.EPOCH, value, null));
-    return alone.result();
+    return alone.figure(Percentile.MEDIAN).value();
   }
 
   private BigDecimal rightAnswer(long from, long to) {

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
 import dev.tally.bucket.Grain;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
 import dev.tally.it.Servers;
@@ -212,7 +213,10 @@ abstract class StoreSuite {
 
       assertThat(read(day))
           .hasSize(3)
-          .allSatisfy(row -> assertThat(row.total().result()).isEqualByComparingTo("10"));
+          .allSatisfy(
+              row ->
+                  assertThat(row.total().figure(Percentile.MEDIAN).value())
+                      .isEqualByComparingTo("10"));
     }
 
     @Test
@@ -319,9 +323,16 @@ abstract class StoreSuite {
             new BucketRead(
                 counter, keys.get(i), BucketRead.covering(NEW_YEAR, NEW_YEAR + 900).get(0));
         assertThat(reader.buckets(read).join())
-            .extracting(stored -> stored.total().result().toPlainString())
+            .extracting(stored -> stored.total().figure(Percentile.MEDIAN).value().toPlainString())
             .containsExactly("-" + digits + (i % 9 + 1));
-        assertThat(reader.folded(read).join().total().result().toPlainString())
+        assertThat(
+                reader
+                    .folded(read)
+                    .join()
+                    .total()
+                    .figure(Percentile.MEDIAN)
+                    .value()
+                    .toPlainString())
             .isEqualTo("-" + digits + (i % 9 + 1));
       }
     }

@@ -2,6 +2,7 @@ package dev.tally.commit;
 
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
+import dev.tally.bucket.Percentile;
 import dev.tally.commit.ModelLog.Event;
 import dev.tally.counter.Aggregation;
 import dev.tally.store.BucketRow;
@@ -189,7 +190,13 @@ final class Audit {
   private static boolean isRight(Aggregate total, Aggregation aggregation, List<Event> events) {
     BigDecimal right = value(aggregation, events);
     return aggregation == Aggregation.PERCENTILE
-        ? total.result().subtract(right).abs().compareTo(right.abs().movePointLeft(2)) <= 0
+        ? total
+                .figure(Percentile.MEDIAN)
+                .value()
+                .subtract(right)
+                .abs()
+                .compareTo(right.abs().movePointLeft(2))
+            <= 0
         : total.value().compareTo(right) == 0;
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
 import dev.tally.bucket.Grain;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.CounterShape;
 import dev.tally.store.BucketRow;
@@ -37,7 +38,13 @@ class TiedRowsTest {
       Aggregate next = anEvent(time, day).get(0).aggregate();
       Function<Aggregate, List<BigDecimal>> nowAndNext =
           total ->
-              List.of(total.result(), new Aggregate(aggregation).merge(total).merge(next).result());
+              List.of(
+                  total.figure(Percentile.MEDIAN).value(),
+                  new Aggregate(aggregation)
+                      .merge(total)
+                      .merge(next)
+                      .figure(Percentile.MEDIAN)
+                      .value());
 
       for (int absent = 0; absent < ModelTable.REPLICAS; absent++) {
         assertThat(read(table, day, absent))

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.Counter;
 import dev.tally.store.BucketRead;
@@ -50,7 +51,7 @@ class RangeTotalsTest {
       for (Counter counter : List.of(cold, cached)) {
         assertThat(rig.ask(counter, "k", ends[0], ends[1]))
             .as("%s to %s", ends[0], ends[1])
-            .isCompletedWithValue(String.valueOf(right.result()));
+            .isCompletedWithValue(String.valueOf(right.figure(Percentile.MEDIAN).value()));
       }
     }
   }

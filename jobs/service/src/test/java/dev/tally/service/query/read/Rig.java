@@ -1,5 +1,6 @@
 package dev.tally.service.query.read;
 
+import dev.tally.bucket.Percentile;
 import dev.tally.counter.Counter;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.Problem;
@@ -62,7 +63,7 @@ final class Rig {
         (reading, key) ->
             reading
                 .total(counter, key, from, to)
-                .thenApply(total -> String.valueOf(total.result()))
+                .thenApply(total -> String.valueOf(total.figure(Percentile.MEDIAN).value()))
                 .exceptionally(failure -> Problem.of(failure).code().label()));
   }
 

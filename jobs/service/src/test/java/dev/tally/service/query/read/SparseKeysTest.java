@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Grain;
+import dev.tally.bucket.Percentile;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Aggregation;
 import dev.tally.counter.Counter;
@@ -38,7 +39,7 @@ class SparseKeysTest {
       lookUpSparseKeys(counter);
 
       assertThat(rig.ask(counter, "k", FROM, NOW))
-          .isCompletedWithValue(String.valueOf(right.result()));
+          .isCompletedWithValue(String.valueOf(right.figure(Percentile.MEDIAN).value()));
       assertThat(rig.store.reads).hasSize(quarters <= LISTED ? 1 : 2);
       assertThat(rig.store.reads.get(0).spans())
           .containsExactly(new Span(Grain.QUARTER, FROM, NOW));
