@@ -2,14 +2,18 @@ package dev.tally.store;
 
 import dev.tally.counter.Keys;
 import java.util.Comparator;
+import java.util.List;
 
 /**
  * One query of the key index: the first keys of one shard, in {@link #ORDER}.
  *
+ * @param shards of several, the keys come in any order, and if they reach the limit any may be left
+ *     out
  * @param from the least key wanted
  * @param to above every key wanted
  */
-public record KeyRead(int counterId, int period, int shard, String from, String to, int limit) {
+public record KeyRead(
+    int counterId, int period, List<Integer> shards, String from, String to, int limit) {
   /** The store's order of text: by UTF-8 bytes, which is by code points and not by chars. */
   public static final Comparator<String> ORDER = KeyRead::compare;
 
@@ -18,15 +22,16 @@ public record KeyRead(int counterId, int period, int shard, String from, String 
       Character.toString(Character.MAX_CODE_POINT).repeat(Keys.MAX_BYTES / 4 + 1);
 
   /** The first keys that start with the prefix. */
-  public static KeyRead of(int counterId, int period, int shard, String prefix, int limit) {
-    return new KeyRead(counterId, period, shard, prefix, prefix + CEILING, limit);
+  public static KeyRead of(
+      int counterId, int period, List<Integer> shards, String prefix, int limit) {
+    return new KeyRead(counterId, period, shards, prefix, prefix + CEILING, limit);
   }
 
   /** This read, without the key and those before it. */
   public KeyRead after(String key) {
     return compare(key, from) < 0
         ? this
-        : new KeyRead(counterId, period, shard, key + '\0', to, limit);
+        : new KeyRead(counterId, period, shards, key + '\0', to, limit);
   }
 
   /** The most that the store can send for it. */

@@ -46,6 +46,7 @@ final class BucketQueries {
   private final PreparedStatement selectListedOfKeys;
   private final PreparedStatement selectPeriods;
   private final PreparedStatement selectKeys;
+  private final PreparedStatement selectKeysOfShards;
 
   BucketQueries(StoreSession session, boolean bypassCache) {
     this.session = session;
@@ -59,10 +60,11 @@ final class BucketQueries {
     selectSliceOfKeys = session.prepare(SELECT_OF_KEYS + SLICE + options);
     selectListedOfKeys = session.prepare(SELECT_OF_KEYS + LISTED + options);
     selectPeriods = session.prepare("SELECT period FROM $ks.counter_periods WHERE counter_id = ?");
-    selectKeys =
-        session.prepare(
-            "SELECT key FROM $ks.counter_keys WHERE counter_id = ? AND period = ? AND shard = ?"
-                + " AND key >= ? AND key < ? LIMIT ?");
+    String keys = "SELECT key FROM $ks.counter_keys WHERE counter_id = ? AND period = ? AND shard ";
+    String inRange = " AND key >= ? AND key < ? LIMIT ?";
+    selectKeys = session.prepare(keys + "= ?" + inRange);
+    // Scylla applies PER PARTITION LIMIT only on the coordinator, after whole pages were read.
+    selectKeysOfShards = session.prepare(keys + "IN ?" + inRange);
   }
 
   CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
@@ -132,8 +134,11 @@ final class BucketQueries {
   }
 
   CompletableFuture<List<String>> keys(KeyRead read) {
-    return once(selectKeys.bind(
-            read.counterId(), read.period(), read.shard(), read.from(), read.to(), read.limit()))
+    boolean ofOne = read.shards().size() == 1;
+    Object shards = ofOne ? read.shards().get(0) : read.shards();
+    PreparedStatement select = ofOne ? selectKeys : selectKeysOfShards;
+    return once(select.bind(
+            read.counterId(), read.period(), shards, read.from(), read.to(), read.limit()))
         .thenApply(rows -> rows.stream().map(row -> requireNonNull(row.getString(0))).toList());
   }
 

@@ -72,7 +72,8 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
         // Instances that start at different shards share the work.
         int first = ThreadLocalRandom.current().nextInt(KeyShards.COUNT);
         for (int i = 0; i < KeyShards.COUNT; i++) {
-          eraseShard(KeyRead.of(id, period, (first + i) % KeyShards.COUNT, "", PAGE), timestamp);
+          eraseShard(
+              KeyRead.of(id, period, List.of((first + i) % KeyShards.COUNT), "", PAGE), timestamp);
         }
         session.run(deletePeriod.bind(timestamp, id, period)).get();
       }
@@ -100,7 +101,8 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
         delete.get();
       }
       session
-          .run(deleteShard.bind(timestamp, shard.counterId(), shard.period(), shard.shard()))
+          .run(
+              deleteShard.bind(timestamp, shard.counterId(), shard.period(), shard.shards().get(0)))
           .get();
     }
   }

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -189,11 +190,13 @@ public final class MemoryStore implements BucketSource {
   @Override
   public synchronized CompletableFuture<List<String>> keys(KeyRead read) {
     keyReads++;
-    var shard = index.get(List.of(read.counterId(), read.period(), read.shard()));
     return answer(
-        shard == null
-            ? List.of()
-            : shard.subSet(read.from(), read.to()).stream().limit(read.limit()).toList());
+        read.shards().stream()
+            .map(shard -> index.get(List.of(read.counterId(), read.period(), shard)))
+            .filter(Objects::nonNull)
+            .flatMap(shard -> shard.subSet(read.from(), read.to()).stream())
+            .limit(read.limit())
+            .toList());
   }
 
   @Override

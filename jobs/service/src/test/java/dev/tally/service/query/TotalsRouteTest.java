@@ -160,7 +160,7 @@ class TotalsRouteTest {
     analyst.store.add(counter, "c:9:1000", NOW, "7");
 
     assertThat(keyReadsFor("dim.a=1&dim.b=1000", "5")).isZero();
-    assertThat(keyReadsFor("dim.a=9", "7")).isEqualTo(128);
+    assertThat(keyReadsFor("dim.a=9", "7")).isEqualTo(4);
     assertThat(keyReadsFor("dim.b=1000", "12")).isLessThan(128 * 8);
     assertThat(analyst.store.scanReads).flatMap(ManyKeysRead::keys).hasSize(4);
   }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ final class KeyListing {
   private static final int FIRST_KEYS_PER_QUERY = 16;
   private static final int MAX_KEYS_PER_QUERY = 256;
   private static final int QUERIES_AT_ONCE = 16;
+  private static final int SHARDS_PER_QUERY = 32;
 
   /** A key's string and its place in a queue, beside its characters. */
   private static final int KEY_BYTES = 56;
@@ -45,7 +47,7 @@ final class KeyListing {
   /** Some keys in order, and which of them each period lists. It is empty at the end. */
   record Page(List<String> keys, Map<Integer, List<String>> byPeriod) {}
 
-  /** One shard of one period. */
+  /** One shard of one period, or all the keys of several. */
   private final class Cursor {
     final int period;
     final Queue<String> keys = new ArrayDeque<>(1);
@@ -56,6 +58,11 @@ final class KeyListing {
 
     Cursor(int period) {
       this.period = period;
+    }
+
+    void add(String key) {
+      keys.add(key);
+      heldBytes += bytes(key);
     }
 
     String take() {
@@ -87,8 +94,7 @@ final class KeyListing {
         foundBytes += bytes(key);
         resumeAt = selection.seek(key);
         if (resumeAt.equals(key)) {
-          keys.add(key);
-          heldBytes += bytes(key);
+          add(key);
           resumeAt = key + '\0';
         }
       }
@@ -98,7 +104,7 @@ final class KeyListing {
             keys.isEmpty() ? MAX_KEYS_PER_QUERY : bytesPerCursor * taken / foundBytes / 2;
         int limit = (int) Math.max(FIRST_KEYS_PER_QUERY, Math.min(fitting, MAX_KEYS_PER_QUERY));
         KeyRead next =
-            new KeyRead(read.counterId(), period, read.shard(), resumeAt, read.to(), limit);
+            new KeyRead(read.counterId(), period, read.shards(), resumeAt, read.to(), limit);
         unread = next.isEmpty() ? null : next;
       }
       return mustRead();
@@ -116,8 +122,10 @@ final class KeyListing {
 
   private final Queue<PeriodRange> unopened;
 
-  /** The bounds of a shard's first query, which all cursors share. */
-  private final KeyRead first;
+  /** Where every shard's first query starts and ends. Cursors share its text. */
+  private final KeyRead bounds;
+
+  private final List<List<Integer>> shardGroups;
 
   private long maxBytes;
   private boolean mustRead = true;
@@ -127,8 +135,13 @@ final class KeyListing {
     this.reader = reader;
     this.selection = selection;
     unopened = new ArrayDeque<>(periods);
-    KeyRead all = KeyRead.of(reader.counter().id(), 0, 0, selection.prefix(), FIRST_KEYS_PER_QUERY);
-    first = after.isEmpty() ? all : all.after(after);
+    KeyRead all =
+        KeyRead.of(reader.counter().id(), 0, List.of(), selection.prefix(), FIRST_KEYS_PER_QUERY);
+    bounds = after.isEmpty() ? all : all.after(after);
+    shardGroups =
+        bounds.isEmpty()
+            ? List.of()
+            : Parts.of(IntStream.range(0, reader.shards()).boxed().toList(), SHARDS_PER_QUERY);
     int shards = Math.max(1, periods.size()) * reader.shards();
     bytesPerCursor =
         Math.max(
@@ -189,25 +202,57 @@ final class KeyListing {
   /** Only shards that have a key are kept, so a counter with many periods and few keys is cheap. */
   private CompletableFuture<?> open(int period) {
     List<String> named = selection.namedKeys();
-    List<Cursor> opened = new ArrayList<>();
-    if (named != null) {
-      opened.add(new Cursor(period));
-      opened.get(0).keys.addAll(named);
-    }
-    for (int shard = 0; named == null && !first.isEmpty() && shard < reader.shards(); shard++) {
-      opened.add(new Cursor(period));
-      opened.get(shard).unread =
-          new KeyRead(first.counterId(), period, shard, first.from(), first.to(), first.limit());
-    }
-    return read(opened)
-        .thenRun(
-            () -> {
-              opened.removeIf(cursor -> cursor.keys.isEmpty());
-              cursors.addAll(opened);
-              long before = Math.max(maxBytes, USUAL_BYTES);
-              maxBytes += opened.stream().mapToLong(Cursor::maxBytes).sum();
-              reader.hold(Math.max(maxBytes, USUAL_BYTES) - before);
+    CompletableFuture<List<List<Cursor>>> opened =
+        named != null
+            ? completedFuture(List.of(List.of(whole(period, named))))
+            : Fanout.map(shardGroups, QUERIES_AT_ONCE, shards -> open(period, shards));
+    return opened.thenAccept(
+        groups -> {
+          long before = Math.max(maxBytes, USUAL_BYTES);
+          for (Cursor cursor : groups.stream().flatMap(List::stream).toList()) {
+            if (!cursor.keys.isEmpty()) {
+              cursors.add(cursor);
+              maxBytes += cursor.maxBytes();
+            }
+          }
+          reader.hold(Math.max(maxBytes, USUAL_BYTES) - before);
+        });
+  }
+
+  /** One query has all the keys of a small counter, or of one customer. Otherwise it is wasted. */
+  private CompletableFuture<List<Cursor>> open(int period, List<Integer> shards) {
+    return reader
+        .keys(firstOf(period, shards, MAX_KEYS_PER_QUERY))
+        .thenCompose(
+            found -> {
+              if (found.size() < MAX_KEYS_PER_QUERY
+                  && found.stream().mapToLong(KeyListing::bytes).sum()
+                      <= shards.size() * bytesPerCursor) {
+                List<String> wanted =
+                    found.stream()
+                        .filter(key -> selection.seek(key).equals(key))
+                        .sorted(KeyRead.ORDER)
+                        .toList();
+                return completedFuture(List.of(whole(period, wanted)));
+              }
+              List<Cursor> each = new ArrayList<>();
+              for (int shard : shards) {
+                Cursor cursor = new Cursor(period);
+                cursor.unread = firstOf(period, List.of(shard), FIRST_KEYS_PER_QUERY);
+                each.add(cursor);
+              }
+              return read(each).thenApply(done -> each);
             });
+  }
+
+  private KeyRead firstOf(int period, List<Integer> shards, int limit) {
+    return new KeyRead(bounds.counterId(), period, shards, bounds.from(), bounds.to(), limit);
+  }
+
+  private Cursor whole(int period, List<String> keys) {
+    Cursor cursor = new Cursor(period);
+    keys.forEach(cursor::add);
+    return cursor;
   }
 
   private CompletableFuture<?> read(List<Cursor> some) {

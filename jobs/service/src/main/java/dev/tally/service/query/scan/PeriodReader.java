@@ -79,7 +79,8 @@ final class PeriodReader {
 
   /** Gives each of the keys' events to the sink in just one bucket. Calls of it may overlap. */
   CompletableFuture<?> read(List<String> keys, Consumer<List<KeyBucket>> sink) {
-    return Fanout.map(split(keys, KEYS_PER_QUERY), QUERIES_AT_ONCE, some -> readSome(some, sink));
+    return Fanout.map(
+        Parts.of(keys, KEYS_PER_QUERY), QUERIES_AT_ONCE, some -> readSome(some, sink));
   }
 
   private CompletableFuture<Void> readSome(List<String> keys, Consumer<List<KeyBucket>> sink) {
@@ -105,7 +106,7 @@ final class PeriodReader {
     List<ManyKeysRead> reads = new ArrayList<>();
     for (List<Span> spans : queries) {
       int perKey = (int) BucketRead.size(spans);
-      for (List<String> some : split(keys, Math.max(1, maxBuckets / perKey))) {
+      for (List<String> some : Parts.of(keys, Math.max(1, maxBuckets / perKey))) {
         reads.add(new ManyKeysRead(shape, some, spans, perKey * some.size()));
       }
     }
@@ -118,13 +119,5 @@ final class PeriodReader {
                     .thenApply(found -> found.stream().filter(one -> isPlanned.test(one.bucket())))
                     .thenAccept(planned -> sink.accept(planned.toList())))
         .thenRun(() -> {});
-  }
-
-  private static List<List<String>> split(List<String> keys, int size) {
-    List<List<String>> parts = new ArrayList<>();
-    for (int first = 0; first < keys.size(); first += size) {
-      parts.add(keys.subList(first, Math.min(keys.size(), first + size)));
-    }
-    return parts;
   }
 }
