@@ -155,8 +155,9 @@ public final class EventFile {
     if (JsonLineRows.fits(sample)) {
       return (text, noted) -> new JsonLineRows(text);
     }
-    String wrapped = JsonRows.wrapper(new BoundedText(input, charset), names);
-    String member = wrapped == null || isCountedArray(wrapped, names) ? null : wrapped;
+    String member =
+        JsonRows.wrapper(
+            new BoundedText(input, charset), names, name -> isCountedArray(name, names));
     if (member != null) {
       notes.add("Took the objects in " + quote(member) + " as the events.");
     }

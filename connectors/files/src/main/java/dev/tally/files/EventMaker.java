@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Turns a row into an event: names as the counters spell them, plain numbers, and an envelope. */
 record EventMaker(
@@ -109,6 +110,21 @@ record EventMaker(
     }
     if (added != null) {
       fields.setAll(added);
+    }
+    for (String name : wanted.nestedValues()) {
+      readNested(fields, name, value -> plain(name, wanted, value, line));
+    }
+  }
+
+  private static void readNested(ObjectNode object, String path, UnaryOperator<JsonNode> reading) {
+    int dot = path.indexOf('.');
+    if (dot >= 0 && object.get(path.substring(0, dot)) instanceof ObjectNode inner) {
+      String rest = path.substring(dot + 1);
+      if (inner.has(rest)) {
+        inner.set(rest, reading.apply(inner.get(rest)));
+      } else {
+        readNested(inner, rest, reading);
+      }
     }
   }
 

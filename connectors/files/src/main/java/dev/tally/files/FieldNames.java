@@ -14,12 +14,21 @@ final class FieldNames {
   private static final int MAX_REMEMBERED = 10_000;
   private static final Pattern JOINERS = Pattern.compile("[\\s\\h_-]+");
 
+  private static final String DATA = "data.";
+
   private final Map<String, FieldKind> kinds;
+  private final List<String> nestedValues;
   private final Map<String, List<String>> byFold = new HashMap<>();
   private final Map<String, List<String>> remembered = new HashMap<>();
 
   private FieldNames(Map<String, FieldKind> kinds) {
     this.kinds = kinds;
+    nestedValues =
+        kinds.keySet().stream()
+            .filter(name -> name.contains(".") && isValue(name))
+            // One member read under two names would have 1.234 taken for a thousand.
+            .filter(name -> !(name.startsWith(DATA) && isValue(name.substring(DATA.length()))))
+            .toList();
     kinds
         .keySet()
         .forEach(name -> byFold.computeIfAbsent(fold(name), first -> new ArrayList<>()).add(name));
@@ -65,6 +74,15 @@ final class FieldNames {
   /** Null for a name that nothing reads. */
   @Nullable FieldKind kind(String name) {
     return kinds.get(name);
+  }
+
+  /** The names of numbers and booleans that may lie in a nested object. */
+  List<String> nestedValues() {
+    return nestedValues;
+  }
+
+  private boolean isValue(String name) {
+    return kinds.getOrDefault(name, FieldKind.TEXT) != FieldKind.TEXT;
   }
 
   private static String fold(String name) {

@@ -9,10 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.files.RowReader.FileRow;
 import dev.tally.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +55,8 @@ final class JsonRows implements RowReader {
    * The member that holds the rows, if the file is one object with one array of objects, and
    * nothing else in it is wanted. Otherwise null.
    */
-  static @Nullable String wrapper(BoundedText text, FieldNames names) throws IOException {
+  static @Nullable String wrapper(
+      BoundedText text, FieldNames names, Predicate<String> isCountedArray) throws IOException {
     List<String> arrays = new ArrayList<>();
     try (JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -64,6 +67,9 @@ final class JsonRows implements RowReader {
           name = parser.nextFieldName()) {
         boolean array = parser.nextToken() == JsonToken.START_ARRAY;
         if (!array && names.leadsToWanted(name) && !"FeatureCollection".equals(parser.getText())) {
+          return null;
+        }
+        if (array && isCountedArray.test(name)) {
           return null;
         }
         if (array && parser.nextToken() == JsonToken.START_OBJECT) {

@@ -81,6 +81,25 @@ class CountedFieldsTest {
   }
 
   @Test
+  void anotherArrayBesideTheCountedOneIsNotTakenForTheRows() throws Exception {
+    sum("a", "'valueField': 'tips', 'each': 'tips'");
+    assertThat(counted("{'tips': [1, 2], 'notes': [{'n': 1}]}")).containsExactly("a 1", "a 2");
+    assertThat(counted("{'refunds': [{'n': 1}], 'tips': []}")).isEmpty();
+  }
+
+  @Test
+  void aNestedNumberIsReadOnceLikeAnyOther() throws Exception {
+    sum("a", "'valueExpression': 'order.net.price * n'");
+    sum("b", "'valueField': 'data.order.net.price'");
+    sum("c", "'valueField': 'cost.net', 'each': 'items'");
+    mark = DecimalMark.COMMA;
+    assertThat(
+            counted(
+                "{'n': '2', 'data': {'order': {'net': {'price': '1,234 €'}}}, 'items': [{'cost': {'net': '1.234'}}]}"))
+        .containsExactly("a 2.468", "b 1.234", "c 1234");
+  }
+
+  @Test
   void aNumberThatCouldMeanTwoThingsIsRefusedInAnElementToo() throws Exception {
     sum("a", "'valueField': 'v', 'each': 'items'");
     assertThatThrownBy(() -> counted("{'items': [{'v': '1,234'}]}"))

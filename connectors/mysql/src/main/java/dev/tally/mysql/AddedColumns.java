@@ -43,8 +43,8 @@ public final class AddedColumns {
       if (comments.containsKey(name) && isMissing(name, comments.get(name))) {
         throw new MySqlUnavailable(
             mysql,
-            "has a column `%s` in counters that Tally did not add, and Tally needs that name. Rename the column, and run `tally migrate` again."
-                .formatted(name));
+            "has a column `%s` in counters that Tally did not add, and Tally needs that name. Rename the column, or if it is Tally's own give it back COMMENT 'tally:%s'. Then run `tally migrate` again."
+                .formatted(name, MIGRATION));
       }
     }
     if (!comments.isEmpty()

@@ -46,7 +46,9 @@ public final class CounterStatements {
   /** The account that inserted a row, as the server noted it. */
   @Nullable String creator(int id) throws SQLException {
     String query = "SELECT created_by FROM counters WHERE id = ? AND created_by IS NOT NULL";
-    return sql.query(query, List.of(id), row -> row.getString(1)).stream().findFirst().orElse(null);
+    return sql.query(query + locking, List.of(id), row -> row.getString(1)).stream()
+        .findFirst()
+        .orElse(null);
   }
 
   /**
