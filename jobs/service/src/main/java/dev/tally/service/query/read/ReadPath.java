@@ -195,12 +195,12 @@ public final class ReadPath {
 
   /** A scan's query, in its turn among those of scans and then among all. */
   <V> CompletableFuture<V> forScan(
-      int keys,
+      int places,
       long bytes,
       ClientPresence client,
       Function<BucketSource, CompletableFuture<V>> query) {
     return scans.query(
-        keys,
+        places,
         bytes,
         () -> {
           client.throwIfGone();

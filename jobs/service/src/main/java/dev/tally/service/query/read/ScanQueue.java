@@ -31,9 +31,10 @@ final class ScanQueue {
   /** Scans have one in this many of the store queries that may run. */
   private static final int STORE_SHARE = 16;
 
-  /** A query takes the place of one lookup for so many keys, or for so many bytes. */
-  private static final int KEYS_FOR_A_PLACE = 4;
+  /** While lookups come in, a scan's query counts as this many times its places. */
+  private static final int YIELD = 4;
 
+  /** A query takes the place of one lookup for so many bytes, if that is more than it asks for. */
   private static final long BYTES_FOR_A_PLACE = 256 << 10;
 
   private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -106,11 +107,11 @@ final class ScanQueue {
     }
   }
 
-  /** A query of so many keys' buckets, or with none of the index. */
-  <V> CompletableFuture<V> query(int keys, long bytes, Supplier<CompletableFuture<V>> query) {
-    long places = Math.max(1, Math.max(keys / KEYS_FOR_A_PLACE, bytes / BYTES_FOR_A_PLACE));
+  /** A query that costs the store about as much as so many lookups under way. */
+  <V> CompletableFuture<V> query(int places, long bytes, Supplier<CompletableFuture<V>> query) {
+    long weight = Math.max(1, Math.max(places, bytes / BYTES_FOR_A_PLACE));
     return queries
-        .submit(keys > 0 && hasRecentLookups() ? 2 * places : places, query)
+        .submit(hasRecentLookups() ? YIELD * weight : weight, query)
         .thenApplyAsync(answer -> answer, worker);
   }
 

@@ -16,6 +16,14 @@ public final class ScanReader {
   /** Memory is asked for in pieces of this size. */
   private static final long GRANT_BYTES = 64 << 10;
 
+  /** A query takes one lookup's place in the store for the buckets of so many keys. */
+  private static final int KEYS_FOR_A_PLACE = 4;
+
+  /** Or for so many rows of the index, up to a few places. */
+  private static final int LISTED_FOR_A_PLACE = 16;
+
+  private static final int MOST_INDEX_PLACES = 4;
+
   private final ReadPath path;
   private final Counter counter;
   private final Instant now;
@@ -49,7 +57,7 @@ public final class ScanReader {
   public CompletableFuture<List<PeriodRange>> periods(long from, long to) {
     CounterShape shape = counter.shape();
     long start = Math.max(from, shape.retainedFrom(now.getEpochSecond()));
-    return path.forScan(0, 0, client, store -> store.periods(counter.id()))
+    return path.forScan(1, 0, client, store -> store.periods(counter.id()))
         .thenApply(
             all ->
                 all.stream()
@@ -64,12 +72,16 @@ public final class ScanReader {
   }
 
   public CompletableFuture<List<String>> keys(KeyRead read) {
-    return path.forScan(0, read.maxBytes(), client, store -> store.keys(read));
+    int places = Math.min(MOST_INDEX_PLACES, read.limit() / LISTED_FOR_A_PLACE);
+    return path.forScan(places, read.maxBytes(), client, store -> store.keys(read));
   }
 
   public CompletableFuture<List<KeyBucket>> buckets(ManyKeysRead read) {
     return path.forScan(
-        read.keys().size(), read.maxBytes(), client, store -> store.bucketsOfKeys(read));
+        read.keys().size() / KEYS_FOR_A_PLACE,
+        read.maxBytes(),
+        client,
+        store -> store.bucketsOfKeys(read));
   }
 
   /** For the metrics. */
