@@ -102,7 +102,7 @@ class ClientCommandsTest {
          {"time": 1761440400, "value": -10}, {"time": 1761444000, "value": null},
          {"time": 1761447600, "value": 0.01}]}""");
     assertThat(run("query", "a:b&c%3A+", "--step", "1h", "--zone", "Europe/Oslo")).isZero();
-    assertThat(REQUESTS).singleElement().asString().contains("key=a:b&c%3A+", "step=1h");
+    assertThat(REQUESTS).singleElement().asString().contains("key=[a:b&c%3A+]", "step=[1h]");
     assertThat(out.toString().lines())
         .containsExactly(
             "TIME                    VALUE",
@@ -129,7 +129,7 @@ class ClientCommandsTest {
     assertThat(err.toString()).contains("No deleted counter", "with the id 8");
     assertThat(REQUESTS)
         .filteredOn(request -> !request.startsWith("deleted"))
-        .containsExactly("delete a {keep=true} ", "restore 5 {} ", "restore 3 {} ");
+        .containsExactly("delete a {keep=[true]} ", "restore 5 {} ", "restore 3 {} ");
   }
 
   @Test
@@ -264,7 +264,7 @@ class ClientCommandsTest {
     answer = () -> Reply.json(body);
     assertThat(run("rejected", "--code", "bad_time")).isZero();
     assertThat(out.toString()).contains("é\\u001b[2J\\u009b\\u202e\\u000d");
-    assertThat(REQUESTS).containsExactly("rejected {counter=, code=bad_time, limit=20} ");
+    assertThat(REQUESTS).containsExactly("rejected {counter=[], code=[bad_time], limit=[20]} ");
 
     out.getBuffer().setLength(0);
     assertThat(run("rejected", "--json")).isZero();
