@@ -75,7 +75,7 @@ class SampleTest {
               JsonNode record = newest.get(String.valueOf(row.id()));
               assertThat(row.revision()).isEqualTo(record.path("revision").asText());
               if (!record.hasNonNull("error")) {
-                assertThat(CounterJson.write(row.definition()))
+                assertThat(CounterJson.stored(CounterJson.write(row.definition())))
                     .hasToString(record.path("definition").toString());
               }
             });
