@@ -121,7 +121,12 @@ class HeavyUseIT {
     long accepted = answered(posts).size();
     long inDoubt = posts.stream().filter(HeavyUseIT::mayHaveBeenTaken).count();
     assertThat(accepted + inDoubt).isLessThan(posts.size());
-    tally.http("POST", "/v1/events", event("thawed")).ok();
+    // Until Kafka has caught up, a request is refused whole, so it is safe to repeat.
+    await("room for another event")
+        .until(
+            () -> tally.http("POST", "/v1/events", event("thawed")),
+            answer -> !answer.body().path("code").asText().equals("overloaded"))
+        .ok();
     tally.drain();
     assertThat(tally.count(sum + ":thawed")).isOne();
     assertThat(tally.count(sum + ":frozen").longValue())
