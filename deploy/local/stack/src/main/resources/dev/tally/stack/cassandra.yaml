@@ -43,5 +43,3 @@ concurrent_writes: 64
 concurrent_counter_writes: 2
 concurrent_materialized_view_writes: 2
 concurrent_compactors: 1
-# A seek in the key index passes over every row of one such block, and its rows are tiny.
-column_index_size: 4KiB
