@@ -40,6 +40,7 @@ auth:
 rollup:
   checkpointInterval: 10ms
   dedupeWindow: 87600h
+  amendWindow: 87600h
   windowMegabytes: 65536
   rowCacheMegabytes: 1
   idFilterMegabytes: 3

@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Aggregate {
   private static final byte STATE_FORMAT = 1;
+
+  /** Only an itemized counter's buckets have it. */
+  private static final byte ITEMIZED_FORMAT = 2;
+
   private static final int AVG_SCALE = 12;
   private static final int OBJECT_BYTES = 80;
 
@@ -30,6 +34,7 @@ public final class Aggregate {
   private int unitScale;
 
   private long events;
+  private long lines;
   private Instant latestAt = Instant.MIN;
   private @Nullable DistinctSet members;
   private @Nullable ValueHistogram histogram;
@@ -49,8 +54,12 @@ public final class Aggregate {
     stored.events = events;
     if (state != null) {
       ByteBuffer in = ByteBuffer.wrap(state);
-      StoredFormat.check("A bucket's state", in.get(), STATE_FORMAT);
-      if (aggregation == Aggregation.DISTINCT) {
+      StoredFormat.check("A bucket's state", in.get(), ITEMIZED_FORMAT);
+      if (state[0] == ITEMIZED_FORMAT) {
+        stored.lines = in.getLong();
+        stored.events = in.getLong();
+        stored.value = decimal(in);
+      } else if (aggregation == Aggregation.DISTINCT) {
         stored.members = DistinctSet.read(in);
       } else if (aggregation == Aggregation.PERCENTILE) {
         stored.events = in.getLong();
@@ -83,7 +92,8 @@ public final class Aggregate {
     if (other.histogram != null) {
       histogram().addAll(other.histogram);
     }
-    if (other.events > 0) {
+    lines += other.lines;
+    if (other.hasData()) {
       fold(other.value, other.latestAt, other.events);
       addUnits(other.units, other.unitScale);
     }
@@ -118,8 +128,30 @@ public final class Aggregate {
     return units == 0 && unitScale == 0 ? value : value.add(BigDecimal.valueOf(units, unitScale));
   }
 
+  /** Those that were added, less those that were taken back. */
   public long events() {
     return events;
+  }
+
+  /** False if nothing was added, or if all cancels out in number and in value. */
+  public boolean hasData() {
+    return events != 0 || value().signum() != 0;
+  }
+
+  /** How many lines a stored bucket of an itemized counter has. A correction only adds to them. */
+  public long lines() {
+    return lines;
+  }
+
+  /** The {@link #lines} of a bucket of any aggregation, by its {@link #cell} alone. */
+  public static long linesIn(@Nullable ByteBuffer cell) {
+    return cell != null && cell.get(cell.position()) == ITEMIZED_FORMAT
+        ? cell.getLong(cell.position() + 1)
+        : 0;
+  }
+
+  public void addLines(int more) {
+    lines += more;
   }
 
   /**
@@ -130,13 +162,24 @@ public final class Aggregate {
    * so the greater cell is the one that goes with the greater {@code events}.
    */
   public byte @Nullable [] cell() {
+    if (lines > 0) {
+      return withValue(
+          ByteBuffer.allocate(1 + 2 * Long.BYTES)
+              .put(ITEMIZED_FORMAT)
+              .putLong(lines)
+              .putLong(events)
+              .array());
+    }
     if (aggregation != Aggregation.AVG && aggregation != Aggregation.LATEST) {
       return state();
     }
-    byte[] head =
+    return withValue(
         aggregation == Aggregation.LATEST
             ? requireNonNull(state())
-            : ByteBuffer.allocate(1 + Long.BYTES).put(STATE_FORMAT).putLong(events).array();
+            : ByteBuffer.allocate(1 + Long.BYTES).put(STATE_FORMAT).putLong(events).array());
+  }
+
+  private byte[] withValue(byte[] head) {
     BigDecimal total = value();
     byte[] digits = total.unscaledValue().toByteArray();
     return ByteBuffer.allocate(head.length + Integer.BYTES + digits.length)

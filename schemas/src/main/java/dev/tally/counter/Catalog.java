@@ -12,20 +12,28 @@ import org.jspecify.annotations.Nullable;
 
 /** All counters at one config version. Immutable. */
 public final class Catalog {
-  public static final Catalog EMPTY = new Catalog(new TreeMap<>(), 0);
+  public static final Catalog EMPTY = new Catalog(new TreeMap<>(), new TreeMap<>(), 0);
 
   /** A record, and the config version that it began. */
   public record Entry(CounterRecord record, long version) {}
 
+  /** An erasure, and the config version that it began. */
+  public record ErasureEntry(Erasure erasure, long version) {}
+
   private final NavigableMap<Integer, Entry> entries;
+  private final NavigableMap<Long, ErasureEntry> erasures;
   private final long version;
   private final @Nullable String notUnderstood;
   private final Map<Integer, Counter> byId = new TreeMap<>();
   private final Map<String, Counter> byName = new HashMap<>();
   private final Map<String, List<Counter>> byFirstPart = new HashMap<>();
 
-  private Catalog(NavigableMap<Integer, Entry> entries, long version) {
+  private Catalog(
+      NavigableMap<Integer, Entry> entries,
+      NavigableMap<Long, ErasureEntry> erasures,
+      long version) {
     this.entries = entries;
+    this.erasures = erasures;
     this.version = version;
     String firstReason = null;
     for (Entry entry : entries.values()) {
@@ -60,7 +68,45 @@ public final class Catalog {
       changed.put(change.record.id(), change);
       newest = Math.max(newest, change.version);
     }
-    return new Catalog(changed, newest);
+    return new Catalog(changed, erasures, newest);
+  }
+
+  /** This catalog after further erasures, given oldest first. */
+  public Catalog withErasures(List<ErasureEntry> changes) {
+    if (changes.isEmpty()) {
+      return this;
+    }
+    NavigableMap<Long, ErasureEntry> changed = new TreeMap<>(erasures);
+    long newest = version;
+    for (ErasureEntry change : changes) {
+      changed.put(change.erasure.id(), change);
+      newest = Math.max(newest, change.version);
+    }
+    // Of those that are forgotten, only the last id matters.
+    changed.headMap(changed.lastKey()).values().removeIf(entry -> entry.erasure.isForgotten());
+    return new Catalog(entries, changed, newest);
+  }
+
+  /** By id: those that are not forgotten, and the last one in any case. */
+  public Collection<ErasureEntry> erasures() {
+    return Collections.unmodifiableCollection(erasures.values());
+  }
+
+  /** The highest id of an erasure, or 0. */
+  public long lastErasureId() {
+    return erasures.isEmpty() ? 0 : erasures.lastKey();
+  }
+
+  /** The counters that have totals, or may come back to them: those in force or kept, by id. */
+  public List<Counter> countersWithTotals() {
+    List<Counter> counters = new ArrayList<>();
+    for (Entry entry : entries.values()) {
+      CounterDefinition definition = entry.record.definition();
+      if (definition != null && (!entry.record.deleted() || entry.record.isKept())) {
+        counters.add(Counter.of(entry.record.id(), definition));
+      }
+    }
+    return counters;
   }
 
   /** The offset after the last record applied. It only grows. */

@@ -28,14 +28,46 @@ public record CounterDefinition(
     boolean backfill,
     @Nullable Expression valueExpression,
     Map<String, FieldValue> defaults,
-    @Nullable String each) {
+    @Nullable String each,
+    boolean itemized,
+    Late late,
+    Closings closings) {
 
   /** Those that stored buckets depend on, by their names in JSON. */
   public static final List<String> FIXED_FIELDS =
-      List.of("template", "aggregation", "valueField", "retentionDays", "valueExpression", "each");
+      List.of(
+          "template",
+          "aggregation",
+          "valueField",
+          "retentionDays",
+          "valueExpression",
+          "each",
+          "itemized");
 
   /** What stands for the value of an event that names its key. */
   public static final String DIRECT_VALUE = "value";
+
+  /** This counter with other closings. They are no part of what users write. */
+  public CounterDefinition with(Closings other) {
+    return new CounterDefinition(
+        name,
+        template,
+        eventType,
+        aggregation,
+        valueField,
+        filter,
+        description,
+        retentionDays,
+        cacheMillis,
+        paused,
+        backfill,
+        valueExpression,
+        defaults,
+        each,
+        itemized,
+        late,
+        other);
+  }
 
   /** The fields of a typed event that must hold numbers. */
   public List<String> numberFields() {
@@ -64,6 +96,7 @@ public record CounterDefinition(
     unchanged("retentionDays", retentionDays == edited.retentionDays);
     unchanged("valueExpression", Expression.isSame(valueExpression, edited.valueExpression));
     unchanged("each", Objects.equals(each, edited.each));
+    unchanged("itemized", itemized == edited.itemized);
   }
 
   public void checkAggregation(Aggregation edited) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A counter's definition as users write it, and the one place that validates it. */
@@ -36,7 +37,10 @@ public final class CounterJson {
           "valueExpression",
           "defaults",
           "each",
+          "itemized",
+          "late",
           "id",
+          "closedBefore",
           "countingSince",
           "status",
           "statusReason",
@@ -50,17 +54,19 @@ public final class CounterJson {
   private CounterJson() {}
 
   /**
-   * Removes the later fields that the counter does not use: those that are null, false or empty. So
-   * it keeps its bytes and its revision when fields are added, and earlier releases still read it.
+   * Removes the later fields that the counter does not use: those that are null, false, empty or at
+   * their default. So it keeps its bytes and its revision when fields are added, and earlier
+   * releases still read it.
    */
   public static ObjectNode stored(ObjectNode json) {
-    json.properties()
-        .removeIf(field -> !ALWAYS_STORED.contains(field.getKey()) && isUnused(field.getValue()));
+    json.properties().removeIf(field -> !ALWAYS_STORED.contains(field.getKey()) && isUnused(field));
     return json;
   }
 
-  static boolean isUnused(JsonNode value) {
+  static boolean isUnused(Map.Entry<String, JsonNode> field) {
+    JsonNode value = field.getValue();
     return value.isNull()
+        || (field.getKey().equals("late") && value.asText().equals(Late.REJECT.label()))
         || value.equals(BooleanNode.FALSE)
         || (value.isContainerNode() && value.isEmpty());
   }
@@ -82,6 +88,7 @@ public final class CounterJson {
     String valueField = members.text("valueField", MAX_NAME_CHARS);
     String expression = members.text("valueExpression", Expression.MAX_CHARS);
     String description = members.text("description", MAX_DESCRIPTION_CHARS);
+    String late = members.text("late", MAX_NAME_CHARS);
     CounterDefinition counter =
         new CounterDefinition(
             name,
@@ -97,10 +104,31 @@ public final class CounterJson {
             members.flag("backfill"),
             expression == null ? null : Expression.parse(expression),
             DefaultsJson.read(json.path("defaults")),
-            members.text("each", MAX_NAME_CHARS));
+            members.text("each", MAX_NAME_CHARS),
+            members.flag("itemized"),
+            late == null ? Late.REJECT : Late.ofLabel(late),
+            Closings.NONE);
     checkValue(counter);
+    checkBilling(counter);
     DefaultsJson.checkNumbers(counter);
     return counter;
+  }
+
+  private static void checkBilling(CounterDefinition counter) {
+    Aggregation aggregation = counter.aggregation();
+    boolean adds = aggregation == Aggregation.COUNT || aggregation == Aggregation.SUM;
+    if (counter.itemized() && !adds && aggregation != Aggregation.AVG) {
+      throw new InvalidInput(
+          "itemized",
+          "is for count, sum and avg, since no event can be taken back out of "
+              + aggregation.label());
+    }
+    if (counter.late() == Late.CARRY && !adds) {
+      throw new InvalidInput(
+          "late",
+          "carry is for count and sum. A late event would distort the next period's "
+              + aggregation.label());
+    }
   }
 
   private static void checkValue(CounterDefinition counter) {
@@ -138,6 +166,9 @@ public final class CounterJson {
     Expression expression = counter.valueExpression();
     json.put("valueExpression", expression == null ? null : expression.text())
         .set("defaults", DefaultsJson.write(counter.defaults()));
-    return json.put("each", counter.each());
+    return json.put("each", counter.each())
+        .put("itemized", counter.itemized())
+        .put("late", counter.late().label())
+        .put("closedBefore", counter.closings().before());
   }
 }

@@ -61,10 +61,15 @@ public record CounterRecord(
     return keptUntil(0);
   }
 
-  /** This counter, in force by a valid row. {@code now} is a Unix second. */
+  /**
+   * This counter, in force by a valid row. {@code now} is a Unix second. A month is closed and
+   * billed, and last week's dump of the table is restored. The month stays closed.
+   */
   public CounterRecord inForce(CounterDefinition valid, String rowRevision, long now) {
     long since = definition == null ? now : countingSince;
-    return new CounterRecord(id, valid, null, false, rowRevision, since, 0, overruledPurge, true);
+    CounterDefinition closed =
+        definition == null ? valid : valid.with(valid.closings().orLater(definition.closings()));
+    return new CounterRecord(id, closed, null, false, rowRevision, since, 0, overruledPurge, true);
   }
 
   /** This counter as it is, beside a row that was refused. */
@@ -90,6 +95,9 @@ public record CounterRecord(
         .put("deleted", deleted)
         .put("revision", revision)
         .put("countingSince", countingSince);
+    if (definition != null && !definition.closings().all().isEmpty()) {
+      json.withObjectProperty("definition").set("closings", definition.closings().toJson());
+    }
     if (overruledPurge != 0) {
       json.put("overruledPurge", overruledPurge);
     }
@@ -105,7 +113,10 @@ public record CounterRecord(
     long purgeAt = json.path("purgeAt").asLong();
     CounterDefinition definition = null;
     try {
-      definition = json.hasNonNull("definition") ? CounterJson.read(json.get("definition")) : null;
+      if (json.path("definition") instanceof ObjectNode fields) {
+        Closings closings = Closings.fromJson(fields.path("closings"));
+        definition = CounterJson.read(fields.without("closings")).with(closings);
+      }
     } catch (InvalidInput unknown) {
       // Only valid definitions are written, so this is a field or a value that came later.
       if (!deleted || purgeAt != 0) {

@@ -13,7 +13,7 @@ public record FieldChanges(ObjectNode from, ObjectNode to) {
     for (Map.Entry<String, JsonNode> field : after.properties()) {
       JsonNode old = before.get(field.getKey());
       // A version that an earlier release recorded lacks the fields that came since.
-      if (old == null ? !CounterJson.isUnused(field.getValue()) : !old.equals(field.getValue())) {
+      if (old == null ? !CounterJson.isUnused(field) : !old.equals(field.getValue())) {
         from.set(field.getKey(), old);
         to.set(field.getKey(), field.getValue());
       }

@@ -1,7 +1,9 @@
 package dev.tally.event;
 
 import dev.tally.bucket.Increment;
+import dev.tally.counter.Counter;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,16 +12,35 @@ import org.jspecify.annotations.Nullable;
  * @param increments a counter with {@code each} may have several, which then follow each other
  * @param identity equal for events with the same source and id; null for an event without an id
  * @param unmatchedType the event's type, if no counter wants it
+ * @param matchedType the event's type, if some counter does
  */
 public record DecodedEvent(
     List<Increment> increments,
     List<Reject> rejects,
     @Nullable String identity,
-    @Nullable String unmatchedType) {
+    @Nullable String unmatchedType,
+    @Nullable String matchedType,
+    @Nullable Correction correction) {
+  public static final DecodedEvent SKIPPED =
+      new DecodedEvent(List.of(), List.of(), null, null, null, null);
 
-  public static final DecodedEvent SKIPPED = new DecodedEvent(List.of(), List.of(), null, null);
+  static DecodedEvent rejected(Reject reject, @Nullable String matchedType) {
+    return new DecodedEvent(List.of(), List.of(reject), null, null, matchedType, null);
+  }
 
-  static DecodedEvent rejected(Reject reject) {
-    return new DecodedEvent(List.of(), List.of(reject), null, null);
+  /** What some of the counters make of it. */
+  public DecodedEvent only(Predicate<Counter> takes, List<Reject> theirRejects) {
+    List<Increment> taken = increments.stream().filter(one -> takes.test(one.counter())).toList();
+    List<Counter> corrected =
+        correction == null ? List.of() : correction.counters().stream().filter(takes).toList();
+    return new DecodedEvent(
+        taken,
+        theirRejects,
+        taken.isEmpty() && corrected.isEmpty() ? null : identity,
+        null,
+        matchedType,
+        correction == null || corrected.isEmpty()
+            ? null
+            : new Correction(correction.kind(), corrected, correction.hasTime()));
   }
 }

@@ -2,6 +2,7 @@ package dev.tally.event;
 
 import static dev.tally.json.InvalidInput.quote;
 
+import dev.tally.bucket.LedgerLine;
 import dev.tally.counter.FieldValue;
 import dev.tally.event.FieldReader.Field;
 import java.time.Instant;
@@ -19,6 +20,7 @@ final class Envelope {
   private final @Nullable Field time;
   private final @Nullable Field id;
   private final @Nullable Field source;
+  private final Field action;
 
   /** {@code foreign} describes an existing topic, and is null for Tally's own events. */
   Envelope(FieldReader reader, @Nullable SourceTopic foreign) {
@@ -28,6 +30,7 @@ final class Envelope {
     id = want(reader, foreign == null ? "id" : foreign.idField());
     key = want(reader, foreign == null ? "key" : null);
     source = want(reader, foreign == null ? "source" : null);
+    action = reader.topLevel(Correction.MEMBER);
   }
 
   @Nullable String type() throws UnusableEvent {
@@ -65,17 +68,37 @@ final class Envelope {
     return instant;
   }
 
-  /**
-   * The source and id in one string, which is a key of the dedupe state and so never changes form.
-   * The source of an existing topic is its name, so that ids of different topics do not meet.
-   */
+  /** The source of an existing topic is its name, so that ids of different topics do not meet. */
   @Nullable String identity() throws UnusableEvent {
     String eventId = text(id);
     if (eventId == null) {
       return null;
     }
-    String from = foreign == null ? text(source) : foreign.topic();
-    return from == null ? "0:" + eventId : from.length() + ":" + from + eventId;
+    return EventIds.identity(foreign == null ? text(source) : foreign.topic(), eventId);
+  }
+
+  /** {@code EVENT} unless it is a correction. */
+  LedgerLine.Kind kind() throws UnusableEvent {
+    String word = text(action);
+    if (word == null) {
+      return LedgerLine.Kind.EVENT;
+    }
+    if (!word.equals("void") && !word.equals("amend")) {
+      throw new UnusableEvent(
+          RejectCode.MALFORMED_EVENT,
+          "The event's %s is %s, and must be void or amend"
+              .formatted(quote(action.path()), quote(word)));
+    }
+    if (text(id) == null) {
+      throw new UnusableEvent(
+          RejectCode.MALFORMED_EVENT,
+          "The " + word + " has no id, so it names no event to correct");
+    }
+    return word.equals("void") ? LedgerLine.Kind.VOID : LedgerLine.Kind.AMEND;
+  }
+
+  boolean hasTime() {
+    return time != null && time.value() != null;
   }
 
   private static @Nullable String text(@Nullable Field field) throws UnusableEvent {

@@ -3,6 +3,7 @@ package dev.tally.event;
 import static dev.tally.json.InvalidInput.quote;
 
 import dev.tally.bucket.Increment;
+import dev.tally.bucket.LedgerLine;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterDefinition;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,9 +58,10 @@ public final class EventDecoder {
       reader.read(event);
       String type = envelope.type();
       Counter only = onlyCounter == null ? null : named(onlyCounter);
-      return type == null ? direct(recordMillis, only, now) : typed(type, recordMillis, only, now);
+      return withinLimits(
+          type == null ? direct(recordMillis, only, now) : typed(type, recordMillis, only, now));
     } catch (UnusableEvent refusal) {
-      return DecodedEvent.rejected(refusal.by(null));
+      return DecodedEvent.rejected(refusal.by(null), null);
     }
   }
 
@@ -69,7 +72,9 @@ public final class EventDecoder {
       if (envelope.type() == null) {
         envelope.key();
       }
-      envelope.time(now * 1_000, now);
+      if (envelope.kind() != LedgerLine.Kind.VOID) {
+        envelope.time(now * 1_000, now);
+      }
       envelope.identity();
       return null;
     } catch (UnusableEvent refusal) {
@@ -77,22 +82,40 @@ public final class EventDecoder {
     }
   }
 
-  private DecodedEvent typed(String type, long recordMillis, @Nullable Counter only, long now)
-      throws UnusableEvent {
+  private DecodedEvent typed(String type, long recordMillis, @Nullable Counter only, long now) {
     MatcherIndex ofType = byType.get(type);
     if (ofType == null) {
-      return new DecodedEvent(List.of(), List.of(), null, type);
+      return new DecodedEvent(List.of(), List.of(), null, type, null, null);
     }
-    List<CounterMatcher> matchers = ofType.candidates();
+    try {
+      return matched(type, ofType, new TimeOnDemand(recordMillis, now), only);
+    } catch (UnusableEvent refusal) {
+      return DecodedEvent.rejected(refusal.by(null), type);
+    }
+  }
+
+  private DecodedEvent matched(
+      String type, MatcherIndex ofType, TimeOnDemand time, @Nullable Counter only)
+      throws UnusableEvent {
+    LedgerLine.Kind kind = envelope.kind();
+    boolean corrects = kind != LedgerLine.Kind.EVENT;
+    // An amend that a counter's filter turns away still takes back what the event had added there.
+    List<CounterMatcher> matchers = corrects ? ofType.all() : ofType.candidates();
     List<Increment> increments = new ArrayList<>(matchers.size());
     List<Reject> rejects = new ArrayList<>(0);
-    TimeOnDemand time = new TimeOnDemand(recordMillis, now);
+    List<Counter> corrected = corrects ? new ArrayList<>() : List.of();
     for (CounterMatcher matcher : matchers) {
       if (only != null && only.id() != matcher.counter().id()) {
         continue;
       }
       try {
-        matcher.addIncrements(increments, time, now);
+        requireFit(kind, matcher.counter());
+        if (kind != LedgerLine.Kind.VOID) {
+          matcher.addIncrements(increments, time, time.now);
+        }
+        if (corrects) {
+          corrected.add(matcher.counter());
+        }
       } catch (UnusableEvent refusal) {
         rejects.add(refusal.by(matcher.counter().name()));
       }
@@ -100,8 +123,8 @@ public final class EventDecoder {
         throw time.refusal;
       }
     }
-    return new DecodedEvent(
-        increments, rejects, increments.isEmpty() ? null : envelope.identity(), null);
+    String identity = increments.isEmpty() && corrected.isEmpty() ? null : envelope.identity();
+    return new DecodedEvent(increments, rejects, identity, null, type, correction(kind, corrected));
   }
 
   private DecodedEvent direct(long recordMillis, @Nullable Counter only, long now)
@@ -121,14 +144,58 @@ public final class EventDecoder {
     if (counter.definition().paused()) {
       return DecodedEvent.SKIPPED;
     }
-    Instant time = envelope.time(recordMillis, now);
+    LedgerLine.Kind kind = envelope.kind();
+    Instant time = kind == LedgerLine.Kind.VOID ? null : envelope.time(recordMillis, now);
     String identity = envelope.identity();
     try {
-      Increment increment = CounterMatcher.direct(counter, key, time, directValue, now);
-      return new DecodedEvent(List.of(increment), List.of(), identity, null);
+      requireFit(kind, counter);
+      List<Increment> increments =
+          time == null
+              ? List.of()
+              : List.of(CounterMatcher.direct(counter, key, time, directValue, now));
+      return new DecodedEvent(
+          increments, List.of(), identity, null, null, correction(kind, List.of(counter)));
     } catch (UnusableEvent refusal) {
-      return DecodedEvent.rejected(refusal.by(counter.name()));
+      return DecodedEvent.rejected(refusal.by(counter.name()), null);
     }
+  }
+
+  private static void requireFit(LedgerLine.Kind kind, Counter counter) throws UnusableEvent {
+    if (kind != LedgerLine.Kind.EVENT && !counter.definition().itemized()) {
+      throw new UnusableEvent(
+          RejectCode.NOT_ITEMIZED,
+          "The counter is not itemized, so it cannot "
+              + kind.label()
+              + " an event, and is unchanged");
+    }
+  }
+
+  private @Nullable Correction correction(LedgerLine.Kind kind, List<Counter> counters) {
+    return kind == LedgerLine.Kind.EVENT || counters.isEmpty()
+        ? null
+        : new Correction(kind, counters, envelope.hasTime());
+  }
+
+  /** An itemized counter stores the id in every line. */
+  private static DecodedEvent withinLimits(DecodedEvent event) {
+    if (event.identity() == null || EventIds.fitsALine(event.identity())) {
+      return event;
+    }
+    Stream<Counter> takers =
+        event.correction() == null
+            ? event.increments().stream().map(Increment::counter).distinct()
+            : event.correction().counters().stream();
+    String why =
+        "The source and the id are over "
+            + EventIds.MAX_ITEMIZED_CHARS
+            + " characters, which is the most for an itemized counter";
+    Stream<Reject> refusals =
+        takers
+            .filter(counter -> counter.definition().itemized())
+            .map(counter -> new Reject(RejectCode.TOO_LARGE, why, counter.name()));
+    return event.only(
+        counter -> !counter.definition().itemized(),
+        Stream.concat(event.rejects().stream(), refusals).toList());
   }
 
   private Counter named(String name) throws UnusableEvent {

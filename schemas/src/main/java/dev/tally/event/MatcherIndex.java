@@ -22,11 +22,13 @@ final class MatcherIndex {
   private static final Comparator<CounterMatcher> BY_ID =
       Comparator.comparingInt(matcher -> matcher.counter().id());
 
+  private final List<CounterMatcher> all = new ArrayList<>();
   private final List<CounterMatcher> always = new ArrayList<>();
   private final List<Index> indexes = new ArrayList<>();
 
   void add(Counter counter, FieldReader reader) {
     CounterMatcher matcher = new CounterMatcher(counter, reader);
+    all.add(matcher);
     CounterDefinition definition = counter.definition();
     for (Condition condition : definition.filter()) {
       Set<String> words = condition.requiredWords();
@@ -40,6 +42,11 @@ final class MatcherIndex {
       }
     }
     always.add(matcher);
+  }
+
+  /** The list is not the caller's to change. */
+  List<CounterMatcher> all() {
+    return all;
   }
 
   /** Those whose filter the event read last may pass. The list is not the caller's to change. */

@@ -10,7 +10,10 @@ public enum RejectCode {
   BAD_FIELD,
   UNKNOWN_COUNTER,
   EXPIRED,
-  TOO_LARGE;
+  TOO_LARGE,
+  CLOSED,
+  UNKNOWN_EVENT,
+  NOT_ITEMIZED;
 
   public String label() {
     return name().toLowerCase(Locale.ROOT);

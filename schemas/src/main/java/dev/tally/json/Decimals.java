@@ -1,6 +1,10 @@
 package dev.tally.json;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers exactly, and refuses those whose size alone would cost time or memory. */
@@ -72,5 +76,20 @@ public final class Decimals {
   public static BigDecimal canonical(BigDecimal number) {
     BigDecimal stripped = number.scale() > 0 ? number.stripTrailingZeros() : number;
     return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
+  }
+
+  /** Writes a number that an event or an expression gave, whose digits and scale are bounded. */
+  public static void write(BigDecimal number, DataOutput out) throws IOException {
+    byte[] digits = number.unscaledValue().toByteArray();
+    out.writeByte(number.scale());
+    out.writeByte(digits.length);
+    out.write(digits);
+  }
+
+  public static BigDecimal read(DataInput in) throws IOException {
+    int scale = in.readByte();
+    byte[] digits = new byte[in.readUnsignedByte()];
+    in.readFully(digits);
+    return new BigDecimal(new BigInteger(digits), scale);
   }
 }

@@ -27,5 +27,8 @@ public interface BucketSource {
   /** Keys that may have buckets, in order. A key is listed before its buckets are written. */
   CompletableFuture<List<String>> keys(KeyRead read);
 
+  /** A quarter hour's lines are written before its bucket, which counts them. */
+  CompletableFuture<List<LedgerBlock>> lines(LedgerRead read);
+
   CompletableFuture<JobProgress> jobProgress();
 }

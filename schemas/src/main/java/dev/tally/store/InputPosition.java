@@ -3,6 +3,10 @@ package dev.tally.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.counter.Closing;
+import dev.tally.counter.Counter;
+import dev.tally.counter.Erasure;
+import dev.tally.counter.InputCut;
 import dev.tally.json.Json;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param backfills the backfills under way, by counter id
  * @param landmarks those of the offsets, where there are any
  * @param warnings why some input is not being taken
+ * @param settled the closings and erasures that it has carried out
  */
 public record InputPosition(
     Map<SourcePartition, Long> offsets,
@@ -32,7 +37,8 @@ public record InputPosition(
     int lastCounterId,
     Map<Integer, Backfill> backfills,
     Map<SourcePartition, Landmarks> landmarks,
-    List<Warning> warnings) {
+    List<Warning> warnings,
+    Settlement settled) {
   public static final long UNKNOWN_VERSION = -1;
   public static final InputPosition START =
       new InputPosition(Map.of(), UNKNOWN_VERSION, 0, 0, Map.of());
@@ -48,7 +54,27 @@ public record InputPosition(
       long completeThrough,
       int lastCounterId,
       Map<Integer, Backfill> backfills) {
-    this(offsets, configVersion, completeThrough, lastCounterId, backfills, Map.of(), List.of());
+    this(
+        offsets,
+        configVersion,
+        completeThrough,
+        lastCounterId,
+        backfills,
+        Map.of(),
+        List.of(),
+        Settlement.NONE);
+  }
+
+  public InputPosition with(Settlement other) {
+    return new InputPosition(
+        offsets,
+        configVersion,
+        completeThrough,
+        lastCounterId,
+        backfills,
+        landmarks,
+        warnings,
+        other);
   }
 
   /** A backfill's size, in Kafka offsets. */
@@ -80,7 +106,8 @@ public record InputPosition(
           moved.lastCounterId,
           underWay,
           moved.landmarks,
-          warnings);
+          warnings,
+          settled);
     }
     // It may fall: a source that is added brings old records.
     long through = Long.MAX_VALUE;
@@ -95,7 +122,8 @@ public record InputPosition(
         moved.lastCounterId,
         underWay,
         moved.landmarks,
-        warningsOf(shares));
+        warningsOf(shares),
+        shares.stream().map(InputPosition::settled).reduce(Settlement::floor).orElseThrow());
   }
 
   /** Whether this position has every offset and counter that the other has. */
@@ -117,7 +145,8 @@ public record InputPosition(
         lastId,
         backfills,
         landmarksAt(furthest, other),
-        warnings);
+        warnings,
+        settled);
   }
 
   /** What both positions have reached. */
@@ -136,7 +165,8 @@ public record InputPosition(
         Math.min(lastCounterId, other.lastCounterId),
         underWay,
         landmarksAt(reached, other),
-        warningsOf(List.of(this, other)));
+        warningsOf(List.of(this, other)),
+        settled.floor(other.settled));
   }
 
   /** Whether some counter has yet to read records that lie behind the offsets. */
@@ -147,6 +177,46 @@ public record InputPosition(
   /** Whether a source's partition is set aside, until a recovery accepts its loss. */
   public boolean hasLostASource() {
     return warnings.stream().anyMatch(warning -> warning.code().equals(Warning.SOURCE_LOST));
+  }
+
+  /**
+   * For the job's stored position: the Unix second before which the counter's totals are final, or
+   * 0. The totals must be read after the position.
+   */
+  public long finalBefore(Counter counter) {
+    long reached = settled.closings().getOrDefault(counter.id(), 0L);
+    List<Closing> closings = counter.definition().closings().all();
+    long before = Long.MAX_VALUE;
+    for (int i = closings.size() - 1; i >= 0; i--) {
+      // April is final, and is reopened and closed again while the job is down. The position still
+      // has the first closing, which now vouches only for what was never reopened.
+      Closing closing = closings.get(i);
+      before = Math.min(before, closing.before());
+      // No reader speaks for a source that the job has not begun, so the cut is checked here too.
+      if (closing.id() <= reached && hasPassed(closing.cut())) {
+        return before;
+      }
+    }
+    return 0;
+  }
+
+  /** For the job's stored position: whether the erasure is done. */
+  public boolean hasErased(Erasure erasure) {
+    return settled.erasureId() >= erasure.id() && hasPassed(erasure.cut());
+  }
+
+  /** Whether every record below the cut is taken, or was given up with its topic. */
+  private boolean hasPassed(InputCut cut) {
+    for (InputCut.Topic topic : cut.topics()) {
+      for (int index = 0; index < topic.ends().size(); index++) {
+        SourcePartition partition = new SourcePartition(topic.name(), topic.id(), index);
+        if (Objects.requireNonNullElse(offsetOf(partition), 0L) < topic.ends().get(index)
+            && (hasLostASource() || offsets.keySet().stream().noneMatch(partition::replaces))) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   public Landmarks landmarksOf(SourcePartition partition) {
@@ -213,6 +283,7 @@ public record InputPosition(
           .put("code", warning.code())
           .put("message", warning.message());
     }
+    settled.addTo(json);
     return json.toString();
   }
 
@@ -248,6 +319,7 @@ public record InputPosition(
         json.path("lastCounterId").asInt(),
         backfills,
         landmarks,
-        warnings);
+        warnings,
+        Settlement.in(json));
   }
 }

@@ -1,8 +1,15 @@
 package dev.tally.store;
 
+import dev.tally.counter.InputCut;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** A Kafka partition. The topic's id is part of it, so a recreated topic has other partitions. */
 public record SourcePartition(String topic, String topicId, int index)
@@ -39,6 +46,38 @@ public record SourcePartition(String topic, String topicId, int index)
         .filter(other -> topic.equals(other.topic) && index == other.index && !replaces(other))
         .findAny()
         .orElse(this);
+  }
+
+  /** The cut at the ends of these partitions. */
+  public static InputCut cutAt(Map<SourcePartition, OffsetRange> held) {
+    Map<List<String>, List<Long>> ends = new LinkedHashMap<>();
+    new TreeMap<>(held)
+        .forEach(
+            (at, range) -> {
+              List<Long> own =
+                  ends.computeIfAbsent(List.of(at.topic, at.topicId), topic -> new ArrayList<>());
+              own.addAll(Collections.nCopies(at.index - own.size(), 0L));
+              own.add(range.end());
+            });
+    return new InputCut(
+        ends.entrySet().stream()
+            .map(
+                e ->
+                    new InputCut.Topic(
+                        e.getKey().get(0), e.getKey().get(1), List.copyOf(e.getValue())))
+            .toList());
+  }
+
+  /** Its first offset after the cut. That is 0 if the cut does not know this partition. */
+  public long offsetAt(InputCut cut) {
+    for (InputCut.Topic other : cut.topics()) {
+      if (topic.equals(other.name())
+          && index < other.ends().size()
+          && !replaces(new SourcePartition(other.name(), other.id(), index))) {
+        return other.ends().get(index);
+      }
+    }
+    return 0;
   }
 
   @Override

@@ -150,8 +150,8 @@ class AggregateTest {
   @Test
   void aStateFromALaterReleaseIsRefused() {
     assertThatThrownBy(
-            () -> Aggregate.ofStored(Aggregation.LATEST, BigDecimal.ONE, 1, new byte[] {2}))
-        .hasMessageContaining("format version 2");
+            () -> Aggregate.ofStored(Aggregation.LATEST, BigDecimal.ONE, 1, new byte[] {3}))
+        .hasMessageContaining("format version 3");
   }
 
   private static BigDecimal expected(Aggregation kind, List<Increment> events) {

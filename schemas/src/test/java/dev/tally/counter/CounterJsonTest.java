@@ -80,7 +80,10 @@ class CounterJsonTest {
                 false,
                 null,
                 Map.of(),
-                null));
+                null,
+                false,
+                Late.REJECT,
+                Closings.NONE));
   }
 
   @ParameterizedTest

@@ -203,7 +203,8 @@ class EventDecoderTest {
 
   @Test
   void anUnwantedTypeIsNoError() {
-    assertThat(decode("{'type':'T'}")).isEqualTo(new DecodedEvent(List.of(), List.of(), null, "T"));
+    assertThat(decode("{'type':'T'}"))
+        .isEqualTo(new DecodedEvent(List.of(), List.of(), null, "T", null, null));
   }
 
   @Test

@@ -3,7 +3,9 @@ package dev.tally.scylla;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import dev.tally.settings.Settings;
 import dev.tally.store.CounterEraser;
+import dev.tally.store.KeyEraser;
 import dev.tally.store.KeyRead;
+import dev.tally.store.LedgerPage;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -14,8 +16,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Erases from the leaves up: buckets, then the shard that lists them, then the period. So whatever
- * is left can still be found. It connects at its first use, and is for one thread.
+ * Erases from the leaves up: lines, the buckets that count them, then the shard that lists those,
+ * then the period. So whatever is left can still be found. It connects at its first use, and is for
+ * one thread.
  */
 public final class CqlEraser implements CounterEraser, AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -32,12 +35,13 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
   }
 
   @Override
-  public boolean erase(int counterId, long timestamp) throws InterruptedException {
+  public boolean erase(int counterId, boolean hasLines, long timestamp)
+      throws InterruptedException {
     if (connection == null) {
       connection = StoreSession.connect(store, TIMEOUT, EraseQueries::new);
     }
     try {
-      return connection.erase(counterId, timestamp);
+      return connection.erase(counterId, hasLines, timestamp);
     } catch (ExecutionException e) {
       throw new IllegalStateException(String.valueOf(e.getCause()), e);
     }
@@ -53,7 +57,7 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
   private static final class EraseQueries {
     private final StoreSession session;
     private final BucketQueries queries;
-    private final PreparedStatement deleteBuckets;
+    private final KeyEraser eraser;
     private final PreparedStatement deleteShard;
     private final PreparedStatement deletePeriod;
 
@@ -61,26 +65,29 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
       this.session = session;
       queries = new BucketQueries(session, false);
       String ofPeriod = " USING TIMESTAMP ? WHERE counter_id = ? AND period = ?";
-      deleteBuckets = session.prepare("DELETE FROM $ks.buckets" + ofPeriod + " AND key = ?");
+      eraser = new CqlKeyEraser(session);
       deleteShard = session.prepare("DELETE FROM $ks.counter_keys" + ofPeriod + " AND shard = ?");
       deletePeriod = session.prepare("DELETE FROM $ks.counter_periods" + ofPeriod);
     }
 
-    boolean erase(int id, long timestamp) throws ExecutionException, InterruptedException {
+    boolean erase(int id, boolean hasLines, long timestamp)
+        throws ExecutionException, InterruptedException {
       List<Integer> periods = queries.periods(id).get();
       for (int period : periods) {
         // Instances that start at different shards share the work.
         int first = ThreadLocalRandom.current().nextInt(KeyShards.COUNT);
         for (int i = 0; i < KeyShards.COUNT; i++) {
           eraseShard(
-              KeyRead.of(id, period, List.of((first + i) % KeyShards.COUNT), "", PAGE), timestamp);
+              KeyRead.of(id, period, List.of((first + i) % KeyShards.COUNT), "", PAGE),
+              hasLines,
+              timestamp);
         }
         session.run(deletePeriod.bind(timestamp, id, period)).get();
       }
       return !periods.isEmpty();
     }
 
-    private void eraseShard(KeyRead shard, long timestamp)
+    private void eraseShard(KeyRead shard, boolean hasLines, long timestamp)
         throws ExecutionException, InterruptedException {
       List<String> keys = queries.keys(shard).get();
       if (keys.isEmpty()) {
@@ -89,21 +96,38 @@ public final class CqlEraser implements CounterEraser, AutoCloseable {
       Queue<CompletableFuture<Void>> underWay = new ArrayDeque<>();
       while (!keys.isEmpty()) {
         for (String key : keys) {
-          if (underWay.size() == DELETES_AT_ONCE) {
-            underWay.remove().get();
+          if (hasLines) {
+            eraseLines(shard, key, timestamp);
           }
-          underWay.add(
-              session.run(deleteBuckets.bind(timestamp, shard.counterId(), shard.period(), key)));
+          awaitAllBut(DELETES_AT_ONCE - 1, underWay);
+          underWay.add(eraser.removeBuckets(shard.counterId(), key, shard.period(), timestamp + 1));
         }
         keys = keys.size() < PAGE ? List.of() : queries.keys(shard.after(keys.get(PAGE - 1))).get();
       }
-      for (CompletableFuture<Void> delete : underWay) {
-        delete.get();
-      }
+      awaitAllBut(0, underWay);
       session
           .run(
               deleteShard.bind(timestamp, shard.counterId(), shard.period(), shard.shards().get(0)))
           .get();
+    }
+
+    private void eraseLines(KeyRead shard, String key, long timestamp)
+        throws ExecutionException, InterruptedException {
+      int id = shard.counterId();
+      Queue<CompletableFuture<Void>> underWay = new ArrayDeque<>();
+      for (var pages = LedgerPage.all(id, key, eraser.lineCounts(id, key, shard.period()).get());
+          pages.hasNext(); ) {
+        awaitAllBut(DELETES_AT_ONCE - 1, underWay);
+        underWay.add(eraser.removeLines(pages.next(), timestamp + 1));
+      }
+      awaitAllBut(0, underWay);
+    }
+
+    private static void awaitAllBut(int left, Queue<CompletableFuture<Void>> underWay)
+        throws ExecutionException, InterruptedException {
+      while (underWay.size() > left) {
+        underWay.remove().get();
+      }
     }
   }
 }

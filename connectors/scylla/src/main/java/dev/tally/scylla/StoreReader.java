@@ -12,13 +12,17 @@ import dev.tally.store.BucketSource;
 import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
+import dev.tally.store.LedgerBlock;
+import dev.tally.store.LedgerRead;
 import dev.tally.store.ManyKeysRead;
 import dev.tally.store.ManyKeysRead.KeyBucket;
 import dev.tally.store.Obstacle;
+import dev.tally.store.RunActivity;
 import dev.tally.store.StoreFailure;
 import dev.tally.store.StoredBucket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -33,7 +37,13 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(StoreReader.class);
   private static final long RECONNECT_MILLIS = 500;
 
-  private record OpenStore(StoreSession session, BucketQueries queries, CqlCommitStore commits) {}
+  private record OpenStore(
+      StoreSession session,
+      BucketQueries queries,
+      CqlCommitStore commits,
+      LedgerRows lines,
+      CqlKeyEraser erasures,
+      ActivityRow activity) {}
 
   private final CompletableFuture<OpenStore> connection = new CompletableFuture<>();
   private final CompletableFuture<Void> firstAttempt = new CompletableFuture<>();
@@ -97,6 +107,21 @@ public final class StoreReader implements BucketSource, AutoCloseable {
   @Override
   public CompletableFuture<JobProgress> jobProgress() {
     return ask(store -> store.commits.jobProgress());
+  }
+
+  @Override
+  public CompletableFuture<List<LedgerBlock>> lines(LedgerRead read) {
+    return ask(store -> store.lines.read(read));
+  }
+
+  /** How many keys an erasure has removed. The store forgets each after a week. */
+  public CompletableFuture<Long> erasedKeys(long erasureId) {
+    return ask(store -> store.erasures.erasedKeys(erasureId));
+  }
+
+  /** Empty until a job has said what became of its events. */
+  public CompletableFuture<Optional<RunActivity>> activity() {
+    return ask(store -> store.activity.read());
   }
 
   /** What the job has lately said that it waits for. */
@@ -175,6 +200,11 @@ public final class StoreReader implements BucketSource, AutoCloseable {
 
   private OpenStore open(StoreSession session) {
     return new OpenStore(
-        session, new BucketQueries(session, bypassCache), new CqlCommitStore(session));
+        session,
+        new BucketQueries(session, bypassCache),
+        new CqlCommitStore(session),
+        new LedgerRows(session),
+        new CqlKeyEraser(session),
+        new ActivityRow(session));
   }
 }

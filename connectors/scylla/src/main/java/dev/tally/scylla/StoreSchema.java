@@ -29,7 +29,8 @@ public final class StoreSchema {
   public record Migration(String cql, boolean onlyAdds) {}
 
   /** This release's, from number 1 on. */
-  public static final List<Migration> MIGRATIONS = List.of(new Migration(file(1), false));
+  public static final List<Migration> MIGRATIONS =
+      List.of(new Migration(file(1), false), new Migration(file(2), true));
 
   private static final String OLDEST = "schema_versions";
   private static final String ADDITIONS = "schema_additions";

@@ -72,6 +72,7 @@ final class SettingRules {
           entry("auth.tokens.*.token", text("[!-~]+", "printable ASCII with no spaces")),
           entry("rollup.checkpointInterval", range(Duration.ofMillis(10), Duration.ofMinutes(10))),
           entry("rollup.dedupeWindow", range(Duration.ofSeconds(1), Duration.ofDays(3_650))),
+          entry("rollup.amendWindow", range(Duration.ofSeconds(1), Duration.ofDays(3_650))),
           entry("rollup.windowMegabytes", MEGABYTES),
           entry("rollup.rowCacheMegabytes", MEGABYTES),
           entry("rollup.idFilterMegabytes", range(1, 4_096)),

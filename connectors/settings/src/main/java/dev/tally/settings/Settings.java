@@ -47,7 +47,8 @@ public record Settings(
           new MySql("127.0.0.1", 3306, "tally", "tally", new Secret(""), Tls.OFF, null),
           new Http("127.0.0.1", 8080, null, List.of(), null, null),
           new Auth(false, List.of()),
-          new Rollup(Duration.ofMillis(500), Duration.ofHours(24), 64, 64, 16, 128),
+          new Rollup(
+              Duration.ofMillis(500), Duration.ofHours(24), Duration.ofDays(35), 64, 64, 16, 128),
           new Query(256, Duration.ofSeconds(2), 64),
           Map.of());
 
@@ -148,6 +149,7 @@ public record Settings(
   public record Rollup(
       Duration checkpointInterval,
       Duration dedupeWindow,
+      Duration amendWindow,
       int windowMegabytes,
       int rowCacheMegabytes,
       int idFilterMegabytes,

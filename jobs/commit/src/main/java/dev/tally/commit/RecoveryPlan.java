@@ -10,6 +10,7 @@ import dev.tally.store.Landmarks;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.OwnerProgress;
 import dev.tally.store.RecoveryInputs;
+import dev.tally.store.Settlement;
 import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreHead;
 import java.time.Instant;
@@ -133,7 +134,14 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
           }
         });
     return new InputPosition(
-        offsets, InputPosition.UNKNOWN_VERSION, 0, lastCounterId, Map.of(), landmarks, List.of());
+        offsets,
+        InputPosition.UNKNOWN_VERSION,
+        0,
+        lastCounterId,
+        Map.of(),
+        landmarks,
+        List.of(),
+        Settlement.NONE);
   }
 
   /** What the head claims, and some owner had not written. */

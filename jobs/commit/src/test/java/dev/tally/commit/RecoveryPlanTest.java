@@ -7,6 +7,7 @@ import dev.tally.store.KeyGroups;
 import dev.tally.store.Landmarks;
 import dev.tally.store.OffsetRange;
 import dev.tally.store.OwnerProgress;
+import dev.tally.store.Settlement;
 import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreHead;
 import java.time.Instant;
@@ -107,7 +108,14 @@ class RecoveryPlanTest {
   void passesOnWhereASourceBegan() {
     var marked =
         new InputPosition(
-            at(7).offsets(), 1, 0, 1, Map.of(), Map.of(EVENTS, new Landmarks(5, 2)), List.of());
+            at(7).offsets(),
+            1,
+            0,
+            1,
+            Map.of(),
+            Map.of(EVENTS, new Landmarks(5, 2)),
+            List.of(),
+            Settlement.NONE);
     await(store.replaceHead(HEAD, new StoreHead(10, HEAD.run(), marked, 2)));
 
     assertThat(plan(EVENTS, 0, 9).next().position().landmarksOf(EVENTS))

@@ -132,16 +132,13 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
    * fault.
    */
   private static DecodedEvent share(DecodedEvent decoded, Catalog catalog, IntPredicate takes) {
-    List<Increment> increments = new ArrayList<>(decoded.increments());
-    increments.removeIf(increment -> !takes.test(increment.counter().id()));
     List<Reject> rejects = new ArrayList<>(decoded.rejects());
     rejects.removeIf(
         reject -> {
           Counter by = reject.counter() == null ? null : catalog.byName(reject.counter());
           return by == null || !takes.test(by.id()) || reject.code() == RejectCode.EXPIRED;
         });
-    return new DecodedEvent(
-        increments, rejects, increments.isEmpty() ? null : decoded.identity(), null);
+    return decoded.only(counter -> takes.test(counter.id()), rejects);
   }
 
   private void account(DecodedEvent decoded, Slice slice, EventRecord record) {

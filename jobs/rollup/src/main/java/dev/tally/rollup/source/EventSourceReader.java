@@ -12,6 +12,7 @@ import dev.tally.settings.Settings;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.InputPosition;
 import dev.tally.store.Landmarks;
+import dev.tally.store.Settlement;
 import dev.tally.store.SourcePartition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -178,7 +179,8 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
         catalog.lastId(),
         backfiller.underWay(catalog),
         landmarks,
-        troubles.warnings(inputs.live().refused()));
+        troubles.warnings(inputs.live().refused()),
+        Settlement.NONE);
   }
 
   @Override

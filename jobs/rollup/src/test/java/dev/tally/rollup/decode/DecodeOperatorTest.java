@@ -20,6 +20,7 @@ import dev.tally.settings.Settings;
 import dev.tally.store.InputPosition;
 import dev.tally.store.Landmarks;
 import dev.tally.store.OffsetRange;
+import dev.tally.store.Settlement;
 import dev.tally.store.Warning;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -156,7 +157,8 @@ class DecodeOperatorTest {
                 7,
                 backfills,
                 Map.of(PARTITION, new Landmarks(1, 2)),
-                List.of(new Warning("a", "b"))),
+                List.of(new Warning("a", "b")),
+                new Settlement(Map.of(3, 8L), 9)),
             true,
             true);
     assertThat(sent(DecodeOperator.PROGRESS, progress)).isEqualTo(progress);

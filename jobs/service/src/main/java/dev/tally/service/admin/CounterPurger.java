@@ -1,6 +1,7 @@
 package dev.tally.service.admin;
 
 import dev.tally.counter.Catalog;
+import dev.tally.counter.CounterDefinition;
 import dev.tally.store.CounterEraser;
 import dev.tally.store.InputPosition;
 import dev.tally.store.JobProgress;
@@ -25,8 +26,8 @@ final class CounterPurger {
   private static final Logger LOG = LoggerFactory.getLogger(CounterPurger.class);
 
   /**
-   * The key index is stamped with the event's day, up to 24 hours ahead. Scylla refuses timestamps
-   * more than 3 days ahead. Halfway between, either clock may be a day off.
+   * The key index is stamped 24 hours ahead. Scylla refuses timestamps more than 3 days ahead.
+   * Halfway between, either clock may be a day off.
    */
   private static final Duration AHEAD = Duration.ofDays(2);
 
@@ -62,8 +63,9 @@ final class CounterPurger {
     }
     for (Catalog.Entry entry : deleted) {
       int id = entry.record().id();
+      CounterDefinition definition = entry.record().definition();
       if (stored.configVersion() >= entry.version() && stored.lastCounterId() >= id) {
-        if (eraser.erase(id, timestamp(job))) {
+        if (eraser.erase(id, definition == null || definition.itemized(), timestamp(job))) {
           LOG.info("Purged the deleted counter with id {}", id);
         }
         erased.add(id);
@@ -74,6 +76,6 @@ final class CounterPurger {
   private long timestamp(JobProgress job) {
     long newestEpoch = job.cover().stream().mapToLong(OwnerProgress::epoch).max().orElseThrow();
     long ahead = TimeUnit.MILLISECONDS.toMicros(clock.instant().plus(AHEAD).toEpochMilli());
-    return Math.max(ahead, newestEpoch + 1);
+    return Math.max(ahead, newestEpoch + CounterEraser.INDEX_LEAD_MICROS + 1);
   }
 }

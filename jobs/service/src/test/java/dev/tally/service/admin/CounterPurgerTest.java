@@ -35,7 +35,7 @@ class CounterPurgerTest {
   private final CounterPurger purge =
       new CounterPurger(
           () -> completedFuture(JobProgress.of(recorded, null)),
-          (id, timestamp) -> {
+          (id, hasLines, timestamp) -> {
             if (storeIsAway) {
               throw new IllegalStateException("Away.");
             }

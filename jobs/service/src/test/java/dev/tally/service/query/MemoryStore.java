@@ -16,6 +16,8 @@ import dev.tally.store.BucketSource;
 import dev.tally.store.FoldedBuckets;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyRead;
+import dev.tally.store.LedgerBlock;
+import dev.tally.store.LedgerRead;
 import dev.tally.store.ManyKeysRead;
 import dev.tally.store.ManyKeysRead.KeyBucket;
 import dev.tally.store.StoreFailure;
@@ -99,6 +101,11 @@ public final class MemoryStore implements BucketSource {
             List.of(counter.id(), counter.shape().period(time), shard),
             unused -> new TreeSet<>(KeyRead.ORDER))
         .add(key);
+  }
+
+  @Override
+  public CompletableFuture<List<LedgerBlock>> lines(LedgerRead read) {
+    return answer(List.of(read.page().key()), List.of());
   }
 
   public int held() {
