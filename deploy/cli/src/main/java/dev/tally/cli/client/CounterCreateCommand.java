@@ -84,6 +84,17 @@ final class CounterCreateCommand implements Callable<Integer> {
           "A condition or a list of them, in JSON or YAML: '{field: km, op: gt, value: 10}'. May be repeated.")
   private List<String> filters = new ArrayList<>();
 
+  @Option(
+      names = "--itemized",
+      description = "Keep a line for each event, which can be listed, voided and amended.")
+  private boolean itemized;
+
+  @Option(
+      names = "--late",
+      paramLabel = "reject|carry",
+      description = "What becomes of an event in a closed period. By default reject.")
+  private @Nullable String late;
+
   @Option(names = "--description", paramLabel = "TEXT", description = "What it is for.")
   private @Nullable String description;
 
@@ -118,6 +129,8 @@ final class CounterCreateCommand implements Callable<Integer> {
             .put("valueField", valueField)
             .put("valueExpression", valueExpression)
             .put("each", each)
+            .put("itemized", itemized ? Boolean.TRUE : null)
+            .put("late", late)
             .put("description", description)
             .put("retentionDays", retentionDays)
             .put("cacheMillis", cacheMillis)

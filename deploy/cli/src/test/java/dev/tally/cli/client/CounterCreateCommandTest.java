@@ -3,6 +3,7 @@ package dev.tally.cli.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.cli.client.ScriptedService.Printed;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
@@ -36,12 +37,15 @@ class CounterCreateCommandTest {
             "--description=Orders",
             "--retention-days=30",
             "--cache-millis=500",
+            "--itemized",
+            "--late=carry",
             "--paused",
             "--backfill");
     assertThat(sent.fieldNames())
         .toIterable()
         .containsExactlyInAnyOrderElementsOf(
-            CounterJson.write(CounterJson.read(sent()))::fieldNames);
+            CounterJson.write(CounterJson.read(sent())).<ObjectNode>without("closedBefore")
+                ::fieldNames);
     assertThat(sent)
         .isEqualTo(
             Json.MAPPER.readTree(
@@ -50,7 +54,7 @@ class CounterCreateCommandTest {
                  "valueField": "total", "valueExpression": "n * price", "defaults": {"n": 1},
                  "each": "items", "filter": [{"field": "n", "op": "gt", "value": 0}],
                  "description": "Orders", "retentionDays": 30, "cacheMillis": 500,
-                 "paused": true, "backfill": true}"""));
+                 "itemized": true, "late": "carry", "paused": true, "backfill": true}"""));
   }
 
   @ParameterizedTest
