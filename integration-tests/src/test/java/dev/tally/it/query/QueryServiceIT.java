@@ -37,6 +37,7 @@ import dev.tally.store.InputPosition;
 import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.OwnerProgress;
+import dev.tally.store.Settlement;
 import dev.tally.store.SourcePartition;
 import dev.tally.store.StoreHead;
 import dev.tally.store.Warning;
@@ -103,7 +104,8 @@ class QueryServiceIT {
           new SourcePartition(Topics.events(settings.kafka()), SourcePartition.UNKNOWN_ID, 0);
       var warnings = List.of(new Warning("source_unreadable", "Why."));
       InputPosition position =
-          new InputPosition(Map.of(events, 0L), 1, DAY, 1, Map.of(), Map.of(), warnings);
+          new InputPosition(
+              Map.of(events, 0L), 1, DAY, 1, Map.of(), Map.of(), warnings, Settlement.NONE);
       commits
           .record(new OwnerProgress(KeyGroups.ALL, 1, StoreHead.NO_RUN, Instant.now(), position))
           .join();
