@@ -44,7 +44,9 @@ public final class EventWriter implements AutoCloseable {
   /** Returns once Kafka has acknowledged every event. After a failure, some may have landed. */
   public void publish(List<byte[]> events) throws InterruptedException {
     CompletableFuture<Void> acknowledged = new CompletableFuture<>();
-    if (!publish(events, null, ROOM_PATIENCE, acknowledged)) {
+    List<OutgoingEvent> unkeyed =
+        events.stream().map(json -> new OutgoingEvent(null, json)).toList();
+    if (!publish(unkeyed, null, ROOM_PATIENCE, acknowledged)) {
       throw new IllegalStateException("Kafka has not acknowledged earlier events of " + topic);
     }
     try {
@@ -63,7 +65,7 @@ public final class EventWriter implements AutoCloseable {
    * @return false if no room came within the patience. Then no event was handed over
    */
   public boolean publish(
-      List<byte[]> events,
+      List<OutgoingEvent> events,
       @Nullable String counter,
       Duration patience,
       CompletableFuture<Void> acknowledged)
@@ -72,7 +74,7 @@ public final class EventWriter implements AutoCloseable {
       acknowledged.complete(null);
       return true;
     }
-    long wanted = events.stream().mapToLong(event -> RECORD_BYTES + event.length).sum();
+    long wanted = events.stream().mapToLong(event -> RECORD_BYTES + event.bytes()).sum();
     int bytes = (int) Math.min(wanted, UNACKNOWLEDGED_BYTES);
     if (!room.tryAcquire(bytes, patience.toNanos(), TimeUnit.NANOSECONDS)) {
       return false;
@@ -85,10 +87,11 @@ public final class EventWriter implements AutoCloseable {
     int handedOver = 0;
     try {
       for (; handedOver < events.size() && !acknowledged.isDone(); handedOver++) {
-        byte[] event = events.get(handedOver);
+        OutgoingEvent event = events.get(handedOver);
         var unused =
             producer.send(
-                new ProducerRecord<byte[], byte[]>(topic, null, null, event, headers), delivery);
+                new ProducerRecord<byte[], byte[]>(topic, null, event.key(), event.json(), headers),
+                delivery);
       }
     } catch (RuntimeException e) {
       // A send that throws does not call back.

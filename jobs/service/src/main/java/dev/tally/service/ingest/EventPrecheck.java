@@ -5,7 +5,9 @@ import dev.tally.counter.Counter;
 import dev.tally.event.DecodedEvent;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.Reject;
+import dev.tally.kafka.OutgoingEvent;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,11 @@ final class EventPrecheck {
   private @Nullable Object compiledFor;
   private EventDecoder decoder = new EventDecoder(Catalog.EMPTY, null);
 
-  /** Fills the receipt, or refuses the request if an event is of use to no counter at all. */
-  void inspect(
+  /**
+   * Fills the receipt and gives the records to publish, or refuses the request if an event is of
+   * use to no counter at all.
+   */
+  List<OutgoingEvent> inspect(
       List<byte[]> events,
       Catalog catalog,
       @Nullable String counter,
@@ -28,6 +33,8 @@ final class EventPrecheck {
       compiledFor = scope;
     }
     boolean knowsAllCounters = catalog.notUnderstood() == null;
+    RecordKeys keys = new RecordKeys();
+    List<OutgoingEvent> records = new ArrayList<>(events.size());
     for (int i = 0; i < events.size(); i++) {
       DecodedEvent decoded =
           decoder.decode(events.get(i), now.toEpochMilli(), counter, now.getEpochSecond());
@@ -39,6 +46,8 @@ final class EventPrecheck {
         throw EventBody.refusal(i, unusable.code(), unusable.message());
       }
       receipt.add(knowsAllCounters ? decoded : DecodedEvent.SKIPPED);
+      records.add(new OutgoingEvent(keys.of(decoded, events.get(i)), events.get(i)));
     }
+    return records;
   }
 }

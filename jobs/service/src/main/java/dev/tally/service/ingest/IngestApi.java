@@ -8,6 +8,7 @@ import dev.tally.json.InvalidInput;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.EventWriter;
 import dev.tally.kafka.OffsetLookup;
+import dev.tally.kafka.OutgoingEvent;
 import dev.tally.kafka.Topics;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.CatalogGate;
@@ -154,9 +155,10 @@ public final class IngestApi implements Api, AutoCloseable {
           BinaryCloudEvent.isOne(request::header)
               ? List.of(BinaryCloudEvent.toStructured(request::header, request.headerNames(), body))
               : EventBody.split(body);
-      prechecks.get().inspect(events, inForce, counter, clock.instant(), receipt);
+      List<OutgoingEvent> records =
+          prechecks.get().inspect(events, inForce, counter, clock.instant(), receipt);
       Duration patience = Duration.ofNanos(deadline - System.nanoTime());
-      if (!writer.publish(events, counter, patience, acknowledged)) {
+      if (!writer.publish(records, counter, patience, acknowledged)) {
         throw new Problem(
             Problem.Code.OVERLOADED,
             "Kafka has yet to acknowledge earlier events. None of these was taken.");

@@ -20,14 +20,15 @@ sealed interface CountOutcome {
 
   void writeTo(JsonGenerator out) throws IOException;
 
-  record Counted(Lookup lookup, Figure figure, List<String> notes) implements CountOutcome {
+  record Counted(Lookup lookup, Figure figure, boolean isFinal, List<String> notes)
+      implements CountOutcome {
     private static final SerializableString KEY = new SerializedString("key");
     private static final SerializableString COUNTER = new SerializedString("counter");
     private static final SerializableString FROM_TIME = new SerializedString("fromTime");
     private static final SerializableString TO_TIME = new SerializedString("toTime");
 
-    Counted(Lookup lookup, Aggregate total) {
-      this(lookup, total.figure(lookup.percentile()), lookup.notes(total.events() > 0));
+    Counted(Lookup lookup, Aggregate total, boolean isFinal) {
+      this(lookup, total.figure(lookup.percentile()), isFinal, lookup.notes(total.hasData()));
     }
 
     @Override
@@ -42,6 +43,7 @@ sealed interface CountOutcome {
       out.writeFieldName(TO_TIME);
       out.writeNumber(lookup.bounds().to());
       figure.writeTo(out);
+      FinalMark.writeTo(out, isFinal);
       Notes.writeTo(out, notes);
       out.writeEndObject();
     }

@@ -4,9 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.bucket.Aggregate;
 import dev.tally.counter.Catalog;
-import dev.tally.counter.Counter;
 import dev.tally.counter.JsonMembers;
 import dev.tally.json.InvalidInput;
 import dev.tally.service.http.Problem;
@@ -61,8 +59,8 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   private CompletableFuture<Reply> single(Request request, Lookup lookup, Instant now) {
     ReadTerms terms = new ReadTerms(now, wantsFresh(request), 0, request.client());
     return reads
-        .each(List.of(lookup), terms, CountRoutes::total)
-        .thenApply(totals -> new Counted(lookup, totals.get(0)).toReply());
+        .each(List.of(lookup), terms, CountRoutes::count)
+        .thenApply(counted -> counted.get(0).toReply());
   }
 
   private CompletableFuture<Reply> batch(Request request) {
@@ -111,8 +109,8 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
 
   private static boolean needsStore(JsonNode query, boolean fresh, Catalog counters, Instant now) {
     try {
-      Counter counter = Lookup.ofJson(query, counters, now).target().counter();
-      return !RequestReader.isCached(counter, fresh);
+      Lookup lookup = Lookup.ofJson(query, counters, now);
+      return !RequestReader.mayBeCached(lookup.target().counter(), lookup.bounds().to(), fresh);
     } catch (InvalidInput | Problem unanswerable) {
       return false;
     }
@@ -134,21 +132,24 @@ record CountRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
     return each;
   }
 
-  private static CompletableFuture<Aggregate> total(RequestReader reading, Lookup lookup) {
+  private static CompletableFuture<CountOutcome> count(RequestReader reading, Lookup lookup) {
     QueryTarget target = lookup.target();
     QueryBounds bounds = lookup.bounds();
-    return reading.total(target.counter(), target.key(), bounds.from(), bounds.to());
+    return reading.checkingFinality(
+        target.counter(),
+        bounds.to(),
+        (reader, isFinal) ->
+            reader
+                .total(target.counter(), target.key(), bounds.from(), bounds.to())
+                .thenApply(total -> new Counted(lookup, total, isFinal)));
   }
 
   /** It never fails, so that no query of a batch harms another. */
   private static CompletableFuture<CountOutcome> outcome(
       RequestReader reading, JsonNode query, Catalog counters, Instant now) {
     try {
-      Lookup lookup = Lookup.ofJson(query, counters, now);
-      return total(reading, lookup)
-          .handle(
-              (total, failure) ->
-                  failure == null ? new Counted(lookup, total) : new Failed(Problem.of(failure)));
+      return count(reading, Lookup.ofJson(query, counters, now))
+          .exceptionally(failure -> new Failed(Problem.of(failure)));
     } catch (RuntimeException failure) {
       return completedFuture(new Failed(Problem.of(failure)));
     }

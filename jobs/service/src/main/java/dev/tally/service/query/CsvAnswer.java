@@ -24,11 +24,13 @@ final class CsvAnswer {
 
   private CsvAnswer() {}
 
-  static Reply reply(Counter counter, byte[] body, List<String> notes) {
+  static Reply reply(Counter counter, byte[] body, List<String> notes, boolean isFinal) {
     Reply reply =
-        Reply.of(200, "text/csv; charset=utf-8", body)
-            .withHeader(
-                "Content-Disposition", "attachment; filename=\"" + counter.name() + ".csv\"");
+        FinalMark.on(
+            Reply.of(200, "text/csv; charset=utf-8", body)
+                .withHeader(
+                    "Content-Disposition", "attachment; filename=\"" + counter.name() + ".csv\""),
+            isFinal);
     return notes.isEmpty() ? reply : reply.withHeader("Tally-Notes", String.join(" ", notes));
   }
 

@@ -74,29 +74,37 @@ record KeyRoutes(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
     Counter counter = QueryTarget.counterOf(request, catalog.get());
     Percentile percentile = Percentile.of(request.parameter("p"), counter);
     String prefix = prefix(request);
-    return reads
-        .scan(
-            counter,
-            now,
-            request.client(),
-            reader ->
-                KeyRanking.read(reader, prefix, bounds.from(), bounds.to(), limit, percentile))
-        .thenApply(
-            ranking -> {
-              ObjectNode body =
-                  Json.object()
-                      .put("counter", counter.name())
-                      .put("fromTime", bounds.from())
-                      .put("toTime", bounds.to())
-                      .put("candidates", ranking.candidates())
-                      .put("more", ranking.hasMore());
-              ArrayNode keys = body.putArray("keys");
-              for (GroupRow row : ranking.best()) {
-                row.figure().addTo(add(keys, counter, row.values().get(0)));
-              }
-              Notes.addTo(body, Notes.of(bounds, keys.isEmpty() && prefix.contains("*")));
-              return Reply.json(body);
-            });
+    return reads.scan(
+        counter,
+        now,
+        request.client(),
+        reader ->
+            reader
+                .isFinal(bounds.to())
+                .thenCompose(
+                    isFinal ->
+                        KeyRanking.read(
+                                reader, prefix, bounds.from(), bounds.to(), limit, percentile)
+                            .thenApply(
+                                ranking -> ranked(counter, bounds, prefix, ranking, isFinal))));
+  }
+
+  private static Reply ranked(
+      Counter counter, QueryBounds bounds, String prefix, KeyRanking ranking, boolean isFinal) {
+    ObjectNode body =
+        Json.object()
+            .put("counter", counter.name())
+            .put("fromTime", bounds.from())
+            .put("toTime", bounds.to())
+            .put("candidates", ranking.candidates())
+            .put("more", ranking.hasMore());
+    FinalMark.addTo(body, isFinal);
+    ArrayNode keys = body.putArray("keys");
+    for (GroupRow row : ranking.best()) {
+      row.figure().addTo(add(keys, counter, row.values().get(0)));
+    }
+    Notes.addTo(body, Notes.of(bounds, keys.isEmpty() && prefix.contains("*")));
+    return Reply.json(body);
   }
 
   private static String prefix(Request request) {

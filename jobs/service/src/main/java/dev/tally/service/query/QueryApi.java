@@ -35,6 +35,7 @@ public final class QueryApi implements Api, AutoCloseable {
   private final Inspections inspections;
   private final StatusWatch status;
   private final RejectedRoute rejected;
+  private final ActivityRoutes activity;
 
   /** Waits for no server. The follower and the store stay the caller's to close. */
   public QueryApi(Settings settings, CatalogFollower counters, StoreReader store, Clock clock) {
@@ -49,6 +50,7 @@ public final class QueryApi implements Api, AutoCloseable {
             settings, reads::jobProgress, offsetRanges::survey, inspections::findings, clock);
     inspections.start(status::jobIsQuiet);
     rejected = new RejectedRoute(settings.kafka());
+    activity = new ActivityRoutes(catalog, reads.shared(store::activity));
     storeTried =
         store
             .firstAttempt()
@@ -63,6 +65,8 @@ public final class QueryApi implements Api, AutoCloseable {
     routes.add(new SeriesRoute(catalog, reads, clock).route());
     routes.addAll(new KeyRoutes(catalog, reads, clock).routes());
     routes.add(new TotalsRoute(catalog, reads, clock).route());
+    routes.add(new LinesRoute(catalog, reads, clock).route());
+    routes.addAll(activity.routes());
     routes.add(status.route());
     routes.add(rejected.route());
     return routes;

@@ -44,7 +44,7 @@ record QueryTarget(Counter counter, String key) {
     return new QueryTarget(counter, key);
   }
 
-  private static Counter named(Catalog catalog, String name) {
+  static Counter named(Catalog catalog, String name) {
     Counter counter = catalog.byName(name);
     if (counter == null) {
       throw Problem.noCounter(catalog, name);

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 record SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
 
   @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
-  private record Series(QueryBounds bounds, long[] starts, List<Figure> values) {
+  private record Series(QueryBounds bounds, long[] starts, List<Figure> values, boolean isFinal) {
     boolean showsData() {
       return values.stream().anyMatch(one -> one.value() != null && one.value().signum() != 0);
     }
@@ -53,12 +53,19 @@ record SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
         .each(
             List.of(lookup.bounds()),
             new ReadTerms(now, true, 0, request.client()),
-            (reading, asked) -> {
-              SeriesReader key = new SeriesReader(reading, target.counter(), target.key());
-              CompletableFuture<QueryBounds> bounds =
-                  openStart ? fromFirstData(key, asked, step, zone) : completedFuture(asked);
-              return bounds.thenCompose(known -> read(key, known, lookup.percentile(), step, zone));
-            })
+            (reading, asked) ->
+                reading.checkingFinality(
+                    target.counter(),
+                    asked.to(),
+                    (reader, isFinal) -> {
+                      SeriesReader key = new SeriesReader(reader, target.counter(), target.key());
+                      CompletableFuture<QueryBounds> bounds =
+                          openStart
+                              ? fromFirstData(key, asked, step, zone)
+                              : completedFuture(asked);
+                      return bounds.thenCompose(
+                          known -> read(key, known, lookup.percentile(), step, zone, isFinal));
+                    }))
         .thenApply(
             one -> csv ? csv(lookup, one.get(0), zone) : json(lookup, one.get(0), step, zone));
   }
@@ -71,10 +78,15 @@ record SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
   }
 
   private static CompletableFuture<Series> read(
-      SeriesReader key, QueryBounds bounds, Percentile percentile, SeriesStep step, ZoneId zone) {
+      SeriesReader key,
+      QueryBounds bounds,
+      Percentile percentile,
+      SeriesStep step,
+      ZoneId zone,
+      boolean isFinal) {
     long[] starts = step.starts(bounds.from(), bounds.to(), zone);
     return key.values(starts, bounds.from(), bounds.to(), percentile)
-        .thenApply(values -> new Series(bounds, starts, values));
+        .thenApply(values -> new Series(bounds, starts, values, isFinal));
   }
 
   private static Reply json(Lookup lookup, Series series, SeriesStep step, ZoneId zone) {
@@ -86,6 +98,7 @@ record SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
             .put("toTime", series.bounds.to())
             .put("step", step.label())
             .put("zone", QueryBounds.zoneName(zone));
+    FinalMark.addTo(body, series.isFinal);
     ArrayNode points = body.putArray("points");
     for (int i = 0; i < series.starts.length; i++) {
       series.values.get(i).addTo(points.addObject().put("time", series.starts[i]));
@@ -106,6 +119,7 @@ record SeriesRoute(Supplier<Catalog> catalog, ReadPath reads, Clock clock) {
     return CsvAnswer.reply(
         lookup.target().counter(),
         text.toString().getBytes(UTF_8),
-        lookup.notes(series.showsData()));
+        lookup.notes(series.showsData()),
+        series.isFinal);
   }
 }

@@ -14,17 +14,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Totals as CSV: the fields that they are grouped by, the time if they have steps, and the value.
  */
-final class TotalsCsv implements TotalsFormat {
+final class TotalsCsv implements RowFormat<GroupRow> {
   private final TotalsRequest asked;
+  private final boolean isFinal;
   private final OutputStream out;
 
-  TotalsCsv(TotalsRequest asked, OutputStream out) {
+  TotalsCsv(TotalsRequest asked, boolean isFinal, OutputStream out) {
     this.asked = asked;
+    this.isFinal = isFinal;
     this.out = out;
   }
 
   @Override
-  public void head(List<String> notes, boolean hasMore) throws IOException {
+  public void head(List<String> notes) throws IOException {
     StringBuilder text = new StringBuilder();
     line(text, asked.query().groupBy(), asked.step() == null ? null : "time", "value");
     out.write(text.toString().getBytes(UTF_8));
@@ -45,7 +47,7 @@ final class TotalsCsv implements TotalsFormat {
 
   @Override
   public Reply reply(byte[] body, List<String> notes) {
-    return CsvAnswer.reply(asked.counter(), body, notes);
+    return CsvAnswer.reply(asked.counter(), body, notes, isFinal);
   }
 
   private static void line(

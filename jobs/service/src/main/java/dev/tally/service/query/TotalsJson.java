@@ -9,17 +9,22 @@ import java.io.OutputStream;
 import java.util.List;
 
 /** Totals as JSON. The rows come last, so a client that streams them knows all else first. */
-final class TotalsJson implements TotalsFormat {
+final class TotalsJson implements RowFormat<GroupRow> {
   private final TotalsRequest asked;
+  private final boolean isFinal;
+  private final boolean hasMore;
   private final JsonGenerator out;
 
-  TotalsJson(TotalsRequest asked, OutputStream stream) throws IOException {
+  TotalsJson(TotalsRequest asked, boolean isFinal, boolean hasMore, OutputStream stream)
+      throws IOException {
     this.asked = asked;
+    this.isFinal = isFinal;
+    this.hasMore = hasMore;
     out = Json.MAPPER.createGenerator(stream);
   }
 
   @Override
-  public void head(List<String> notes, boolean hasMore) throws IOException {
+  public void head(List<String> notes) throws IOException {
     out.writeStartObject();
     out.writeStringField("counter", asked.counter().name());
     out.writeNumberField("fromTime", asked.bounds().from());
@@ -28,6 +33,7 @@ final class TotalsJson implements TotalsFormat {
       out.writeStringField("step", asked.step().label());
       out.writeStringField("zone", QueryBounds.zoneName(asked.zone()));
     }
+    FinalMark.writeTo(out, isFinal);
     Notes.writeTo(out, notes);
     if (asked.query().top() > 0) {
       out.writeBooleanField("more", hasMore);

@@ -9,6 +9,7 @@ import dev.tally.counter.KeyTemplate;
 import dev.tally.counter.Keys;
 import dev.tally.json.InvalidInput;
 import dev.tally.service.http.Request;
+import dev.tally.service.query.scan.GroupRow;
 import dev.tally.service.query.scan.TotalsQuery;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -48,7 +49,8 @@ record TotalsRequest(
     return new TotalsRequest(counter, bounds, zone, step, query);
   }
 
-  List<String> notes(boolean hasData) {
+  List<String> notes(List<GroupRow> firstRows) {
+    boolean hasData = firstRows.stream().anyMatch(GroupRow::hasData);
     Stream<String> values = query.wanted().values().stream().flatMap(Set::stream);
     return Notes.of(bounds, !hasData && values.anyMatch(value -> value.contains("*")));
   }

@@ -1,5 +1,6 @@
 package dev.tally.service.query;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +13,7 @@ import dev.tally.service.http.Api;
 import dev.tally.service.http.HttpService;
 import dev.tally.service.query.read.ReadPath;
 import dev.tally.settings.Settings;
+import dev.tally.store.RunActivity;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -20,6 +22,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 
 /** Calls the query routes over real HTTP, on a store in memory. */
 final class Analyst implements AutoCloseable {
@@ -31,6 +34,7 @@ final class Analyst implements AutoCloseable {
 
   final MemoryStore store = new MemoryStore();
 
+  volatile Optional<RunActivity> activity = Optional.empty();
   private final HttpService service;
   private volatile Catalog catalog = Catalog.EMPTY;
 
@@ -40,13 +44,16 @@ final class Analyst implements AutoCloseable {
     Clock clock = Clock.fixed(Instant.ofEpochSecond(NOW), ZoneOffset.UTC);
     Api series = () -> List.of(new SeriesRoute(() -> catalog, reads, clock).route());
     Api totals = () -> List.of(new TotalsRoute(() -> catalog, reads, clock).route());
+    Api lines = () -> List.of(new LinesRoute(() -> catalog, reads, clock).route());
+    Api activities =
+        new ActivityRoutes(() -> catalog, reads.shared(() -> completedFuture(activity)))::routes;
     Api counts = new CountRoutes(() -> catalog, reads, clock)::routes;
     Api keys = new KeyRoutes(() -> catalog, reads, clock)::routes;
     service =
         HttpService.start(
             Settings.DEFAULTS.with("http.port", 0).http(),
             settings.auth(),
-            List.of(series, keys, totals, counts));
+            List.of(series, keys, totals, counts, lines, activities));
   }
 
   /** Makes {@code c}, with keys {@code c:<k>}, the only counter. */
@@ -54,6 +61,10 @@ final class Analyst implements AutoCloseable {
     Counter counter = MemoryStore.counter(1, "c", aggregation, more);
     catalog = Catalog.of(List.of(counter));
     return counter;
+  }
+
+  void know(Counter... counters) {
+    catalog = Catalog.of(List.of(counters));
   }
 
   int port() {
@@ -73,6 +84,15 @@ final class Analyst implements AutoCloseable {
     return CLIENT.send(
         HttpRequest.newBuilder(url).header("Accept", accept).build(),
         HttpResponse.BodyHandlers.ofString());
+  }
+
+  JsonNode post(String path, String body) throws Exception {
+    URI url = URI.create("http://127.0.0.1:" + service.port() + "/v1/" + path);
+    HttpRequest request =
+        HttpRequest.newBuilder(url)
+            .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
+            .build();
+    return Json.MAPPER.readTree(CLIENT.send(request, HttpResponse.BodyHandlers.ofString()).body());
   }
 
   JsonNode json(String path) throws Exception {

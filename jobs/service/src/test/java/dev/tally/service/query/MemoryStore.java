@@ -6,6 +6,7 @@ import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Bucket;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
+import dev.tally.bucket.LedgerLine;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
@@ -51,6 +52,8 @@ public final class MemoryStore implements BucketSource {
 
   public final List<BucketRead> reads = new ArrayList<>();
   public final List<ManyKeysRead> scanReads = new ArrayList<>();
+  public final List<LedgerRead> lineReads = new ArrayList<>();
+  public int progressReads;
   public int periodReads;
   public int keyReads;
 
@@ -61,10 +64,11 @@ public final class MemoryStore implements BucketSource {
   public StoreFailure failure;
 
   public volatile Predicate<String> flakyKeys = key -> false;
-  public JobProgress jobProgress = JobProgress.of(List.of(), null);
+  public volatile JobProgress jobProgress = JobProgress.of(List.of(), null);
 
-  private final Map<Place, NavigableMap<Bucket, List<Increment>>> events = new HashMap<>();
+  private final Map<Place, NavigableMap<Bucket, Aggregate>> totals = new HashMap<>();
   private final Map<List<Integer>, NavigableSet<String>> index = new HashMap<>();
+  private final MemoryLedger ledger = new MemoryLedger();
   private final Queue<Runnable> held = new ArrayDeque<>();
 
   /** A counter with keys {@code <name>:<k>}, and any further members of its JSON. */
@@ -81,16 +85,46 @@ public final class MemoryStore implements BucketSource {
   public synchronized Increment add(Counter counter, String key, long time, String value) {
     Increment event =
         new Increment(counter, key, Instant.ofEpochSecond(time), new BigDecimal(value), value);
-    for (Grain grain : Grain.values()) {
-      events
-          .computeIfAbsent(
-              new Place(counter.id(), key, counter.shape().period(time)),
-              place -> new TreeMap<>(ORDER))
-          .computeIfAbsent(Bucket.containing(grain, time), bucket -> new ArrayList<>())
-          .add(event);
-    }
-    list(counter, key, time);
+    bucketsAt(counter, key, time).forEach(total -> total.add(event));
     return event;
+  }
+
+  /** Stores lines as the job does, and then the buckets that count them. */
+  public synchronized void commit(Counter counter, String key, List<LedgerLine> lines) {
+    writeUncounted(counter, key, lines);
+    for (LedgerLine line : lines) {
+      int events = line.kind() == LedgerLine.Kind.VOID ? -1 : 1;
+      Aggregate part =
+          Aggregate.ofStored(counter.shape().aggregation(), line.value(), events, null);
+      part.addLines(1);
+      bucketsAt(counter, key, line.time()).forEach(total -> total.merge(part));
+    }
+  }
+
+  /** Counts so many lines of a quarter hour that are not there, so that a few fill many pages. */
+  public synchronized void skipLines(Counter counter, String key, long quarter, int numbers) {
+    ledger.skip(counter.id(), key, quarter, numbers);
+    bucketsAt(counter, key, quarter).forEach(total -> total.addLines(numbers));
+  }
+
+  /** The first half of a commit. */
+  public synchronized void writeUncounted(Counter counter, String key, List<LedgerLine> lines) {
+    ledger.append(counter.id(), key, lines);
+  }
+
+  private List<Aggregate> bucketsAt(Counter counter, String key, long time) {
+    list(counter, key, time);
+    var partition =
+        totals.computeIfAbsent(
+            new Place(counter.id(), key, counter.shape().period(time)),
+            place -> new TreeMap<>(ORDER));
+    return Stream.of(Grain.values())
+        .map(
+            grain ->
+                partition.computeIfAbsent(
+                    Bucket.containing(grain, time),
+                    bucket -> new Aggregate(counter.shape().aggregation())))
+        .toList();
   }
 
   /** Puts a key in the index alone. */
@@ -104,8 +138,9 @@ public final class MemoryStore implements BucketSource {
   }
 
   @Override
-  public CompletableFuture<List<LedgerBlock>> lines(LedgerRead read) {
-    return answer(List.of(read.page().key()), List.of());
+  public synchronized CompletableFuture<List<LedgerBlock>> lines(LedgerRead read) {
+    lineReads.add(read);
+    return answer(List.of(read.page().key()), ledger.read(read));
   }
 
   public int held() {
@@ -146,16 +181,15 @@ public final class MemoryStore implements BucketSource {
 
   private Stream<KeyBucket> find(CounterShape counter, String key, int period, List<Span> spans) {
     List<KeyBucket> found = new ArrayList<>();
-    var partition = events.getOrDefault(new Place(counter.id(), key, period), new TreeMap<>(ORDER));
+    var partition = totals.getOrDefault(new Place(counter.id(), key, period), new TreeMap<>(ORDER));
     for (Span span : spans) {
       partition
           .subMap(new Bucket(span.grain(), span.from()), new Bucket(span.grain(), span.to()))
           .forEach(
-              (bucket, inside) -> {
-                Aggregate total = new Aggregate(counter.aggregation());
-                inside.forEach(total::add);
-                found.add(new KeyBucket(key, bucket, total));
-              });
+              (bucket, total) ->
+                  found.add(
+                      new KeyBucket(
+                          key, bucket, new Aggregate(counter.aggregation()).merge(total))));
     }
     return found.stream();
   }
@@ -207,7 +241,8 @@ public final class MemoryStore implements BucketSource {
   }
 
   @Override
-  public CompletableFuture<JobProgress> jobProgress() {
+  public synchronized CompletableFuture<JobProgress> jobProgress() {
+    progressReads++;
     return answer(jobProgress);
   }
 

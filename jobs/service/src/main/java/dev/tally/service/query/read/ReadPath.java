@@ -73,6 +73,7 @@ public final class ReadPath {
   final SharedLoads<BucketRead, FoldedBuckets> slices;
   final RecentLoads<LineKey, CacheLine> lines;
   final RecentLoads<Integer, List<Integer>> periods;
+  final Finality finality;
   final SparseCounters sparse = new SparseCounters();
   final LongAdder lookups = new LongAdder();
   final LongAdder scannedKeys = new LongAdder();
@@ -148,6 +149,8 @@ public final class ReadPath {
             this::hasSpareRoom,
             PERIOD_LISTS,
             (id, list) -> 1);
+    finality =
+        new Finality(nanos, queued(job -> 0, job -> store.jobProgress()), this::hasSpareRoom);
   }
 
   /**
@@ -219,6 +222,13 @@ public final class ReadPath {
   /** Passes the queue, so that an overloaded service can still say how the job is doing. */
   public CompletableFuture<JobProgress> jobProgress() {
     return breaker.watch(store::jobProgress);
+  }
+
+  /** Gives a small query that all its callers share, with one under way at most. */
+  public <V> Supplier<CompletableFuture<V>> shared(Supplier<CompletableFuture<V>> query) {
+    SharedLoads<Supplier<CompletableFuture<V>>, V> loads =
+        new SharedLoads<>(nanos, queued(same -> 0, Supplier::get), (same, loaded) -> {});
+    return () -> loads.load(query, nanos.getAsLong()).thenApply(SharedLoads.Loaded::value);
   }
 
   /** Tries the store once, and completes whatever comes of it. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,21 +47,42 @@ public record RequestReader(
         shape.aggregation().hasSketches()
             ? Math.max(1, PERIODS_AT_ONCE / lookupsAtOnce)
             : PERIODS_AT_ONCE;
-    return periods(counter, first, shape.period(to - 1))
+    return periods(counter, start, to)
         .thenCompose(
             periods ->
                 Fanout.map(
                     periods,
                     atOnce,
-                    period ->
-                        addPeriod(
-                            total,
-                            counter,
-                            key,
-                            period,
-                            Math.max(start, shape.periodStart(period)),
-                            Math.min(to, shape.periodEnd(period)))))
+                    part -> addPeriod(total, counter, key, part.period(), part.from(), part.to())))
         .thenApply(done -> total);
+  }
+
+  /**
+   * Does some reading of a range with this end, and tells it whether the range is final.
+   *
+   * <p>A query begins, the job writes March's last bucket and records its progress, and this
+   * request sees that progress. Sharing that query, or a line that it left in the cache, would call
+   * a short total final. So a final range is read only by queries that begin after the progress was
+   * seen.
+   */
+  public <V> CompletableFuture<V> checkingFinality(
+      Counter counter, long to, BiFunction<RequestReader, Boolean, CompletableFuture<V>> work) {
+    if (!Finality.isClosed(counter, to)) {
+      return work.apply(this, false);
+    }
+    return path.finality
+        .seenFinalAt(counter, to, arrival, () -> refusal(0))
+        .thenCompose(
+            seen ->
+                seen.isPresent()
+                    ? work.apply(after(seen.getAsLong()), true)
+                    : work.apply(this, false));
+  }
+
+  private RequestReader after(long nanos) {
+    ReadTerms fresh = new ReadTerms(terms.now(), true, terms.heldBytes(), terms.client());
+    return new RequestReader(
+        path, ticket, fresh, nanos - arrival > 0 ? nanos : arrival, lookupsAtOnce);
   }
 
   /** Reads a series once there is room for the bytes that it will hold. */
@@ -77,19 +99,14 @@ public record RequestReader(
     return Math.max(0, counter.shape().retainedFrom(terms.now().getEpochSecond()));
   }
 
-  /** The counter's periods that overlap a range, in order. */
-  CompletableFuture<List<Integer>> listedPeriods(Counter counter, long from, long to) {
+  /** The part of a range in each of the counter's periods, in order. */
+  CompletableFuture<List<PeriodRange>> listedPeriods(Counter counter, long from, long to) {
     if (from >= to) {
       return completedFuture(List.of());
     }
-    CounterShape shape = counter.shape();
     return path.periods
         .get(counter.id(), arrival, maxAge(counter), id -> refusal(0))
-        .thenApply(
-            all ->
-                all.stream()
-                    .filter(p -> from < shape.periodEnd(p) && shape.periodStart(p) < to)
-                    .toList());
+        .thenApply(all -> PeriodRange.within(counter.shape(), all, from, to));
   }
 
   CompletableFuture<List<StoredBucket>> buckets(BucketRead read) {
@@ -103,12 +120,13 @@ public record RequestReader(
    * Two periods are probed blindly. For more, the counter's list says which exist. It is held to
    * the same age as the buckets, so it hides none that the answer owes.
    */
-  private CompletableFuture<List<Integer>> periods(Counter counter, int first, int last) {
+  private CompletableFuture<List<PeriodRange>> periods(Counter counter, long from, long to) {
     CounterShape shape = counter.shape();
-    if (shape.period(shape.periodEnd(first)) == last) {
-      return completedFuture(List.of(first, last));
-    }
-    return listedPeriods(counter, shape.periodStart(first), shape.periodEnd(last));
+    int first = shape.period(from);
+    int last = shape.period(to - 1);
+    return shape.period(shape.periodEnd(first)) == last
+        ? completedFuture(PeriodRange.within(shape, List.of(first, last), from, to))
+        : listedPeriods(counter, from, to);
   }
 
   /** Adds a range within one period to a total, which is its own lock until the lookup ends. */
@@ -223,8 +241,12 @@ public record RequestReader(
     return ReadPath.isLarge(queryBytes) ? ticket.enterForLargeQueries() : ticket.enter();
   }
 
-  /** Whether a counter's totals may come from the cache, for a request that is fresh or not. */
-  public static boolean isCached(Counter counter, boolean fresh) {
+  /** Whether a range with this end could be answered without the store. */
+  public static boolean mayBeCached(Counter counter, long to, boolean fresh) {
+    return isCached(counter, fresh) && !Finality.isClosed(counter, to);
+  }
+
+  private static boolean isCached(Counter counter, boolean fresh) {
     return !fresh && counter.definition().cacheMillis() > 0;
   }
 

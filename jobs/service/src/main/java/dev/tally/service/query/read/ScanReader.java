@@ -5,6 +5,8 @@ import dev.tally.counter.CounterShape;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.MemoryBudget;
 import dev.tally.store.KeyRead;
+import dev.tally.store.LedgerBlock;
+import dev.tally.store.LedgerRead;
 import dev.tally.store.ManyKeysRead;
 import dev.tally.store.ManyKeysRead.KeyBucket;
 import java.time.Instant;
@@ -58,17 +60,16 @@ public final class ScanReader {
     CounterShape shape = counter.shape();
     long start = Math.max(from, shape.retainedFrom(now.getEpochSecond()));
     return path.forScan(1, 0, client, store -> store.periods(counter.id()))
-        .thenApply(
-            all ->
-                all.stream()
-                    .map(
-                        period ->
-                            new PeriodRange(
-                                period,
-                                Math.max(start, shape.periodStart(period)),
-                                Math.min(to, shape.periodEnd(period))))
-                    .filter(range -> range.from() < range.to())
-                    .toList());
+        .thenApply(all -> PeriodRange.within(shape, all, start, to));
+  }
+
+  /** Whether a range with this end is final, for what is read once this has completed. */
+  public CompletableFuture<Boolean> isFinal(long to) {
+    return path.finality.isFinal(counter, to);
+  }
+
+  public CompletableFuture<List<LedgerBlock>> lines(LedgerRead read) {
+    return path.forScan(1, read.maxBytes(), client, store -> store.lines(read));
   }
 
   public CompletableFuture<List<String>> keys(KeyRead read) {

@@ -74,8 +74,7 @@ public final class SeriesPlan {
     for (List<Span> buckets : needed.values()) {
       boolean dense = stretch(buckets).size() <= 2L * buckets.size();
       int size = dense ? longest : BucketRead.MAX_LISTED;
-      for (int i = 0; i < buckets.size(); i += size) {
-        List<Span> part = buckets.subList(i, Math.min(buckets.size(), i + size));
+      for (List<Span> part : Parts.of(buckets, size)) {
         queries.add(dense ? List.of(stretch(part)) : List.copyOf(part));
       }
     }

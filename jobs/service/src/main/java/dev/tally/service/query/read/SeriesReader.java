@@ -12,6 +12,7 @@ import dev.tally.store.BucketRead;
 import dev.tally.store.StoredBucket;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +28,14 @@ public record SeriesReader(RequestReader reading, Counter counter, String key) {
   /** A closed step's start and value. */
   private static final int POINT_BYTES = 64;
 
+  /** The most that one query searches for the first data. */
+  private static final long SEARCHED_SECONDS = 32L * Grain.DAY.seconds();
+
   /** The key's first quarter hour with data. With none before {@code to}, no less than that. */
   public CompletableFuture<Long> firstQuarter(long to) {
-    long from = reading.earliest(counter);
     return reading
-        .listedPeriods(counter, from, to)
-        .thenCompose(periods -> firstQuarter(periods, from, to));
+        .listedPeriods(counter, reading.earliest(counter), to)
+        .thenCompose(periods -> firstQuarter(periods, to));
   }
 
   /**
@@ -46,32 +49,56 @@ public record SeriesReader(RequestReader reading, Counter counter, String key) {
     Points points = new Points(starts, percentile);
     return reading.inTurn(
         points.maxBytes() + SeriesPlan.maxBytes(starts, retained, to),
-        () ->
-            reading
-                .listedPeriods(counter, retained, to)
-                .thenCompose(periods -> points.read(periods, retained, to)));
+        () -> reading.listedPeriods(counter, retained, to).thenCompose(points::read));
   }
 
-  private CompletableFuture<Long> firstQuarter(List<Integer> periods, long from, long to) {
+  private CompletableFuture<Long> firstQuarter(List<PeriodRange> periods, long to) {
     if (periods.isEmpty()) {
       return completedFuture(to);
     }
-    long end = counter.shape().periodEnd(periods.get(0));
-    return first(
-            new Span(Grain.DAY, Math.max(from, counter.shape().periodStart(periods.get(0))), end))
+    PeriodRange part = periods.get(0);
+    return stored(new Span(Grain.DAY, part.from(), Grain.DAY.ceil(part.to())))
+        .thenCompose(days -> firstQuarterIn(days, to))
         .thenCompose(
-            day ->
-                day < end
-                    ? first(new Span(Grain.QUARTER, day, day + Grain.DAY.seconds()))
-                    : firstQuarter(periods.subList(1, periods.size()), from, to));
+            first ->
+                first < to
+                    ? completedFuture(first)
+                    : firstQuarter(periods.subList(1, periods.size()), to));
   }
 
-  /** The start of the span's first stored bucket, or else the span's end. */
-  private CompletableFuture<Long> first(Span span) {
+  /** A day whose corrections cancel out may or may not have a quarter hour with data. */
+  private CompletableFuture<Long> firstQuarterIn(List<StoredBucket> days, long to) {
+    if (days.isEmpty() || start(days.get(0)) >= to) {
+      return completedFuture(to);
+    }
+    long from = start(days.get(0));
+    int last = 0;
+    while (!days.get(last).total().hasData()
+        && last + 1 < days.size()
+        && start(days.get(last + 1)) < from + SEARCHED_SECONDS) {
+      last++;
+    }
+    List<StoredBucket> later = days.subList(last + 1, days.size());
+    return stored(new Span(Grain.QUARTER, from, start(days.get(last)) + Grain.DAY.seconds()))
+        .thenCompose(
+            quarters ->
+                quarters.stream()
+                    .filter(quarter -> quarter.total().hasData())
+                    .findFirst()
+                    .map(first -> completedFuture(start(first)))
+                    .orElseGet(() -> firstQuarterIn(later, to)));
+  }
+
+  /** In the order of time. */
+  private CompletableFuture<List<StoredBucket>> stored(Span span) {
     return reading
         .buckets(new BucketRead(counter.shape(), key, List.of(span)))
         .thenApply(
-            found -> found.stream().mapToLong(b -> b.bucket().start()).min().orElse(span.to()));
+            found -> found.stream().sorted(Comparator.comparingLong(SeriesReader::start)).toList());
+  }
+
+  private static long start(StoredBucket stored) {
+    return stored.bucket().start();
   }
 
   private final class Points {
@@ -93,14 +120,8 @@ public record SeriesReader(RequestReader reading, Counter counter, String key) {
       return totalBytes * Math.min(starts.length, openAtOnce) + (long) POINT_BYTES * starts.length;
     }
 
-    CompletableFuture<List<Figure>> read(List<Integer> periods, long from, long to) {
-      return Fanout.map(
-              periods,
-              1,
-              period ->
-                  read(
-                      Math.max(from, counter.shape().periodStart(period)),
-                      Math.min(to, counter.shape().periodEnd(period))))
+    CompletableFuture<List<Figure>> read(List<PeriodRange> periods) {
+      return Fanout.map(periods, 1, part -> read(part.from(), part.to()))
           .thenApply(done -> closeUpTo(Long.MAX_VALUE));
     }
 

@@ -44,7 +44,7 @@ final class SparseCounters {
     long mostQuarters = 0;
     for (StoredBucket stored : found) {
       int quarters = stored.bucket().grain().seconds() / Grain.QUARTER.seconds();
-      mostQuarters += Math.min(quarters, stored.total().events());
+      mostQuarters += Math.min(quarters, Math.max(stored.total().events(), stored.total().lines()));
     }
     learn(listed, mostQuarters <= listed.limit());
   }

@@ -11,12 +11,12 @@ import java.util.List;
  * @param values those of the fields that they were grouped by
  * @param stepStart a Unix second, or 0 if the query has no step
  */
-public record GroupRow(List<String> values, long stepStart, Figure figure, boolean hasEvents) {
+public record GroupRow(List<String> values, long stepStart, Figure figure, boolean hasData) {
   private static final int OBJECT_BYTES = 160;
   private static final int STRING_BYTES = 48;
 
   static GroupRow of(List<String> values, long stepStart, Aggregate total, Percentile percentile) {
-    return new GroupRow(values, stepStart, total.figure(percentile), total.events() > 0);
+    return new GroupRow(values, stepStart, total.figure(percentile), total.hasData());
   }
 
   /** Roughly the heap that it takes in a collection. */

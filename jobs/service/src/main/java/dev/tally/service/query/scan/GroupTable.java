@@ -29,6 +29,7 @@ final class GroupTable {
 
   private final ScanReader reader;
   private final NavigableMap<Cell, Aggregate> cells;
+  private boolean showsEmptyGroups;
 
   /** Its rows come in this order of their groups, and then by time. */
   GroupTable(ScanReader reader, Comparator<List<String>> order) {
@@ -39,7 +40,7 @@ final class GroupTable {
 
   /** Throws if that would be a row too many. */
   synchronized void add(List<String> values, long stepStart, Aggregate part) {
-    if (part.events() == 0) {
+    if (!part.hasData()) {
       return;
     }
     Aggregate total = cells.computeIfAbsent(new Cell(values, stepStart), this::open);
@@ -47,17 +48,21 @@ final class GroupTable {
     reader.hold(total.merge(part).weight() - before);
   }
 
-  /** Gives a group a row even if it has no events. */
-  synchronized void addEmpty(List<String> values) {
-    cells.computeIfAbsent(new Cell(values, 0), this::open);
+  /** For a table of just one group: gives it a row even if it has no data. */
+  synchronized void showEvenIfEmpty() {
+    showsEmptyGroups = true;
+    cells.computeIfAbsent(new Cell(List.of(), 0), this::open);
   }
 
-  /** Empties the table. */
+  /** Empties the table. A group whose parts cancel out gives no row. */
   synchronized List<GroupRow> takeRows(Percentile percentile) {
     List<GroupRow> rows = new ArrayList<>(cells.size());
     for (var cell = cells.pollFirstEntry(); cell != null; cell = cells.pollFirstEntry()) {
-      rows.add(
-          GroupRow.of(cell.getKey().values, cell.getKey().stepStart, cell.getValue(), percentile));
+      if (showsEmptyGroups || cell.getValue().hasData()) {
+        rows.add(
+            GroupRow.of(
+                cell.getKey().values, cell.getKey().stepStart, cell.getValue(), percentile));
+      }
       reader.hold(-cell.getValue().weight());
     }
     return rows;

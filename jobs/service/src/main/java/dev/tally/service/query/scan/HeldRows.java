@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Rows that are all known. */
-final class HeldRows implements RowSource {
+final class HeldRows implements RowSource<GroupRow> {
   private static final int ROWS_AT_ONCE = 256;
 
   private final List<GroupRow> rows;

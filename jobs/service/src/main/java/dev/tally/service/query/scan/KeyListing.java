@@ -1,9 +1,11 @@
 package dev.tally.service.query.scan;
 
-import static java.util.Objects.requireNonNull;
+import static dev.tally.service.query.scan.KeyCursor.FIRST_KEYS_PER_QUERY;
+import static dev.tally.service.query.scan.KeyCursor.MAX_KEYS_PER_QUERY;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tally.service.query.read.Fanout;
+import dev.tally.service.query.read.Parts;
 import dev.tally.service.query.read.PeriodRange;
 import dev.tally.service.query.read.ScanReader;
 import dev.tally.store.KeyRead;
@@ -17,7 +19,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A counter's wanted keys in order, each once, merged from the shards of its periods. It reads
@@ -33,92 +34,20 @@ final class KeyListing {
 
   private static final long WANTED_BYTES_PER_CURSOR = 2 << 10;
 
-  /** A cursor's own objects, and the key that it reads on from. */
-  private static final int CURSOR_BYTES = 256;
-
-  private static final int FIRST_KEYS_PER_QUERY = 16;
-  private static final int MAX_KEYS_PER_QUERY = 256;
   private static final int QUERIES_AT_ONCE = 16;
   private static final int SHARDS_PER_QUERY = 32;
-
-  /** A key's string and its place in a queue, beside its characters. */
-  private static final int KEY_BYTES = 56;
 
   /** Some keys in order, and which of them each period lists. It is empty at the end. */
   record Page(List<String> keys, Map<Integer, List<String>> byPeriod) {}
 
-  /** One shard of one period, or all the keys of several. */
-  private final class Cursor {
-    final int period;
-    final Queue<String> keys = new ArrayDeque<>(1);
-    long heldBytes;
-
-    /** Null once the shard has no more. */
-    @Nullable KeyRead unread;
-
-    Cursor(int period) {
-      this.period = period;
-    }
-
-    void add(String key) {
-      keys.add(key);
-      heldBytes += bytes(key);
-    }
-
-    String take() {
-      heldBytes -= bytes(keys.element());
-      return keys.remove();
-    }
-
-    /** The most that it will hold from now on. */
-    long maxBytes() {
-      return CURSOR_BYTES + (unread == null ? heldBytes : Math.max(heldBytes, bytesPerCursor));
-    }
-
-    boolean mustRead() {
-      return keys.isEmpty() && unread != null;
-    }
-
-    CompletableFuture<Boolean> readOnce() {
-      KeyRead read = requireNonNull(unread);
-      return reader.keys(read).thenApply(found -> keep(read, found));
-    }
-
-    /** Keeps what is wanted and fits, and says whether to read again at once. */
-    private boolean keep(KeyRead read, List<String> found) {
-      String resumeAt = read.from();
-      long foundBytes = 0;
-      int taken = 0;
-      for (; taken < found.size() && (keys.isEmpty() || heldBytes < bytesPerCursor); taken++) {
-        String key = found.get(taken);
-        foundBytes += bytes(key);
-        resumeAt = selection.seek(key);
-        if (resumeAt.equals(key)) {
-          add(key);
-          resumeAt = key + '\0';
-        }
-      }
-      unread = null;
-      if (taken < found.size() || taken == read.limit()) {
-        long fitting =
-            keys.isEmpty() ? MAX_KEYS_PER_QUERY : bytesPerCursor * taken / foundBytes / 2;
-        int limit = (int) Math.max(FIRST_KEYS_PER_QUERY, Math.min(fitting, MAX_KEYS_PER_QUERY));
-        KeyRead next =
-            new KeyRead(read.counterId(), period, read.shards(), resumeAt, read.to(), limit);
-        unread = next.isEmpty() ? null : next;
-      }
-      return mustRead();
-    }
-  }
-
   private final ScanReader reader;
   private final KeySelection selection;
-  private final List<Cursor> cursors = new ArrayList<>();
+  private final List<KeyCursor> cursors = new ArrayList<>();
   private final long bytesPerCursor;
 
   /** Those that have a key, by their first. */
-  private final Queue<Cursor> heads =
-      new PriorityQueue<>(Comparator.comparing(cursor -> cursor.keys.element(), KeyRead.ORDER));
+  private final Queue<KeyCursor> heads =
+      new PriorityQueue<>(Comparator.comparing(KeyCursor::first, KeyRead.ORDER));
 
   private final Queue<PeriodRange> unopened;
 
@@ -145,7 +74,7 @@ final class KeyListing {
     int shards = Math.max(1, periods.size()) * reader.shards();
     bytesPerCursor =
         Math.max(
-            USUAL_BYTES / shards - CURSOR_BYTES,
+            USUAL_BYTES / shards - KeyCursor.OWN_BYTES,
             Math.min(WANTED_BYTES_PER_CURSOR, MOST_BYTES / shards));
   }
 
@@ -166,15 +95,15 @@ final class KeyListing {
   /** Whether the page needs more, and a shard has to be read before the next key is known. */
   private boolean fill(Page page, int size) {
     while (page.keys.size() < size && !mustRead && !heads.isEmpty()) {
-      String key = heads.element().keys.element();
+      String key = heads.element().first();
       page.keys.add(key);
-      while (!heads.isEmpty() && heads.element().keys.element().equals(key)) {
-        Cursor cursor = heads.remove();
+      while (!heads.isEmpty() && heads.element().first().equals(key)) {
+        KeyCursor cursor = heads.remove();
         page.byPeriod
-            .computeIfAbsent(cursor.period, period -> new ArrayList<>())
+            .computeIfAbsent(cursor.period(), period -> new ArrayList<>())
             .add(cursor.take());
         mustRead |= cursor.mustRead();
-        if (!cursor.keys.isEmpty()) {
+        if (cursor.hasKey()) {
           heads.add(cursor);
         }
       }
@@ -185,14 +114,12 @@ final class KeyListing {
   private CompletableFuture<?> readAhead() {
     // Keys are spread evenly, so when one shard runs dry the others soon will.
     CompletableFuture<?> read =
-        unopened.isEmpty()
-            ? read(cursors.stream().filter(one -> one.heldBytes <= bytesPerCursor / 2).toList())
-            : open(unopened.remove().period());
+        unopened.isEmpty() ? read(cursors) : open(unopened.remove().period());
     return read.thenRun(
         () -> {
           mustRead = !unopened.isEmpty();
           if (!mustRead) {
-            cursors.removeIf(cursor -> cursor.keys.isEmpty());
+            cursors.removeIf(cursor -> !cursor.hasKey());
             heads.clear();
             heads.addAll(cursors);
           }
@@ -202,15 +129,15 @@ final class KeyListing {
   /** Only shards that have a key are kept, so a counter with many periods and few keys is cheap. */
   private CompletableFuture<?> open(int period) {
     List<String> named = selection.namedKeys();
-    CompletableFuture<List<List<Cursor>>> opened =
+    CompletableFuture<List<List<KeyCursor>>> opened =
         named != null
-            ? completedFuture(List.of(List.of(whole(period, named))))
+            ? completedFuture(List.of(List.of(new KeyCursor(period, named))))
             : Fanout.map(shardGroups, QUERIES_AT_ONCE, shards -> open(period, shards));
     return opened.thenAccept(
         groups -> {
           long before = Math.max(maxBytes, USUAL_BYTES);
-          for (Cursor cursor : groups.stream().flatMap(List::stream).toList()) {
-            if (!cursor.keys.isEmpty()) {
+          for (KeyCursor cursor : groups.stream().flatMap(List::stream).toList()) {
+            if (cursor.hasKey()) {
               cursors.add(cursor);
               maxBytes += cursor.maxBytes();
             }
@@ -220,26 +147,26 @@ final class KeyListing {
   }
 
   /** One query has all the keys of a small counter, or of one customer. Otherwise it is wasted. */
-  private CompletableFuture<List<Cursor>> open(int period, List<Integer> shards) {
+  private CompletableFuture<List<KeyCursor>> open(int period, List<Integer> shards) {
     return reader
         .keys(firstOf(period, shards, MAX_KEYS_PER_QUERY))
         .thenCompose(
             found -> {
               if (found.size() < MAX_KEYS_PER_QUERY
-                  && found.stream().mapToLong(KeyListing::bytes).sum()
+                  && found.stream().mapToLong(KeyCursor::bytes).sum()
                       <= shards.size() * bytesPerCursor) {
                 List<String> wanted =
                     found.stream()
                         .filter(key -> selection.seek(key).equals(key))
                         .sorted(KeyRead.ORDER)
                         .toList();
-                return completedFuture(List.of(whole(period, wanted)));
+                return completedFuture(List.of(new KeyCursor(period, wanted)));
               }
-              List<Cursor> each = new ArrayList<>();
+              List<KeyCursor> each = new ArrayList<>();
               for (int shard : shards) {
-                Cursor cursor = new Cursor(period);
-                cursor.unread = firstOf(period, List.of(shard), FIRST_KEYS_PER_QUERY);
-                each.add(cursor);
+                each.add(
+                    new KeyCursor(
+                        firstOf(period, List.of(shard), FIRST_KEYS_PER_QUERY), bytesPerCursor));
               }
               return read(each).thenApply(done -> each);
             });
@@ -249,20 +176,10 @@ final class KeyListing {
     return new KeyRead(bounds.counterId(), period, shards, bounds.from(), bounds.to(), limit);
   }
 
-  private Cursor whole(int period, List<String> keys) {
-    Cursor cursor = new Cursor(period);
-    keys.forEach(cursor::add);
-    return cursor;
-  }
-
-  private CompletableFuture<?> read(List<Cursor> some) {
+  private CompletableFuture<?> read(List<KeyCursor> some) {
     return Fanout.map(
-        some.stream().filter(cursor -> cursor.unread != null).toList(),
+        some.stream().filter(KeyCursor::isWorthReading).toList(),
         QUERIES_AT_ONCE,
-        cursor -> AsyncLoop.whileTrue(cursor::readOnce));
-  }
-
-  private static long bytes(String key) {
-    return KEY_BYTES + 2L * key.length();
+        cursor -> cursor.read(reader, selection));
   }
 }

@@ -45,7 +45,7 @@ public record KeyPage(List<String> keys, @Nullable String resumeAfter) {
                           page.forEach(
                               (key, total) -> {
                                 last.set(key);
-                                if (total.events() > 0) {
+                                if (total.hasData() || total.lines() > 0) {
                                   live.add(key);
                                 } else {
                                   passedOver.incrementAndGet();

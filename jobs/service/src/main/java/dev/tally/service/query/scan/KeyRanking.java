@@ -14,11 +14,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /**
- * The keys with the largest values, among all that have events in a range.
+ * The keys with the largest values, among all that have data in a range.
  *
  * @param best each row has its whole key as its one value
  * @param candidates how many keys were compared
- * @param hasMore whether further keys have events
+ * @param hasMore whether further keys have data
  */
 public record KeyRanking(List<GroupRow> best, long candidates, boolean hasMore) {
   private static final int MAX_CANDIDATES = 100_000;
@@ -50,7 +50,7 @@ public record KeyRanking(List<GroupRow> best, long candidates, boolean hasMore) 
         page -> {
           page.forEach(
               (key, total) -> {
-                if (total.events() > 0) {
+                if (total.hasData()) {
                   largest.offer(GroupRow.of(List.of(key), 0, total, percentile));
                 }
               });

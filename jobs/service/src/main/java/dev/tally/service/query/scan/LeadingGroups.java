@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of groups whose keys follow each other. It holds one group, however many there are. */
-final class LeadingGroups implements RowSource {
+final class LeadingGroups implements RowSource<GroupRow> {
   private final KeyTotals totals;
   private final Grouping grouping;
   private final Percentile percentile;
@@ -43,7 +43,7 @@ final class LeadingGroups implements RowSource {
     List<GroupRow> finished = new ArrayList<>();
     page.forEach(
         (key, total) -> {
-          if (total.events() > 0) {
+          if (total.hasData()) {
             add(grouping.valuesOf(key), total, finished);
           }
         });
@@ -65,7 +65,7 @@ final class LeadingGroups implements RowSource {
   }
 
   private void finish(List<GroupRow> finished) {
-    if (open != null) {
+    if (open != null && open.hasData()) {
       finished.add(GroupRow.of(openValues, 0, open, percentile));
     }
   }

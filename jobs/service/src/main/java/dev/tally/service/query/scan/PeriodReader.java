@@ -7,6 +7,7 @@ import dev.tally.bucket.Grain;
 import dev.tally.bucket.RangePlan.Span;
 import dev.tally.counter.CounterShape;
 import dev.tally.service.query.read.Fanout;
+import dev.tally.service.query.read.Parts;
 import dev.tally.service.query.read.PeriodRange;
 import dev.tally.service.query.read.ScanReader;
 import dev.tally.service.query.read.SeriesPlan;

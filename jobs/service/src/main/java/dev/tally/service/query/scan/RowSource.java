@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The rows of an answer, some at a time. One call must complete before another begins. */
-public interface RowSource {
-  /** The next rows, which may be none if the keys that were read finished no group. */
-  CompletableFuture<List<GroupRow>> next();
+public interface RowSource<R> {
+  /** The next rows, which may be none if what was read finished none. */
+  CompletableFuture<List<R>> next();
 
   boolean hasEnded();
 

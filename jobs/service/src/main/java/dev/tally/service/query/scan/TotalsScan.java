@@ -26,7 +26,7 @@ public final class TotalsScan {
   private static final int PAGE_KEYS = 512;
 
   /** {@code hasMore} says whether {@code top} left groups out. */
-  public record Answer(RowSource rows, boolean hasMore) {}
+  public record Answer(RowSource<GroupRow> rows, boolean hasMore) {}
 
   private final ScanReader reader;
   private final TotalsQuery query;
@@ -54,7 +54,7 @@ public final class TotalsScan {
     if (query.top() > 0 && !query.groupBy().isEmpty()) {
       return groups().thenCompose(this::largest).thenCompose(this::ofLargest);
     }
-    CompletableFuture<RowSource> rows =
+    CompletableFuture<RowSource<GroupRow>> rows =
         steps == null
             ? groups()
             : stepped(steps, query.wanted(), values -> true, GroupTable.BY_VALUES);
@@ -62,7 +62,7 @@ public final class TotalsScan {
   }
 
   /** A row for each group, over the whole range. */
-  private CompletableFuture<RowSource> groups() {
+  private CompletableFuture<RowSource<GroupRow>> groups() {
     KeySelection selection = KeySelection.of(template, query.wanted());
     if (grouping.isLeading() && !query.groupBy().isEmpty()) {
       KeyTotals totals = new KeyTotals(reader, selection, periods);
@@ -70,7 +70,7 @@ public final class TotalsScan {
     }
     GroupTable table = new GroupTable(reader, GroupTable.BY_VALUES);
     if (query.groupBy().isEmpty()) {
-      table.addEmpty(List.of());
+      table.showEvenIfEmpty();
     }
     // A table takes keys in any order, and one period's shards can be read further ahead than all.
     return Fanout.map(
@@ -85,7 +85,7 @@ public final class TotalsScan {
         .thenApply(done -> new HeldRows(table.takeRows(query.percentile())));
   }
 
-  private CompletableFuture<Largest> largest(RowSource groups) {
+  private CompletableFuture<Largest> largest(RowSource<GroupRow> groups) {
     Largest largest = new Largest(reader, query.top());
     return AsyncLoop.whileTrue(
             () ->
@@ -122,7 +122,7 @@ public final class TotalsScan {
   }
 
   /** A row for each group and step. Periods are read in turn, so one plan is held at a time. */
-  private CompletableFuture<RowSource> stepped(
+  private CompletableFuture<RowSource<GroupRow>> stepped(
       TotalsQuery.Steps steps,
       Map<String, Set<String>> wanted,
       Predicate<List<String>> isShown,

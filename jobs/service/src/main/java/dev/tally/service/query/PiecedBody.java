@@ -5,44 +5,43 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tally.service.http.Reply;
 import dev.tally.service.query.scan.AsyncLoop;
-import dev.tally.service.query.scan.GroupRow;
 import dev.tally.service.query.scan.RowSource;
-import dev.tally.service.query.scan.TotalsScan;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts an answer of {@code /v1/totals} into pieces. One that fits in the first piece is sent whole,
- * so its failure is an ordinary refusal. One piece is made at a time.
+ * Cuts an answer of many rows into pieces. One that fits in the first piece is sent whole, so its
+ * failure is an ordinary refusal. One piece is made at a time.
  */
-final class TotalsBody implements Reply.Rest {
+final class PiecedBody<R> implements Reply.Rest {
   private static final int PIECE_BYTES = 64 << 10;
 
-  /** Rows that come slowly are sent after this many pages of keys. */
-  private static final int PAGES_FOR_A_PIECE = 16;
+  /** Rows that come slowly are sent after this many rounds of reading. */
+  private static final int ROUNDS_FOR_A_PIECE = 16;
 
-  private final TotalsRequest asked;
-  private final TotalsScan.Answer answer;
-  private final RowSource rows;
+  private final RowSource<R> rows;
+  private final Function<List<R>, List<String>> notesOn;
   private final ByteArrayOutputStream piece = new ByteArrayOutputStream();
-  private final TotalsFormat format;
+  private final RowFormat<R> format;
 
   /** Null until the head is written, which waits to see if there is any data. */
   private @Nullable List<String> notes;
 
-  private int pages;
+  private int rounds;
   private boolean hasEnded;
 
-  TotalsBody(TotalsRequest asked, TotalsScan.Answer answer, TotalsFormat.Choice choice) {
-    this.asked = asked;
-    this.answer = answer;
-    rows = answer.rows();
+  /** {@code notesOn} is given the first rows, which are none only if there are none at all. */
+  PiecedBody(
+      RowSource<R> rows, Function<List<R>, List<String>> notesOn, RowFormat.Choice<R> choice) {
+    this.rows = rows;
+    this.notesOn = notesOn;
     try {
-      format = choice.open(asked, piece);
+      format = choice.open(piece);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -60,7 +59,7 @@ final class TotalsBody implements Reply.Rest {
   @Override
   public CompletableFuture<byte[]> next() {
     piece.reset();
-    pages = 0;
+    rounds = 0;
     return AsyncLoop.whileTrue(
             () -> hasEnded ? completedFuture(false) : rows.next().thenApply(this::add))
         .thenApply(full -> piece.toByteArray());
@@ -72,16 +71,16 @@ final class TotalsBody implements Reply.Rest {
   }
 
   /** Whether the piece has room for more. */
-  private boolean add(List<GroupRow> found) {
+  private boolean add(List<R> found) {
     hasEnded = rows.hasEnded();
-    pages++;
+    rounds++;
     if (found.isEmpty() && !hasEnded) {
-      return piece.size() == 0 || pages < PAGES_FOR_A_PIECE;
+      return piece.size() == 0 || rounds < ROUNDS_FOR_A_PIECE;
     }
     try {
       if (notes == null) {
-        notes = asked.notes(found.stream().anyMatch(GroupRow::hasEvents));
-        format.head(notes, answer.hasMore());
+        notes = notesOn.apply(found);
+        format.head(notes);
       }
       format.rows(found);
       if (hasEnded) {
@@ -90,6 +89,6 @@ final class TotalsBody implements Reply.Rest {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return piece.size() < PIECE_BYTES && pages < PAGES_FOR_A_PIECE;
+    return piece.size() < PIECE_BYTES && rounds < ROUNDS_FOR_A_PIECE;
   }
 }
