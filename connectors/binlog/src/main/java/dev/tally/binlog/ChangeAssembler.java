@@ -2,6 +2,7 @@ package dev.tally.binlog;
 
 import dev.tally.mysql.AddedColumns;
 import dev.tally.mysql.CounterRow;
+import dev.tally.mysql.ErasureRow;
 import dev.tally.mysql.MySqlSchema;
 import dev.tally.mysql.PurgeRequest;
 import dev.tally.mysql.TableChange;
@@ -37,6 +38,7 @@ final class ChangeAssembler {
   private final Map<Integer, CounterRow> rows = new TreeMap<>();
   private final Set<Integer> deleted = new TreeSet<>();
   private final List<PurgeRequest> purges = new ArrayList<>();
+  private final Map<Long, ErasureRow> erasures = new TreeMap<>();
   private long scanned = NOT_SCANNED;
   private boolean streaming;
 
@@ -53,6 +55,8 @@ final class ChangeAssembler {
       snapshotProgress(value);
     } else if (has(value, "op") && tables(value).contains(DebeziumConfig.PURGES)) {
       purgeChange(value);
+    } else if (has(value, "op") && tables(value).contains(ErasureRow.TABLE)) {
+      erasureChange(value);
     } else if (has(value, "op")) {
       rowChange(value);
     } else if (streaming && has(value, "ddl")) {
@@ -118,6 +122,16 @@ final class ChangeAssembler {
     }
   }
 
+  /** Nor can an erasure. */
+  private void erasureChange(Struct change) {
+    Struct after = change.getStruct("after");
+    Field request = after == null ? null : after.schema().field(ErasureRow.REQUEST);
+    if (after != null && request != null && ErasureRow.isTallys(request.schema().doc())) {
+      long id = after.getInt64("id");
+      erasures.put(id, new ErasureRow(id, after.getString(ErasureRow.REQUEST)));
+    }
+  }
+
   private static @Nullable Object valueOf(Struct row, String column) {
     Field field = row.schema().field(column);
     return AddedColumns.isMissing(column, field == null ? null : field.schema().doc())
@@ -152,17 +166,23 @@ final class ChangeAssembler {
   }
 
   private void emit(boolean whole) {
-    if (whole || !rows.isEmpty() || !deleted.isEmpty() || !purges.isEmpty()) {
+    if (whole
+        || !rows.isEmpty()
+        || !deleted.isEmpty()
+        || !purges.isEmpty()
+        || !erasures.isEmpty()) {
       changes.accept(
           new TableChange(
               whole,
               new ArrayList<>(rows.values()),
               new ArrayList<>(deleted),
-              new ArrayList<>(purges)));
+              new ArrayList<>(purges),
+              new ArrayList<>(erasures.values())));
     }
     rows.clear();
     deleted.clear();
     purges.clear();
+    erasures.clear();
   }
 
   private static boolean has(Struct value, String field) {

@@ -2,6 +2,7 @@ package dev.tally.binlog;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tally.mysql.ErasureRow;
 import dev.tally.mysql.MySqlUnavailable;
 import dev.tally.mysql.TrustStoreFile;
 import dev.tally.mysql.UpperCaseSslMode;
@@ -24,7 +25,7 @@ import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
 final class DebeziumConfig {
   static final String TABLE = "counters";
   static final String PURGES = "counter_purges";
-  static final List<String> TABLES = List.of(TABLE, PURGES);
+  static final List<String> TABLES = List.of(TABLE, PURGES, ErasureRow.TABLE);
   static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private static final Map<String, String> SERVER_NEEDS =
@@ -89,7 +90,8 @@ final class DebeziumConfig {
    * transaction enters the binlog before others can see its rows. So one that is in mid-commit lies
    * before the position, and a plain read would miss it too. A locking read waits for it.
    *
-   * <p>The tables are read in the order in which the service locks them.
+   * <p>The tables are read in the order in which the service locks them. Erasures come last, so
+   * that no counter is read without the erasures that were asked for before it.
    */
   private static void snapshotByRowLocks(Properties config, String database) {
     String tables = TABLES.stream().map(table -> database + "." + table).collect(joining(","));

@@ -1,19 +1,13 @@
 package dev.tally.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tally.counter.Catalog;
-import dev.tally.counter.CounterRecord;
-import dev.tally.kafka.CatalogWriter.Kind;
 import dev.tally.kafka.KafkaClients.OnGap;
 import dev.tally.settings.Settings;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.WakeupException;
@@ -144,12 +138,11 @@ public final class CatalogFollower implements AutoCloseable {
       }
       reading.assign(List.of(topic));
       long end = awaitEnd();
-      List<Catalog.Entry> all = new ArrayList<>();
+      CatalogChanges changes = new CatalogChanges();
       while (!hasReached(end)) {
-        all.addAll(poll(Duration.ofMillis(100), 0));
+        consumer.poll(Duration.ofMillis(100)).forEach(changes::add);
       }
-      catalog = Catalog.EMPTY.with(all);
-      all.clear();
+      catalog = changes.drainInto(Catalog.EMPTY);
       if (failure != null) {
         LOG.info("Following {} again", topic);
         failure = null;
@@ -157,45 +150,15 @@ public final class CatalogFollower implements AutoCloseable {
       ready.complete(null);
       listener.accept(catalog);
       while (true) {
-        List<Catalog.Entry> changes = poll(PATIENCE, catalog.version());
+        consumer.poll(PATIENCE).forEach(changes::add);
         if (!changes.isEmpty()) {
-          catalog = catalog.with(changes);
+          catalog = changes.drainInto(catalog);
           listener.accept(catalog);
         }
       }
     } catch (WakeupException isClosed) {
       ready.cancel(false);
     }
-  }
-
-  private List<Catalog.Entry> poll(Duration wait, long knownVersion) {
-    List<Catalog.Entry> changes = new ArrayList<>();
-    for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
-      CounterRecord counter = counterIn(record);
-      if (counter == null) {
-        continue;
-      }
-      if (record.offset() < knownVersion) {
-        throw new IllegalStateException("it was created again, or lost records.");
-      }
-      changes.add(new Catalog.Entry(counter, record.offset() + 1));
-    }
-    return changes;
-  }
-
-  /** Only the config job writes here. A stray record from anyone else must not stop counting. */
-  private @Nullable CounterRecord counterIn(ConsumerRecord<byte[], byte[]> record) {
-    Kind kind = Kind.of(record);
-    if (kind == Kind.COUNTER && record.value() != null) {
-      try {
-        return CounterRecord.fromJson(new String(record.value(), UTF_8));
-      } catch (IllegalStateException notJson) {
-        LOG.warn("Ignoring {}@{}: {}", topic, record.offset(), notJson.getMessage());
-      }
-    } else if (kind == null || kind == Kind.COUNTER) {
-      LOG.warn("Ignoring {}@{}, which Tally did not write", topic, record.offset());
-    }
-    return null;
   }
 
   private long awaitEnd() {

@@ -3,6 +3,7 @@ package dev.tally.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tally.counter.CounterRecord;
+import dev.tally.counter.Erasure;
 import dev.tally.settings.Settings;
 import java.time.Duration;
 import java.util.Arrays;
@@ -12,14 +13,19 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Appends to the counters topic, keyed by counter id so that compaction keeps the newest. */
+/**
+ * Appends to the counters topic, keyed by the counter or the erasure, so that compaction keeps the
+ * newest.
+ */
 public final class CatalogWriter implements AutoCloseable {
   /**
    * What Tally writes to the topic. Each kind has a header, whose value names the author. Only a
-   * counter has a value: the others pass between config jobs.
+   * counter and an erasure have a value: the others pass between config jobs. A release passes over
+   * the kinds that it does not know.
    */
   enum Kind {
     COUNTER("tally.catalog"),
+    ERASURE("tally.erasure"),
     QUESTION("tally.job.question"),
     ANSWER("tally.job.answer");
 
@@ -61,6 +67,11 @@ public final class CatalogWriter implements AutoCloseable {
   /** Gives the record's offset, once Kafka has acknowledged it. */
   public long write(CounterRecord counter) throws ExecutionException, InterruptedException {
     return send(Kind.COUNTER, String.valueOf(counter.id()), counter.toJson().getBytes(UTF_8));
+  }
+
+  /** Gives the record's offset. Compaction removes its values once its forgotten form follows. */
+  public long write(Erasure erasure) throws ExecutionException, InterruptedException {
+    return send(Kind.ERASURE, "erasure." + erasure.id(), erasure.toJson().getBytes(UTF_8));
   }
 
   long say(Kind kind) throws ExecutionException, InterruptedException {

@@ -1,6 +1,7 @@
 package dev.tally.kafka;
 
 import dev.tally.counter.CounterRecord;
+import dev.tally.counter.Erasure;
 import dev.tally.kafka.CatalogWriter.Kind;
 import dev.tally.kafka.KafkaClients.OnGap;
 import dev.tally.settings.Settings;
@@ -16,9 +17,9 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes counters for as long as no other config job does. It needs no right but to read and write
- * the topic, which Kafka's own fencing would. One thread makes all calls. After an exception, what
- * the caller knows of the topic is stale: close this, and read the topic afresh.
+ * Writes counters and erasures for as long as no other config job does. It needs no right but to
+ * read and write the topic, which Kafka's own fencing would. One thread makes all calls. After an
+ * exception, what the caller knows of the topic is stale: close this, and read the topic afresh.
  *
  * <p>Jobs with the same {@code author} are kept apart by a lock in their database. One with another
  * author is either a mistake, or the same job after a move. So it asks on the topic at its start,
@@ -80,17 +81,27 @@ public final class SoleCatalogWriter implements AutoCloseable {
     }
   }
 
+  public void write(CounterRecord counter) throws ExecutionException, InterruptedException {
+    lookBeforeWriting();
+    passOwn(writer.write(counter));
+    lastAuthor = author;
+  }
+
+  public void write(Erasure erasure) throws ExecutionException, InterruptedException {
+    lookBeforeWriting();
+    passOwn(writer.write(erasure));
+    lastAuthor = author;
+  }
+
   /**
    * This job freezes, loses its lock, and wakes with a restore to publish. Its successor has purged
    * that counter meanwhile. So the topic is looked at before each write.
    */
-  public void write(CounterRecord counter) throws ExecutionException, InterruptedException {
+  private void lookBeforeWriting() throws ExecutionException, InterruptedException {
     readToEnd(WRITE_PATIENCE);
     if (!isLastAuthor()) {
       askForRivals();
     }
-    passOwn(writer.write(counter));
-    lastAuthor = author;
   }
 
   private boolean isLastAuthor() {
@@ -160,7 +171,7 @@ public final class SoleCatalogWriter implements AutoCloseable {
     } else if (kind != null) {
       asked &= isNew;
       lastAuthor = kind.author(record);
-      if (isNew && (kind == Kind.COUNTER || asking)) {
+      if (isNew && (kind == Kind.COUNTER || kind == Kind.ERASURE || asking)) {
         String message =
             "Another config job writes to %s. It %s, and this one follows %s. Cancel one of the two."
                 .formatted(

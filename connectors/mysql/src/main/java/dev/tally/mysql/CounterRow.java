@@ -5,23 +5,29 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Closings;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterRecord;
+import dev.tally.counter.Late;
 import dev.tally.json.InvalidInput;
 import dev.tally.json.Json;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A row of the counters table, valid or not. It is equal whether a query or the binlog gave it.
  *
+ * @param closings as JSON. {@code closedBefore} repeats what they come to, for people to read
  * @param createdAt microseconds on the writing session's clock; only compared for equality
  * @param updatedAt likewise
  * @param laterColumn a column of a later release that the row uses. Only the binlog tells
@@ -42,6 +48,10 @@ public record CounterRow(
     @Nullable String valueExpression,
     @Nullable String defaults,
     @Nullable String each,
+    boolean itemized,
+    String late,
+    @Nullable Long closedBefore,
+    @Nullable String closings,
     long createdAt,
     long updatedAt,
     @Nullable String laterColumn) {
@@ -56,6 +66,7 @@ public record CounterRow(
   public static <E extends Exception> CounterRow from(Columns<E> row, @Nullable String laterColumn)
       throws E {
     Object retention = row.get("retention_days");
+    Object closedBefore = row.get("closed_before");
     return new CounterRow(
         (int) number(row.get("id")),
         requireNonNullElse((String) row.get("name"), ""),
@@ -72,6 +83,10 @@ public record CounterRow(
         (String) row.get("value_expression"),
         (String) row.get("defaults"),
         (String) row.get("each"),
+        number(row.get("itemized")) != 0,
+        requireNonNullElse((String) row.get("late"), Late.REJECT.label()),
+        closedBefore == null ? null : Long.valueOf(number(closedBefore)),
+        (String) row.get("closings"),
         number(row.get("created_at")),
         number(row.get("updated_at")),
         laterColumn);
@@ -103,7 +118,10 @@ public record CounterRow(
         .put("backfill", backfill)
         .put("valueExpression", valueExpression)
         .set("defaults", parsed(defaults, Json.object()));
-    return json.put("each", each);
+    return json.put("each", each)
+        .put("itemized", itemized)
+        .put("late", late)
+        .put("closedBefore", closedBefore);
   }
 
   /** Throws {@link InvalidInput}. */
@@ -115,12 +133,47 @@ public record CounterRow(
       throw new InvalidInput(
           laterColumn, "needs a later release of Tally than the config job runs");
     }
-    return CounterJson.read(toJson());
+    CounterDefinition definition = CounterJson.read(toJson());
+    Closings own = ownClosings();
+    if (!Objects.equals(own.before(), closedBefore)) {
+      throw new InvalidInput(
+          "closed_before",
+          "only POST /v1/counters/%s/close moves it. Set it back to %s first"
+              .formatted(name, Objects.toString(own.before(), "NULL")));
+    }
+    return definition.with(own);
+  }
+
+  /**
+   * The closings that hold for this row's counter: its own, or the topic's if those are later, as
+   * after an old dump. The row may be invalid.
+   */
+  public Closings closingsGiven(Catalog catalog) {
+    Catalog.Entry entry = catalog.entry(id);
+    CounterDefinition known =
+        entry == null
+                || isStrangerTo(entry.record())
+                || (catalog.isDeleted(id) && !catalog.isKept(id))
+            ? null
+            : entry.record().definition();
+    Closings published = known == null ? Closings.NONE : known.closings();
+    try {
+      return published.orLater(ownClosings());
+    } catch (InvalidInput damaged) {
+      return published;
+    }
+  }
+
+  private Closings ownClosings() {
+    return Closings.fromJson(parsed(closings, NullNode.getInstance()));
   }
 
   /** Differs after every edit, even one that brings back earlier content. */
   public String revision() {
     ObjectNode content = CounterJson.stored(toJson()).put("updatedAt", updatedAt);
+    if (closings != null) {
+      content.put("closings", closings);
+    }
     return createdAt + "/" + UUID.nameUUIDFromBytes(content.toString().getBytes(UTF_8));
   }
 

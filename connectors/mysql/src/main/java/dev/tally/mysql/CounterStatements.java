@@ -1,24 +1,34 @@
 package dev.tally.mysql;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.counter.Closings;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterRecord;
 import dev.tally.counter.CounterShape;
 import dev.tally.counter.DefaultsJson;
 import dev.tally.counter.Expression;
 import dev.tally.counter.FilterJson;
+import dev.tally.counter.Late;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL on the counters table. In a write, the rows read stay locked until its end. */
 public final class CounterStatements {
+  /** What the added columns hold for a counter that does not use them, where it is not null. */
+  private static final Map<String, Object> UNUSED =
+      Map.of("itemized", false, "late", Late.REJECT.label());
+
+  private static final List<String> CLOSING_COLUMNS = List.of("closed_before", "closings");
+
   private final Sql sql;
   private final String locking;
 
@@ -80,6 +90,17 @@ public final class CounterStatements {
     return byId(id).orElseThrow();
   }
 
+  /** Leaves the rest of the row as it was written. */
+  public CounterRow close(int id, Closings closings) throws SQLException {
+    if (!Collections.disjoint(AddedColumns.missing(sql), CLOSING_COLUMNS)) {
+      throw unknownColumn("closings");
+    }
+    sql.execute(
+        "UPDATE counters SET closed_before = ?, closings = ? WHERE id = ?",
+        Arrays.asList(closings.before(), text(closings), id));
+    return byId(id).orElseThrow();
+  }
+
   public void delete(int id) throws SQLException {
     sql.execute("DELETE FROM counters WHERE id = ?", List.of(id));
   }
@@ -114,16 +135,21 @@ public final class CounterStatements {
       throws SQLException {
     Map<String, @Nullable Object> columns = columns(counter);
     // A table from an earlier release's dump takes every counter that needs no later column.
+    // Closings that it cannot hold came from the topic, which keeps them.
     for (String missing : AddedColumns.missing(sql)) {
-      if (columns.remove(missing) != null) {
-        throw new SQLException(
-            "Unknown column " + missing, "42S22", MySqlUnavailable.UNKNOWN_COLUMN);
+      Object value = columns.remove(missing);
+      if (!Objects.equals(value, UNUSED.get(missing)) && !CLOSING_COLUMNS.contains(missing)) {
+        throw unknownColumn(missing);
       }
     }
     List<@Nullable Object> values = new ArrayList<>(columns.values());
     values.addAll(Arrays.asList(more));
     String assignments = "`" + String.join("` = ?, `", columns.keySet()) + "` = ?";
     sql.execute(statement.formatted(assignments), values);
+  }
+
+  private static SQLException unknownColumn(String name) {
+    return new SQLException("Unknown column " + name, "42S22", MySqlUnavailable.UNKNOWN_COLUMN);
   }
 
   private static Map<String, @Nullable Object> columns(CounterDefinition counter) {
@@ -144,7 +170,15 @@ public final class CounterStatements {
     columns.put("value_expression", expression == null ? null : expression.text());
     columns.put("defaults", text(DefaultsJson.write(counter.defaults())));
     columns.put("each", counter.each());
+    columns.put("itemized", counter.itemized());
+    columns.put("late", counter.late().label());
+    columns.put("closed_before", counter.closings().before());
+    columns.put("closings", text(counter.closings()));
     return columns;
+  }
+
+  private static @Nullable String text(Closings closings) {
+    return Objects.toString(closings.toJson(), null);
   }
 
   private static @Nullable String text(JsonNode container) {

@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Access to the counters table. Calls block, for about ten seconds at most, and throw {@link
- * MySqlUnavailable}. Opening needs no server.
+ * Access to the tables of counters and of erasures. Calls block, for about ten seconds at most, and
+ * throw {@link MySqlUnavailable}. Opening needs no server.
  */
 public final class CounterTable implements AutoCloseable {
   public static final int CONNECTIONS = 4;
@@ -30,6 +30,11 @@ public final class CounterTable implements AutoCloseable {
   /** What to do with the table. */
   public interface TableWork<T> {
     T on(CounterStatements table) throws SQLException;
+  }
+
+  /** What to do with the table of erasures. */
+  public interface ErasureWork<T> {
+    T on(ErasureStatements table) throws SQLException;
   }
 
   private interface Transaction<T> {
@@ -57,8 +62,21 @@ public final class CounterTable implements AutoCloseable {
   }
 
   public <T> T read(TableWork<T> work) {
+    return unlocked(sql -> work.on(new CounterStatements(sql, false)));
+  }
+
+  public <T> T readErasures(ErasureWork<T> work) {
+    return unlocked(sql -> work.on(new ErasureStatements(sql)));
+  }
+
+  /** One transaction, in turn with every {@link #write}. It may be rolled back and run again. */
+  public <T> T writeErasures(ErasureWork<T> work) {
+    return alone(sql -> work.on(new ErasureStatements(sql)));
+  }
+
+  private <T> T unlocked(Transaction<T> work) {
     try (Connection connection = pool.getConnection()) {
-      return work.on(new CounterStatements(new Sql(connection), false));
+      return work.on(new Sql(connection));
     } catch (SQLException e) {
       throw new MySqlUnavailable(mysql, e);
     }
@@ -99,11 +117,7 @@ public final class CounterTable implements AutoCloseable {
    */
   public List<CounterChange> history(@Nullable String name, int before, int limit) {
     recordSql();
-    try (Connection connection = pool.getConnection()) {
-      return CounterHistory.read(new Sql(connection), name, before, limit);
-    } catch (SQLException e) {
-      throw new MySqlUnavailable(mysql, e);
-    }
+    return unlocked(sql -> CounterHistory.read(sql, name, before, limit));
   }
 
   /**

@@ -11,7 +11,7 @@ import org.flywaydb.core.api.FlywayException;
 /** Creates or upgrades the counters table. */
 public final class MySqlSchema {
   /** The number of this release's last migration. */
-  public static final int VERSION = 3;
+  public static final int VERSION = 4;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final String HISTORY = "tally_schema_history";
@@ -33,6 +33,8 @@ public final class MySqlSchema {
           .table(HISTORY)
           .baselineOnMigrate(true)
           .baselineVersion("0")
+          // One that was struck from the history runs again, also after later ones.
+          .outOfOrder(true)
           .load()
           .migrate();
     } catch (SQLException e) {

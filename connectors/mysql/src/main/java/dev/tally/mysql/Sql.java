@@ -24,9 +24,10 @@ record Sql(Connection connection) {
     }
   }
 
-  void execute(String text, List<?> values) throws SQLException {
+  /** Gives the number of rows that it met. */
+  int execute(String text, List<?> values) throws SQLException {
     try (PreparedStatement statement = prepare(text, values)) {
-      statement.executeUpdate();
+      return statement.executeUpdate();
     }
   }
 

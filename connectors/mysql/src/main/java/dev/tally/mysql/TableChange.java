@@ -7,8 +7,18 @@ import java.util.List;
  *
  * @param whole the rows are all that the table holds, as after a snapshot or a TRUNCATE
  * @param purges those that the transaction made. A snapshot has all that were ever made
+ * @param erasures the rows that it wrote there, by id. A snapshot has all
  */
 public record TableChange(
-    boolean whole, List<CounterRow> rows, List<Integer> deletedIds, List<PurgeRequest> purges) {
+    boolean whole,
+    List<CounterRow> rows,
+    List<Integer> deletedIds,
+    List<PurgeRequest> purges,
+    List<ErasureRow> erasures) {
   public static final TableChange NONE = new TableChange(false, List.of(), List.of(), List.of());
+
+  public TableChange(
+      boolean whole, List<CounterRow> rows, List<Integer> deletedIds, List<PurgeRequest> purges) {
+    this(whole, rows, deletedIds, purges, List.of());
+  }
 }

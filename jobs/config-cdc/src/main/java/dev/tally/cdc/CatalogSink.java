@@ -1,6 +1,7 @@
 package dev.tally.cdc;
 
 import dev.tally.counter.CounterRecord;
+import dev.tally.counter.Erasure;
 import dev.tally.kafka.SoleCatalogWriter;
 import dev.tally.settings.Settings;
 import java.io.IOException;
@@ -17,16 +18,16 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
  *
  * @param author names what this job follows, to other config jobs
  */
-record CatalogSink(Settings.Kafka kafka, String author) implements Sink<String> {
+record CatalogSink(Settings.Kafka kafka, String author) implements Sink<Publication> {
   @Override
-  public SinkWriter<String> createWriter(WriterInitContext context) {
+  public SinkWriter<Publication> createWriter(WriterInitContext context) {
     Writer writer = new Writer(new SoleCatalogWriter(kafka, author), context);
     writer.watchAt(0);
     return writer;
   }
 
   /** Flink makes all calls on the task's thread, those of timers too. */
-  private static final class Writer implements SinkWriter<String> {
+  private static final class Writer implements SinkWriter<Publication> {
     private final SoleCatalogWriter topic;
     private final ProcessingTimeService timers;
     private final Counter sent;
@@ -54,11 +55,15 @@ record CatalogSink(Settings.Kafka kafka, String author) implements Sink<String> 
     }
 
     @Override
-    public void write(String record, Context unused) throws IOException, InterruptedException {
+    public void write(Publication record, Context unused) throws IOException, InterruptedException {
       try {
-        topic.write(CounterRecord.fromJson(record));
+        if (record.isErasure()) {
+          topic.write(Erasure.fromJson(record.json()));
+        } else {
+          topic.write(CounterRecord.fromJson(record.json()));
+        }
       } catch (ExecutionException e) {
-        throw new IOException("Kafka did not take a counter's record", e);
+        throw new IOException("Kafka did not take a record of the counters topic", e);
       } catch (SoleCatalogWriter.Outranked e) {
         throw forGood(e);
       }

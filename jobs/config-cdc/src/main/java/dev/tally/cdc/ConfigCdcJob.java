@@ -13,8 +13,8 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
- * Carries counters from MySQL to the counters topic. It keeps no state: any failure restarts all of
- * it, from a new snapshot of the table and what the topic holds.
+ * Carries counters and erasures from MySQL to the counters topic. It keeps no state: any failure
+ * restarts all of it, from a new snapshot of the table and what the topic holds.
  */
 public final class ConfigCdcJob {
   private ConfigCdcJob() {}

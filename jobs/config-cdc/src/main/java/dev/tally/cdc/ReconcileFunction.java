@@ -2,6 +2,7 @@ package dev.tally.cdc;
 
 import dev.tally.counter.Catalog;
 import dev.tally.counter.CounterRecord;
+import dev.tally.counter.Erasure;
 import dev.tally.mysql.TableChange;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns changes of the table into records for the topic, as JSON. */
-final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
+/** Turns changes of the tables into records for the topic. */
+final class ReconcileFunction extends RichFlatMapFunction<TableChange, Publication> {
   private static final Logger LOG = LoggerFactory.getLogger(ReconcileFunction.class);
 
   private final SerializableSupplier<CompletableFuture<Catalog>> topic;
   private final Duration keepDeleted;
   private transient @Nullable Reconciler reconciler;
+  private transient @Nullable ErasureReconciler erasures;
   private transient ReconcileMetrics metrics;
 
   ReconcileFunction(SerializableSupplier<CompletableFuture<Catalog>> topic, Duration keepDeleted) {
@@ -36,16 +38,23 @@ final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
   }
 
   @Override
-  public void flatMap(TableChange change, Collector<String> out)
+  public void flatMap(TableChange change, Collector<Publication> out)
       throws ExecutionException, InterruptedException {
-    if (reconciler == null) {
+    if (reconciler == null || erasures == null) {
       // Read as late as can be, so that the last attempt's final write has landed.
       CompletableFuture<Catalog> reading = topic.get();
       try {
         reconciler = new Reconciler(reading.get(), keepDeleted, Clock.systemUTC());
+        erasures = new ErasureReconciler(reading.get());
       } finally {
         reading.cancel(false);
       }
+    }
+    // While this job is down, a customer is erased and then a counter asks for a backfill. If the
+    // counter came first, it would show that customer's keys for a while.
+    for (Erasure erasure : erasures.apply(change.erasures())) {
+      LOG.info("Erasure {} is {}", erasure.id(), erasure.isForgotten() ? "forgotten" : "asked for");
+      out.collect(Publication.of(erasure));
     }
     for (CounterRecord record : reconciler.apply(change)) {
       if (record.error() != null) {
@@ -56,7 +65,7 @@ final class ReconcileFunction extends RichFlatMapFunction<TableChange, String> {
             record.id(),
             Instant.ofEpochSecond(record.purgeAt()));
       }
-      out.collect(record.toJson());
+      out.collect(Publication.of(record));
     }
     metrics.applied(change, reconciler);
   }

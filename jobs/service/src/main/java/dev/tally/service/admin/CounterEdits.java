@@ -56,7 +56,7 @@ record CounterEdits(CounterStatements table, Catalog catalog) {
       before.checkEdit(edited);
     }
     refuseConflicts(edited, row);
-    return table.update(row.id(), edited);
+    return table.update(row.id(), edited.with(row.closingsGiven(catalog)));
   }
 
   /**
@@ -76,7 +76,7 @@ record CounterEdits(CounterStatements table, Catalog catalog) {
   }
 
   /** A later release may forbid a change that this one would allow. */
-  private CounterRow findUnderstood(String name) throws SQLException {
+  CounterRow findUnderstood(String name) throws SQLException {
     CounterRow row = find(name);
     Catalog.Entry entry = catalog.entry(row.id());
     if (entry != null && !entry.record().understood()) {

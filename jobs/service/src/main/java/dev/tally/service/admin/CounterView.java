@@ -39,7 +39,8 @@ record CounterView(
     long since = entry == null || inForce == null ? 0 : entry.record().countingSince();
     if (entry == null
         || (entry.record().understood() && !entry.record().revision().equals(row.revision()))) {
-      return new CounterView(row.id(), row.toJson(), null, since, CounterTag.of(row));
+      ObjectNode written = row.toJson().put("closedBefore", row.closingsGiven(catalog).before());
+      return new CounterView(row.id(), written, null, since, CounterTag.of(row));
     }
     ObjectNode fields = inForce == null ? row.toJson() : CounterJson.write(inForce.definition());
     return new CounterView(row.id(), fields, entry, since, CounterTag.of(row));
