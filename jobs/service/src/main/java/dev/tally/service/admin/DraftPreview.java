@@ -16,6 +16,7 @@ import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterWarnings;
 import dev.tally.counter.Keys;
+import dev.tally.event.Correction;
 import dev.tally.event.DecodedEvent;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.Reject;
@@ -37,6 +38,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a draft counter makes of a sample, by the decoder and the aggregates that the job uses. */
@@ -66,9 +68,14 @@ final class DraftPreview {
   private final Map<String, Aggregate> totals = new HashMap<>();
   private final Map<String, Refused> causes = new LinkedHashMap<>();
   private final Set<String> identities = new HashSet<>();
+
+  /** For an itemized draft, the record that counts for each id. It is folded once all are seen. */
+  private final Map<String, EventSample.Item> standing = new LinkedHashMap<>();
+
   private final LongSummaryStatistics times = new LongSummaryStatistics();
   private long heldBytes;
   private boolean hasMoreKeys;
+  private int counted;
   private int filtered;
   private int repeated;
   private int rejected;
@@ -104,25 +111,67 @@ final class DraftPreview {
         preview.take(item);
       }
     }
+    preview.standing.values().forEach(item -> preview.addAll(preview.decode(item)));
     String conflict = draft.conflictWith(inForce.counters().stream().map(Counter::definition));
     return preview.toJson(sample.items().size()).put("conflict", conflict);
   }
 
+  private DecodedEvent decode(EventSample.Item item) {
+    return decoders
+        .computeIfAbsent(
+            item.source(), source -> new EventDecoder(Catalog.of(List.of(draft)), source))
+        .decode(item.record().value(), item.record().timestampMillis(), null, now);
+  }
+
   private void take(EventSample.Item item) {
-    DecodedEvent decoded =
-        decoders
-            .computeIfAbsent(
-                item.source(), source -> new EventDecoder(Catalog.of(List.of(draft)), source))
-            .decode(item.record().value(), item.record().timestampMillis(), null, now);
+    DecodedEvent decoded = decode(item);
+    String identity = decoded.identity();
     if (!decoded.rejects().isEmpty()) {
       refuse(item, decoded.rejects().get(0));
+    } else if (decoded.correction() != null && identity != null) {
+      correct(item, decoded, decoded.correction(), identity);
     } else if (decoded.increments().isEmpty()) {
       filtered++;
-    } else if (decoded.identity() != null && !identities.add(decoded.identity())) {
+    } else if (identity != null && !identities.add(identity)) {
       repeated++;
     } else {
-      decoded.increments().forEach(this::add);
-      times.accept(decoded.increments().get(0).time().getEpochSecond());
+      counted++;
+      if (identity != null && draft.definition().itemized()) {
+        standing.put(identity, item);
+      } else {
+        addAll(decoded);
+      }
+    }
+  }
+
+  /** An id that the sample lacks is not unknown: its event may be older than the sample. */
+  private void correct(
+      EventSample.Item item, DecodedEvent decoded, Correction correction, String identity) {
+    boolean seen = !identities.add(identity);
+    EventSample.Item old = standing.get(identity);
+    List<Increment> before = old == null ? List.of() : decode(old).increments();
+    if (seen && isSame(before, decoded.increments(), correction.hasTime())) {
+      repeated++;
+      return;
+    }
+    counted++;
+    standing.put(identity, item);
+  }
+
+  private static boolean isSame(List<Increment> before, List<Increment> after, boolean byTimeToo) {
+    return before.size() == after.size()
+        && IntStream.range(0, before.size())
+            .allMatch(
+                i ->
+                    before.get(i).key().equals(after.get(i).key())
+                        && before.get(i).value().compareTo(after.get(i).value()) == 0
+                        && (!byTimeToo || before.get(i).time().equals(after.get(i).time())));
+  }
+
+  private void addAll(DecodedEvent decoded) {
+    for (Increment increment : decoded.increments()) {
+      add(increment);
+      times.accept(increment.time().getEpochSecond());
     }
   }
 
@@ -159,10 +208,10 @@ final class DraftPreview {
     ObjectNode json =
         Json.object()
             .put("sampled", sampled)
-            .put("matched", filtered + repeated + times.getCount() + rejected)
+            .put("matched", filtered + repeated + counted + rejected)
             .put("filtered", filtered)
             .put("repeated", repeated)
-            .put("counted", times.getCount())
+            .put("counted", counted)
             .put("rejected", rejected);
     if (totals.isEmpty()) {
       json.putNull("fromTime").putNull("toTime");

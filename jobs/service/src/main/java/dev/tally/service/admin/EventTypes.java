@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.FieldValue;
+import dev.tally.event.Correction;
 import dev.tally.json.Json;
 import dev.tally.settings.Settings;
 import java.io.IOException;
@@ -31,7 +32,8 @@ final class EventTypes {
 
   /** Members that describe the event rather than what happened. */
   private static final Set<String> ENVELOPE =
-      Set.of("type", "time", "id", "specversion", "datacontenttype", "dataschema");
+      Set.of(
+          "type", "time", "id", "specversion", "datacontenttype", "dataschema", Correction.MEMBER);
 
   private static final class SeenField {
     final Set<String> values = new LinkedHashSet<>();

@@ -61,6 +61,38 @@ class DraftPreviewTest {
   }
 
   @Test
+  void correctionsChangeAnItemizedDraftAndAreRejectedByAnother() throws IOException {
+    add("own", "{'type': 'ride', 'id': 'a', 'city': 'oslo', 'fare': 1}");
+    add("own", "{'type': 'ride', 'id': 'b', 'city': 'rome', 'fare': 2}");
+    add("own", "{'type': 'ride', 'id': 'c', 'city': 'oslo', 'fare': 4}");
+    for (int twice = 0; twice < 2; twice++) {
+      add("own", "{'type': 'ride', 'id': 'a', 'tallyaction': 'amend', 'city': 'bern', 'fare': 8}");
+      add("own", "{'type': 'ride', 'id': 'b', 'tallyaction': 'void'}");
+    }
+    add("own", "{'type': 'ride', 'id': 'b', 'city': 'rome', 'fare': 2}");
+    add("own", "{'type': 'ride', 'id': 'older', 'tallyaction': 'void'}");
+
+    String billed = "{'itemized': true, 'late': 'carry', 'closedBefore': 900, ";
+    JsonNode itemized = preview(billed + FARES.substring(1), Catalog.EMPTY);
+    JsonNode plain = preview(FARES, Catalog.EMPTY);
+
+    assertThat(List.of("matched", "counted", "repeated", "rejected"))
+        .map(field -> itemized.get(field).asInt())
+        .containsExactly(9, 6, 3, 0);
+    assertThat(itemized.get("keys"))
+        .extracting(key -> key.get("key").asText() + " " + key.get("value"))
+        .containsExactly("fares:bern 8", "fares:oslo 4");
+    assertThat(plain.get("keys"))
+        .extracting(key -> key.get("key").asText() + " " + key.get("value"))
+        .containsExactly("fares:oslo 5", "fares:rome 2");
+    assertThat(plain.get("rejects"))
+        .extracting(reject -> reject.get("code").asText() + " " + reject.get("count"))
+        .containsExactly("not_itemized 5");
+    assertThat(EventTypes.of(EventSample.of(events, List.of())).findValuesAsText("name"))
+        .containsExactly("city", "fare");
+  }
+
+  @Test
   void everyElementShowsAndAnEventCountsOnce() throws IOException {
     add("own", "{'type': 'order', 'items': [{'sku': 'a', 'q': 2, 'p': 3}, {'q': 1, 'p': 0.5}]}");
     add("own", "{'type': 'order', 'items': [{'sku': 'a', 'q': 1, 'p': 1}]}");
