@@ -65,7 +65,7 @@ public final class JsonMembers {
     return node.asInt();
   }
 
-  boolean flag(String name) {
+  public boolean flag(String name) {
     if (object.hasNonNull(name) && !object.get(name).isBoolean()) {
       throw new InvalidInput(prefix + name, "must be true or false");
     }

@@ -9,6 +9,7 @@ import dev.tally.counter.Counter;
 import dev.tally.it.Servers;
 import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
+import dev.tally.kafka.OffsetLookup;
 import dev.tally.kafka.Topics;
 import dev.tally.mysql.MySqlSchema;
 import dev.tally.service.admin.AdminApi;
@@ -20,23 +21,31 @@ import dev.tally.store.InputPosition;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.OwnerProgress;
+import dev.tally.store.Settlement;
+import dev.tally.store.SourcePartition;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
  * The CDC job on Flink and the portal, on real Kafka and SQL servers, under an account with only
@@ -62,9 +71,15 @@ final class ConfigPath {
 
   volatile Map<Integer, InputPosition.Backfill> backfills = Map.of();
 
+  /** Whether the rollup job has read all input, and so carried out every closing and erasure. */
+  volatile boolean drained = true;
+
+  final ListedKeys index = new ListedKeys();
+
   private final HttpClient client =
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
   private final CatalogFollower follower;
+  private final Set<SourcePartition> eventPartitions;
   private final AdminApi portal;
   private final HttpService http;
   private LocalConfigJob job;
@@ -80,16 +95,24 @@ final class ConfigPath {
     variables.put("TALLY_MYSQL_USER", name);
     variables.put("TALLY_MYSQL_PASSWORD", password);
     variables.put("TALLY_HTTP_PORT", "0");
-    settings = SettingsLoader.load(null, variables);
+    settings = SettingsLoader.load(null, variables).with("rollup.amendWindow", "1s");
     execute(
         "",
         "CREATE USER " + name + " IDENTIFIED BY '" + password + "'",
         "GRANT ALL ON " + name + ".* TO " + name,
         "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + name);
     Topics.migrate(settings.kafka());
+    try (OffsetLookup kafka = new OffsetLookup(settings.kafka())) {
+      eventPartitions =
+          await()
+              .ignoreExceptions()
+              .until(
+                  () -> kafka.of(Topics.counted(settings)).get().keySet(),
+                  found -> !found.isEmpty());
+    }
     MySqlSchema.migrate(settings.mysql());
     follower = CatalogFollower.startPersistent(settings.kafka());
-    portal = new AdminApi(settings, follower, this::jobProgress);
+    portal = new AdminApi(settings, follower, this::jobProgress, index);
     http = HttpService.start(settings.http(), settings.auth(), List.of(portal));
     follower.ready().get();
     startJob();
@@ -157,6 +180,30 @@ final class ConfigPath {
         .until(value, wanted);
   }
 
+  /** The first column of the first row, or null. */
+  String select(String query) throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(query)) {
+      return rows.next() ? rows.getString(1) : null;
+    }
+  }
+
+  /** Appends a record to the first partition of the events topic, and gives the offset after it. */
+  long produce() throws Exception {
+    try (var producer =
+        new KafkaProducer<>(
+            Map.<String, Object>of("bootstrap.servers", Servers.kafka()),
+            new StringSerializer(),
+            new StringSerializer())) {
+      return producer
+              .send(new ProducerRecord<>(Topics.events(settings.kafka()), 0, "", "{}"))
+              .get()
+              .offset()
+          + 1;
+    }
+  }
+
   /** Runs statements in one session, as the server's owner. */
   void sql(String... statements) throws SQLException {
     execute(settings.mysql().database(), statements);
@@ -205,8 +252,19 @@ final class ConfigPath {
   }
 
   private CompletableFuture<JobProgress> jobProgress() {
-    long version = Math.min(catalog().version(), appliedUpTo);
-    InputPosition position = new InputPosition(Map.of(), version, 0, 0, backfills);
+    Catalog catalog = catalog();
+    long version = Math.min(catalog.version(), appliedUpTo);
+    Map<SourcePartition, Long> offsets = new HashMap<>();
+    Map<Integer, Long> closings = new HashMap<>();
+    catalog
+        .counters()
+        .forEach(one -> closings.put(one.id(), one.definition().closings().last().id()));
+    if (drained) {
+      eventPartitions.forEach(partition -> offsets.put(partition, Long.MAX_VALUE));
+    }
+    InputPosition position =
+        new InputPosition(offsets, version, 0, 0, backfills)
+            .with(new Settlement(closings, catalog.lastErasureId()));
     KeyGroups all = new KeyGroups(0, KeyGroups.COUNT - 1);
     OwnerProgress progress = new OwnerProgress(all, 1, new UUID(0, 0), Instant.EPOCH, position);
     return CompletableFuture.completedFuture(JobProgress.of(List.of(progress), null));

@@ -8,7 +8,13 @@ import org.junit.jupiter.api.TestInstance;
 
 /** The checks of the config path, which every kind of SQL server must pass. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class ConfigSuite implements CdcChecks, CounterApiChecks, DeletionChecks, RivalChecks {
+abstract class ConfigSuite
+    implements CdcChecks,
+        ClosingChecks,
+        CounterApiChecks,
+        DeletionChecks,
+        ErasureChecks,
+        RivalChecks {
   private SqlServer server;
   private ConfigPath path;
 

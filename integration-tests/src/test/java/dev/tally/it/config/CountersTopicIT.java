@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterRecord;
+import dev.tally.counter.Erasure;
+import dev.tally.counter.InputCut;
 import dev.tally.it.Servers;
 import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
@@ -92,6 +94,40 @@ class CountersTopicIT {
     Catalog catalog = CatalogFollower.readOnce(kafka).get(1, MINUTES);
 
     assertThat(catalog.entries()).extracting(entry -> entry.record().id()).containsExactly(2);
+  }
+
+  @Test
+  void erasuresShareTheVersionAndALaterReleasesStopsTheFollowerUntilItIsForgotten()
+      throws Exception {
+    var erasure = new Erasure(7, 0, Map.of("customer", "acme"), InputCut.NONE);
+    try (CatalogWriter writer = new CatalogWriter(kafka);
+        var producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer());
+        var follower = CatalogFollower.startPersistent(kafka)) {
+      CatalogGate gate = new CatalogGate(follower.ready(), follower::catalog);
+      writer.write(record(1));
+      producer.send(erasureRecord(6, "{\"format\"")).get();
+      writer.write(erasure);
+
+      Catalog catalog = until(follower::catalog, read -> read.version() == 3);
+      assertThat(catalog.erasures()).containsExactly(new Catalog.ErasureEntry(erasure, 3));
+      assertThat(catalog.lastId()).isEqualTo(1);
+
+      producer.send(erasureRecord(8, "{\"format\": 2, \"id\": 8, \"whose\": \"acme\"}")).get();
+      until(gate::isOpen, Boolean.FALSE::equals);
+      assertThatThrownBy(gate::get)
+          .hasMessageContaining("An erasure has format version 2")
+          .hasMessageNotContaining("acme");
+
+      writer.write(Erasure.forgotten(8));
+      until(gate::isOpen, Boolean.TRUE::equals);
+      assertThat(gate.get().lastErasureId()).isEqualTo(8);
+    }
+  }
+
+  private ProducerRecord<String, String> erasureRecord(long id, String value) {
+    var record = new ProducerRecord<>(Topics.counters(kafka), "erasure." + id, value);
+    record.headers().add("tally.erasure", new byte[0]);
+    return record;
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.tally.service.admin;
 
 import dev.tally.kafka.CatalogFollower;
+import dev.tally.kafka.OffsetLookup;
 import dev.tally.scylla.CqlEraser;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.CatalogGate;
@@ -13,13 +14,18 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** Counter management, to mount on an {@link dev.tally.service.http.HttpService}. */
+/**
+ * Counter management, closing and erasing, to mount on an {@link
+ * dev.tally.service.http.HttpService}.
+ */
 public final class AdminApi implements Api, AutoCloseable {
   private final CatalogGate catalog;
   private final TableExecutor database;
   private final List<Route> routes = new ArrayList<>();
   private final PreviewRoutes previews;
 
+  private final OffsetLookup offsets;
+  private final ErasureRoutes erasures;
   private final List<RepeatingTask> tasks;
 
   /**
@@ -32,7 +38,8 @@ public final class AdminApi implements Api, AutoCloseable {
   public AdminApi(
       Settings settings,
       CatalogFollower counters,
-      Supplier<CompletableFuture<JobProgress>> jobProgress) {
+      Supplier<CompletableFuture<JobProgress>> jobProgress,
+      ErasureStore store) {
     catalog = new CatalogGate(counters.ready(), counters::catalog);
     database = new TableExecutor(settings.mysql());
     StoredPosition job = new StoredPosition(jobProgress);
@@ -43,12 +50,29 @@ public final class AdminApi implements Api, AutoCloseable {
     routes.addAll(previews.routes());
     HistoryRoute history = new HistoryRoute(database);
     routes.add(history.route());
+    Clock clock = Clock.systemUTC();
+    offsets = new OffsetLookup(settings.kafka());
+    InputCuts cuts = new InputCuts(settings, offsets::survey);
+    routes.add(new CloseRoute(database, catalog, job, cuts, clock).route());
+    ErasureOutcomes outcomes = new ErasureOutcomes(database, job, store, clock);
+    erasures = new ErasureRoutes(catalog, cuts, outcomes);
+    routes.addAll(erasures.routes());
+    ErasureKeeper keeper = new ErasureKeeper(outcomes, cuts, settings.rollup().amendWindow());
     CqlEraser eraser = new CqlEraser(settings.store());
-    CounterPurger purge = new CounterPurger(jobProgress, eraser, Clock.systemUTC());
+    CounterPurger purge = new CounterPurger(jobProgress, eraser, clock);
     tasks =
         List.of(
             new RepeatingTask("purge", () -> purge.pass(counters.catalog()), eraser::close),
-            new RepeatingTask("history", () -> history.follow(counters.catalog()), () -> {}));
+            new RepeatingTask("history", () -> history.follow(counters.catalog()), () -> {}),
+            new RepeatingTask("erasure", () -> keeper.pass(counters.catalog()), () -> {}));
+  }
+
+  /** Without the store's index: a dry run, and the outcome of an erasure, answer 503. */
+  public AdminApi(
+      Settings settings,
+      CatalogFollower counters,
+      Supplier<CompletableFuture<JobProgress>> jobProgress) {
+    this(settings, counters, jobProgress, ErasureStore.NONE);
   }
 
   @Override
@@ -65,6 +89,8 @@ public final class AdminApi implements Api, AutoCloseable {
   public void close() {
     tasks.forEach(RepeatingTask::close);
     previews.close();
+    erasures.close();
+    offsets.close();
     database.close();
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Runs work on the counters table off the event loops. */
+/** Runs work on MySQL's tables off the event loops. */
 final class TableExecutor implements AutoCloseable {
   private final CounterTable table;
 
@@ -26,6 +26,14 @@ final class TableExecutor implements AutoCloseable {
 
   <T> CompletableFuture<T> write(@Nullable String by, CounterTable.TableWork<T> work) {
     return writes.submit(() -> table.write(by, work));
+  }
+
+  <T> CompletableFuture<T> readErasures(CounterTable.ErasureWork<T> work) {
+    return reads.submit(() -> table.readErasures(work));
+  }
+
+  <T> CompletableFuture<T> writeErasures(CounterTable.ErasureWork<T> work) {
+    return writes.submit(() -> table.writeErasures(work));
   }
 
   CompletableFuture<List<CounterChange>> history(@Nullable String name, int before, int limit) {

@@ -3,6 +3,7 @@ package dev.tally.service.server;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.scylla.StoreReader;
 import dev.tally.service.admin.AdminApi;
+import dev.tally.service.admin.ErasureStore;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.HttpService;
 import dev.tally.service.ingest.IngestApi;
@@ -38,7 +39,10 @@ public final class TallyServer {
     try (var counters = CatalogFollower.startPersistent(settings.kafka());
         var store = StoreReader.start(settings.store(), settings.query().storeTimeout());
         var query = only == Half.PORTAL ? null : new QueryApi(settings, counters, store, clock);
-        var admin = portal ? new AdminApi(settings, counters, store::jobProgress) : null;
+        var admin =
+            portal
+                ? new AdminApi(settings, counters, store::jobProgress, ErasureStore.of(store))
+                : null;
         var ingest =
             portal ? new IngestApi(settings.kafka(), counters, store::jobProgress, clock) : null) {
       PortalPages pages = portal ? new PortalPages(settings.http()) : null;

@@ -1,0 +1,48 @@
+package dev.tally.service.admin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.bucket.Grain;
+import dev.tally.counter.JsonMembers;
+import dev.tally.json.InvalidInput;
+import dev.tally.service.http.RequestTimes;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * The body of a request to close a counter's past.
+ *
+ * @param before the Unix second at which the open time is to begin
+ */
+record CloseRequest(long before, boolean reopen) {
+  private static final List<String> FIELDS = List.of("before", "zone", "reopen");
+  private static final int MAX_CHARS = 255;
+
+  /** Throws {@link InvalidInput}. */
+  static CloseRequest read(JsonNode json, Instant now) {
+    JsonMembers members = new JsonMembers("body", "", json, FIELDS);
+    ZoneId zone = RequestTimes.zone(members.text("zone", MAX_CHARS));
+    JsonNode given = json.path("before");
+    if (given.isContainerNode() || given.isBoolean()) {
+      throw new InvalidInput("before", "must be a string or a number");
+    }
+    String text = given.isNumber() ? given.asText() : members.text("before", MAX_CHARS);
+    if (text == null) {
+      throw new InvalidInput("before", "is required: the time at which the open period begins");
+    }
+    Instant time = RequestTimes.instant("before", text, zone, now);
+    if (time.isAfter(now)) {
+      throw new InvalidInput("before", time + " is not in the past");
+    }
+    if (time.isBefore(Instant.EPOCH)) {
+      throw new InvalidInput("before", time + " is before 1970. To reopen all, give 0");
+    }
+    Instant edge = Instant.ofEpochSecond(Grain.QUARTER.floor(time.getEpochSecond()));
+    if (!edge.equals(time)) {
+      throw new InvalidInput(
+          "before",
+          "%s is not on a quarter hour. The last one before it is %s".formatted(time, edge));
+    }
+    return new CloseRequest(time.getEpochSecond(), members.flag("reopen"));
+  }
+}
