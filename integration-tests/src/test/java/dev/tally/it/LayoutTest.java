@@ -26,7 +26,7 @@ class LayoutTest {
   private static final String SCHEMAS = "json counter bucket event store";
   private static final String SETTINGS = SCHEMAS + " settings";
   private static final String STAGE =
-      SETTINGS + " kafka scylla commit commit.state rollup rollup.serde";
+      SETTINGS + " kafka scylla commit commit.intake commit.state rollup rollup.serde";
   private static final String API = SETTINGS + " service.http";
   private static final String QUERY = API + " kafka scylla service.query.read service.query.scan";
   private static final String CLIENT = SETTINGS + " cli";
@@ -55,7 +55,8 @@ class LayoutTest {
           new Room("binlog", "connectors/binlog", SETTINGS + " mysql"),
           new Room("client", "connectors/client", ""),
           new Room("commit", "jobs/commit", SCHEMAS),
-          new Room("commit.state", "jobs/commit", SCHEMAS + " commit"),
+          new Room("commit.intake", "jobs/commit", SCHEMAS + " commit"),
+          new Room("commit.state", "jobs/commit", SCHEMAS + " commit commit.intake"),
           new Room("rollup.serde", "jobs/rollup", SCHEMAS + " commit commit.state"),
           new Room("rollup.source", "jobs/rollup", STAGE),
           new Room("rollup.decode", "jobs/rollup", STAGE + " rollup.source"),

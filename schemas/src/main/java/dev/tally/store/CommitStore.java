@@ -32,7 +32,13 @@ public interface CommitStore {
    * Lists each key and the period, for at least as long as the rows of its day live. The days are
    * of one counter, period and shard, and at most {@link #MAX_KEYS}.
    */
-  CompletableFuture<Void> index(List<KeyDay> days, long nowSecond);
+  CompletableFuture<Void> index(List<KeyDay> days, long epoch, long nowSecond);
+
+  /** Writes blocks of lines, all or none, with the epoch as the write's timestamp. */
+  CompletableFuture<Void> writeLines(
+      LedgerPage page, List<LedgerBlock> blocks, long epoch, int timeToLive);
+
+  KeyEraser eraser();
 
   /**
    * Writes absolute values of one period, all or none, with the epoch as the write's timestamp.

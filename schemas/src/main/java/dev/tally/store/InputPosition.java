@@ -123,7 +123,8 @@ public record InputPosition(
         underWay,
         moved.landmarks,
         warningsOf(shares),
-        shares.stream().map(InputPosition::settled).reduce(Settlement::floor).orElseThrow());
+        settled.then(
+            shares.stream().map(InputPosition::settled).reduce(Settlement::floor).orElseThrow()));
   }
 
   /** Whether this position has every offset and counter that the other has. */

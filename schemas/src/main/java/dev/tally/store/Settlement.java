@@ -24,6 +24,11 @@ public record Settlement(Map<Integer, Long> closings, long erasureId) {
     return new Settlement(reached, Math.min(erasureId, other.erasureId));
   }
 
+  /** The later word. An erasure that is carried out stays so, whatever the topic has lost. */
+  Settlement then(Settlement next) {
+    return new Settlement(next.closings, Math.max(erasureId, next.erasureId));
+  }
+
   void addTo(ObjectNode json) {
     new TreeMap<>(closings)
         .forEach((id, closing) -> json.withObjectProperty("closings").put(id.toString(), closing));

@@ -13,7 +13,10 @@ import dev.tally.store.HaltRecord;
 import dev.tally.store.InputPosition;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyDay;
+import dev.tally.store.KeyEraser;
 import dev.tally.store.KeyGroups;
+import dev.tally.store.LedgerBlock;
+import dev.tally.store.LedgerPage;
 import dev.tally.store.OwnerProgress;
 import dev.tally.store.StoreHead;
 import java.util.List;
@@ -27,6 +30,8 @@ public final class CqlCommitStore implements CommitStore {
   private final StoreSession session;
   private final KeyIndexWriter keys;
   private final CommitRows buckets;
+  private final LedgerRows lines;
+  private final CqlKeyEraser eraser;
   private final PreparedStatement selectHead;
   private final PreparedStatement insertHead;
   private final PreparedStatement updateHead;
@@ -40,6 +45,8 @@ public final class CqlCommitStore implements CommitStore {
     this.session = session;
     keys = new KeyIndexWriter(session);
     buckets = new CommitRows(session);
+    lines = new LedgerRows(session);
+    eraser = new CqlKeyEraser(session);
     selectHead =
         session.prepare("SELECT epoch, run, position, revision FROM $ks.head WHERE job = 'rollup'");
     insertHead =
@@ -108,8 +115,19 @@ public final class CqlCommitStore implements CommitStore {
   }
 
   @Override
-  public CompletableFuture<Void> index(List<KeyDay> days, long nowSecond) {
-    return keys.list(days, nowSecond);
+  public CompletableFuture<Void> index(List<KeyDay> days, long epoch, long nowSecond) {
+    return keys.list(days, epoch, nowSecond);
+  }
+
+  @Override
+  public CompletableFuture<Void> writeLines(
+      LedgerPage page, List<LedgerBlock> blocks, long epoch, int timeToLive) {
+    return lines.write(page, blocks, epoch, timeToLive);
+  }
+
+  @Override
+  public KeyEraser eraser() {
+    return eraser;
   }
 
   @Override

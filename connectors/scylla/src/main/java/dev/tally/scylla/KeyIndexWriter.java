@@ -4,7 +4,9 @@ import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import dev.tally.bucket.Grain;
 import dev.tally.counter.CounterShape;
+import dev.tally.store.CounterEraser;
 import dev.tally.store.KeyDay;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,9 +35,15 @@ final class KeyIndexWriter {
   }
 
   /** The days are of one counter, period and shard, so their entries are one mutation. */
-  CompletableFuture<Void> list(List<KeyDay> days, long nowSecond) {
+  CompletableFuture<Void> list(List<KeyDay> days, long epoch, long nowSecond) {
     CounterShape counter = days.get(0).counter();
     int period = counter.period(days.get(0).start());
+    // An entry is stamped by its epoch, so that an erasure falls between earlier and later ones.
+    // The last one's TTL then wins, so each must outlast every day that any before it could list.
+    long timestamp = epoch + CounterEraser.INDEX_LEAD_MICROS;
+    long newestDay =
+        Grain.DAY.floor(
+            Math.min(TimeUnit.MICROSECONDS.toSeconds(timestamp), counter.periodEnd(period) - 1));
     List<BatchableStatement<?>> entries = new ArrayList<>(days.size());
     for (KeyDay day : days) {
       entries.add(
@@ -44,9 +52,8 @@ final class KeyIndexWriter {
               period,
               KeyShards.of(day.key()),
               day.key(),
-              // Stamped with the day, so that the latest day's TTL wins in any order of writes.
-              TimeUnit.SECONDS.toMicros(day.start()),
-              counter.timeToLive(day.start(), nowSecond)));
+              timestamp,
+              counter.timeToLive(Math.max(day.start(), newestDay), nowSecond)));
     }
     return listPeriod(new Period(counter.id(), period))
         .thenCompose(

@@ -59,13 +59,13 @@ record LargeCounter(String name, BigDecimal value) {
       CommitStore store = new CqlCommitStore(session);
       for (long start = FROM; start < TO; start += Grain.DAY.seconds()) {
         KeyDay day = new KeyDay(counter.shape(), name + ":a", start);
-        store.index(List.of(day), 0).join();
+        store.index(List.of(day), 1, 0).join();
         store.write(day.counter(), day.key(), everyBucket(start, sketch), 1, 0).join();
       }
       for (int first = 0; first < OTHER_KEYS; first += WRITES_AT_ONCE) {
         IntStream.range(first, first + WRITES_AT_ONCE)
             .mapToObj(i -> new KeyDay(counter.shape(), name + ":" + i, FROM))
-            .map(day -> store.index(List.of(day), 0))
+            .map(day -> store.index(List.of(day), 1, 0))
             .toList()
             .forEach(CompletableFuture::join);
       }

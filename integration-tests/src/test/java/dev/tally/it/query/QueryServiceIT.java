@@ -91,7 +91,7 @@ class QueryServiceIT {
       CommitStore commits = new CqlCommitStore(session);
       KeyDay day = new KeyDay(new CounterShape(1, Aggregation.COUNT, 0), "rides:oslo", DAY);
       Aggregate seven = Aggregate.ofStored(Aggregation.COUNT, new BigDecimal(7), 7, null);
-      commits.index(List.of(day), 0).join();
+      commits.index(List.of(day), 1, 0).join();
       commits
           .write(
               day.counter(),

@@ -86,7 +86,7 @@ final class RangeOracle {
           totals.forEach((bucket, total) -> rows.add(new BucketRow(bucket, total, 1)));
           writes.add(
               commits
-                  .index(List.of(day), 0)
+                  .index(List.of(day), 1, 0)
                   .thenCompose(listed -> commits.write(day.counter(), KEY, rows, 1, 0)));
         });
     writes.forEach(CompletableFuture::join);

@@ -38,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -287,7 +288,7 @@ abstract class StoreSuite {
               .limit(CommitStore.MAX_KEYS)
               .toList();
       assertThat(neighbours).hasSize(CommitStore.MAX_KEYS);
-      commits.index(neighbours, 0).join();
+      commits.index(neighbours, 1, 0).join();
       String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
       assertThat(cql.execute(listed, counter.id()))
           .map(row -> row.getString(0))
@@ -295,11 +296,14 @@ abstract class StoreSuite {
     }
 
     @Test
-    void theIndexKeepsTheLatestDaysLifeInAnyOrder() {
+    void aLaterListingOfAnOlderDayDoesNotShortenAnEntrysLife() {
       CounterShape counter = keptADay(Aggregation.SUM);
-      commits.index(List.of(new KeyDay(counter, "k", NEW_YEAR + DAY)), LAST_SECOND).join();
-      commits.index(List.of(new KeyDay(counter, "k", NEW_YEAR)), LAST_SECOND).join();
-      commits.index(List.of(new KeyDay(counter, "other", NEW_YEAR - DAY)), LAST_SECOND).join();
+      long epoch = TimeUnit.SECONDS.toMicros(LAST_SECOND);
+      commits.index(List.of(new KeyDay(counter, "k", NEW_YEAR + DAY)), epoch, LAST_SECOND).join();
+      commits.index(List.of(new KeyDay(counter, "k", NEW_YEAR)), epoch + 1, LAST_SECOND).join();
+      commits
+          .index(List.of(new KeyDay(counter, "other", NEW_YEAR - DAY)), epoch + 1, LAST_SECOND)
+          .join();
       String listed = "SELECT key FROM counter_keys WHERE counter_id = ? ALLOW FILTERING";
       await().atMost(TIMEOUT).until(() -> cql.execute(listed, counter.id()).all().size() < 2);
       assertThat(cql.execute(listed, counter.id()))

@@ -11,15 +11,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatchWriter {
   private final Deque<ShardWriter> unbegun;
+
   private final Deque<StoreStep<?>> unsent = new ArrayDeque<>();
   private final CommitScheduler scheduler;
   private final int concurrency;
   private CompletableFuture<Void> round = new CompletableFuture<>();
   private @Nullable Throwable failure;
   private int inFlight;
+  private boolean sweeping = true;
 
   BatchWriter(SealedBatch batch, CommitContext context) {
     unbegun = ShardWriter.split(batch, context);
+    unsent.addAll(Sweeper.begin(batch, context));
     scheduler = context.scheduler();
     concurrency = context.limits().concurrency();
   }
@@ -39,6 +42,12 @@ final class BatchWriter {
   private void fill() {
     while (failure == null && inFlight < concurrency && !(unsent.isEmpty() && unbegun.isEmpty())) {
       if (unsent.isEmpty()) {
+        // A key's new events are added to its old total, which the sweep was just about to remove.
+        // They would carry it past the erasure. So no key is read before all sweeps have ended.
+        if (sweeping && inFlight > 0) {
+          break;
+        }
+        sweeping = false;
         unsent.addAll(unbegun.removeFirst().begin());
       } else {
         send(unsent.removeFirst());

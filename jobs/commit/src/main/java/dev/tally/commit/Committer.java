@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +43,11 @@ public final class Committer {
       CommitScheduler scheduler,
       CommitListener listener,
       UUID run,
-      CommitLimits limits) {
+      CommitLimits limits,
+      ToIntFunction<String> groupOfKey) {
     this.run = run;
     this.retries = new StoreRetries(scheduler, listener);
-    this.context = new CommitContext(store, scheduler, listener, limits);
+    this.context = new CommitContext(store, scheduler, listener, limits, groupOfKey);
   }
 
   UUID run() {
@@ -116,7 +118,7 @@ public final class Committer {
   }
 
   private boolean raisesHead(SealedBatch batch) {
-    if (!batch.partials().isEmpty()) {
+    if (!batch.isEmpty()) {
       raisesOwed = RAISES_AFTER_ROWS;
       return true;
     }

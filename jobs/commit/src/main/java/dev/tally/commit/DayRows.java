@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the store holds for one {@link KeyDay}: its daily row, and every finer row from the hour
@@ -48,7 +49,7 @@ record DayRows(long knownFromSecond, List<BucketRow> rows) {
               new BucketRow(bucket, before == null ? total : total.merge(before.total()), epoch);
           folded.put(bucket, after);
         }
-        after.total().merge(partial.aggregate());
+        after.total().merge(partial.aggregate()).addLines(partial.lines().size());
       }
     }
     return List.copyOf(folded.values());
@@ -64,6 +65,15 @@ record DayRows(long knownFromSecond, List<BucketRow> rows) {
       }
     }
     return new DayRows(from, List.copyOf(kept));
+  }
+
+  @Nullable BucketRow row(Bucket bucket) {
+    for (BucketRow row : rows) {
+      if (row.bucket().equals(bucket)) {
+        return row;
+      }
+    }
+    return null;
   }
 
   int heapBytes() {

@@ -1,6 +1,7 @@
 package dev.tally.commit;
 
 import dev.tally.bucket.Grain;
+import dev.tally.counter.Catalog;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
 import java.util.Comparator;
@@ -25,6 +26,7 @@ public final class KeyGroupOwner {
   private final HeadGuard guard;
   private final KeyGroups groups;
   private final int decoders;
+  private final OwnerErasures erasures;
   private final OpenWindows open = new OpenWindows();
   private final Map<Integer, InputPosition> reported = new HashMap<>();
   private final CompletableFuture<Void> failure = new CompletableFuture<>();
@@ -44,6 +46,7 @@ public final class KeyGroupOwner {
     this.guard = guard;
     this.groups = groups;
     this.decoders = decoders;
+    erasures = new OwnerErasures(groups, state.swept());
     position = state.position();
     state.open().forEach(open::add);
     sealed =
@@ -70,7 +73,12 @@ public final class KeyGroupOwner {
                 .thenApply(
                     head ->
                         new OwnerState(
-                            RunHistory.startingAt(head), head.position(), List.of(), List.of()));
+                            RunHistory.startingAt(head),
+                            head.position(),
+                            List.of(),
+                            List.of(),
+                            List.of(
+                                new SweptGroups(groups, head.position().settled().erasureId()))));
     return initial.thenCompose(
         state ->
             committer
@@ -82,9 +90,16 @@ public final class KeyGroupOwner {
     open.add(partial);
   }
 
-  /** A decoder's position. Each sends it just before every barrier. */
-  public void report(int decoder, InputPosition decoded) {
+  /**
+   * A decoder's position. Each sends it just before every barrier.
+   *
+   * @param catalog has the decoder's erasures, if it has any, and then also its counters
+   */
+  public void report(int decoder, InputPosition decoded, Catalog catalog) {
     reported.put(decoder, decoded);
+    if (decoded.configVersion() != InputPosition.UNKNOWN_VERSION) {
+      erasures.learn(catalog);
+    }
   }
 
   /**
@@ -102,19 +117,20 @@ public final class KeyGroupOwner {
     position = position.advance(reported.values());
     reported.clear();
     long epoch = guard.nextEpoch(checkpointMillis);
-    boolean waits = epoch - sealedEpoch < pace.micros;
+    boolean waits =
+        epoch - sealedEpoch < pace.micros || !erasures.maySeal(position, open.partials());
     // Batch 5 is half written when this barrier comes. Merged into a new batch, its written half
     // would be added again. Written beside it, the new epoch could reach a row first and shut 5
     // out. So the windows stay open until it is done.
     if (sealedAtCheckpoint == RELEASED && committing.isDone() && !waits) {
       committing.join();
       BatchSeal seal = new BatchSeal(epoch, committer.run(), position);
-      sealed = List.of(new SealedBatch(seal, List.copyOf(open.partials())));
+      sealed = List.of(erasures.seal(seal, open.partials()));
       sealedAtCheckpoint = checkpointId;
       sealedEpoch = epoch;
       open.clear();
     }
-    return new OwnerState(guard.history(), position, sealed, open.partials());
+    return new OwnerState(guard.history(), position, sealed, open.partials(), erasures.swept());
   }
 
   /**

@@ -22,7 +22,8 @@ final class Mutation {
   private static final int CACHED_DAYS = 2;
 
   private static final Comparator<Partial> BY_TIME =
-      Comparator.comparingLong(partial -> partial.window().quarterStartSecond());
+      Comparator.<Partial>comparingLong(partial -> partial.window().quarterStartSecond())
+          .thenComparingLong(partial -> partial.window().afterErasure());
 
   private static final class Day {
     private final KeyDay id;
@@ -138,6 +139,22 @@ final class Mutation {
    */
   boolean isListed() {
     return !requireNonNull(last(days).stored).rows().isEmpty();
+  }
+
+  boolean hasLines() {
+    return !days.get(0).partials.get(0).lines().isEmpty();
+  }
+
+  /** The lines of the retained days that the stored rows do not count yet. */
+  List<LineWrite> lines(long epoch, long nowSecond, int maxBytes) {
+    List<LineWrite> writes = new ArrayList<>();
+    for (Day day : days) {
+      if (day.id.start() >= day.id.counter().retainedFrom(nowSecond)) {
+        writes.addAll(
+            LineWrite.of(day.id, day.partials, requireNonNull(day.stored), epoch, maxBytes));
+      }
+    }
+    return writes;
   }
 
   /** Each row as stored + partial. A repeat with the same epoch gives the same rows. */

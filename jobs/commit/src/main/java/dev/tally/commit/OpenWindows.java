@@ -1,6 +1,6 @@
 package dev.tally.commit;
 
-import dev.tally.bucket.Increment;
+import dev.tally.bucket.LedgerLine;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -16,6 +16,9 @@ public final class OpenWindows {
 
   /** Folds the partial in. It may be kept and changed, so the caller gives it up. */
   public void add(Partial partial) {
+    for (LedgerLine line : partial.lines()) {
+      heapBytes += line.heapBytes();
+    }
     Partial held = partials.putIfAbsent(partial.window(), partial);
     if (held == null) {
       newestSecond = Math.max(newestSecond, partial.window().quarterStartSecond());
@@ -23,17 +26,20 @@ public final class OpenWindows {
     } else {
       heapBytes -= held.aggregate().weight();
       heapBytes += held.aggregate().merge(partial.aggregate()).weight();
+      if (!partial.lines().isEmpty()) {
+        held.lines().addAll(partial.lines());
+      }
     }
   }
 
-  /** Folds the increment in. Only a window's first one costs a partial. */
-  public void add(Increment increment) {
-    Partial held = partials.get(WindowKey.of(increment));
-    if (held == null) {
-      add(Partial.of(increment));
+  /** Folds the posting in. Without lines, only a window's first one costs a partial. */
+  public void add(Posting posting) {
+    Partial held = partials.get(WindowKey.of(posting));
+    if (held == null || !held.lines().isEmpty()) {
+      add(Partial.of(posting));
     } else {
       heapBytes -= held.aggregate().weight();
-      held.aggregate().add(increment);
+      held.aggregate().add(posting.increment());
       heapBytes += held.aggregate().weight();
     }
   }

@@ -8,12 +8,15 @@ import java.util.List;
  * What an owner puts in a checkpoint. The history and the position are job-wide, and the partials
  * follow their keys through a rescale. No key is in more than one batch. A restored state may have
  * several open partials for one window.
+ *
+ * @param swept covers the owner's key groups, or is empty if there has been no erasure
  */
 public record OwnerState(
     RunHistory history,
     InputPosition position,
     List<SealedBatch> sealed,
-    Collection<Partial> open) {
+    Collection<Partial> open,
+    List<SweptGroups> swept) {
 
   /** For the log. */
   public String summary() {

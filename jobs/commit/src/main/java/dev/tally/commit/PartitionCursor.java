@@ -1,6 +1,7 @@
 package dev.tally.commit;
 
 import dev.tally.counter.Catalog;
+import dev.tally.counter.Closing;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.CounterRecord;
@@ -11,6 +12,7 @@ import dev.tally.store.OffsetRange;
 import dev.tally.store.SourcePartition;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -78,7 +80,11 @@ public final class PartitionCursor {
 
   private void beginReplays(int id, CounterDefinition definition, long oldestOffset) {
     long liveFrom = liveFromOffsets.getOrDefault(id, 0L);
-    if (definition.backfill() && liveFrom > oldestOffset) {
+    // A backfill is asked for, the counter is closed, and the backfill is turned off before this
+    // reader hears of any of it. The closed time must still wait for it.
+    boolean asked =
+        definition.backfill() || definition.closings().all().stream().anyMatch(Closing::backfilled);
+    if (asked && liveFrom > oldestOffset) {
       replays.add(new Replay(id, Replay.Kind.BACKFILL, oldestOffset, oldestOffset, liveFrom));
       // The backfill ends, and then any edit brings a catalog that still asks for one. Had the
       // offset stayed, it would begin again.
@@ -122,6 +128,7 @@ public final class PartitionCursor {
   /** Moves the replays past what a pass has fetched, and gives each counter its share of it. */
   public ReplayShares replay(Catalog catalog, OffsetRange fetched) {
     Map<Integer, List<OffsetRange>> shares = new TreeMap<>();
+    Map<Integer, Long> backfillEnds = new HashMap<>();
     replays.replaceAll(
         replay -> {
           // A pass is at offset 500 when a second counter joins, at 0. If that one took this
@@ -133,10 +140,28 @@ public final class PartitionCursor {
           shares
               .computeIfAbsent(replay.counterId(), id -> new ArrayList<>())
               .add(new OffsetRange(replay.nextOffset(), end));
+          if (replay.kind() == Replay.Kind.BACKFILL) {
+            backfillEnds.put(replay.counterId(), end);
+          }
           return replay.movedTo(end);
         });
     replays.removeIf(replay -> replay.nextOffset() == replay.endOffset());
-    return new ReplayShares(shares);
+    return new ReplayShares(shares, backfillEnds);
+  }
+
+  /**
+   * Whether the counter has taken every record that the closing does not bind. A backfill that was
+   * not asked for then is bound all through, and so holds nothing up.
+   */
+  boolean hasSettled(int counterId, Closing closing) {
+    long cut = partition.offsetAt(closing.cut());
+    return nextOffset >= cut
+        && replays.stream()
+            .noneMatch(
+                replay ->
+                    replay.counterId() == counterId
+                        && replay.nextOffset() < cut
+                        && (replay.kind() == Replay.Kind.CATCH_UP || closing.backfilled()));
   }
 
   public void endReplaysBefore(long oldestOffset) {

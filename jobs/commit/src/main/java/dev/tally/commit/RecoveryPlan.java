@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<String> doubts) {
   public static final String FORGETS_IDS =
-      "The event ids seen so far are forgotten: one that is sent again will count again.";
+      "The event ids seen so far are forgotten: one that is sent again will count again, and none can be voided or amended.";
 
   public static final String FORGETS_GAPS =
       "A counter that was deleted with its totals kept catches up only from here when it is restored.";
@@ -72,7 +72,12 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
         .thenApply(
             offsets -> {
               long epoch = Math.max(firstFreeEpoch(progress, now), head.epoch() + 1);
-              return of(head, epoch, startAt(offsets, claimed, claimed.lastCounterId()), doubts);
+              return of(
+                  head,
+                  epoch,
+                  startAt(offsets, claimed, claimed.lastCounterId())
+                      .with(erased(progress, claimed)),
+                  doubts);
             });
   }
 
@@ -97,8 +102,25 @@ public record RecoveryPlan(@Nullable StoreHead found, StoreHead next, List<Strin
                   startAt(ends, recorded, Math.max(lastId, recorded.lastCounterId()));
               String doubt =
                   "The head row is missing, so all records up to now are taken as counted.";
-              return of(head, firstFreeEpoch(progress, now), start, List.of(doubt));
+              return of(
+                  head,
+                  firstFreeEpoch(progress, now),
+                  start.with(erased(progress, recorded)),
+                  List.of(doubt));
             });
+  }
+
+  /**
+   * The erasures that every owner has carried out. Swept again, their keys would lose all that came
+   * since. One that only the head claims is not done, and the next job sweeps it everywhere.
+   */
+  private static Settlement erased(JobProgress progress, InputPosition claimed) {
+    long erasureId =
+        progress.cover().stream()
+            .mapToLong(owner -> owner.position().settled().erasureId())
+            .min()
+            .orElse(claimed.settled().erasureId());
+    return new Settlement(Map.of(), erasureId);
   }
 
   private static RecoveryPlan of(

@@ -4,6 +4,7 @@ import dev.tally.store.KeyDay;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,10 @@ final class RowCache {
       heldBytes -= bytesOf(oldest.getKey(), oldest.getValue());
       oldestFirst.remove();
     }
+  }
+
+  void removeIf(Predicate<KeyDay> erased) {
+    days.keySet().stream().filter(erased).toList().forEach(this::take);
   }
 
   private static int bytesOf(KeyDay day, DayRows rows) {

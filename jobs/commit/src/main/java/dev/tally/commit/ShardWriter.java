@@ -14,11 +14,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * The steps that commit some keys of one shard of the index: read what is not cached, list the new
- * keys, and write. The store charges by the request, so keys share the reads and the listing, and a
- * key's days share the write. Confined to the scheduler's thread.
+ * keys, and write lines and rows. The store charges by the request, so keys share the reads and the
+ * listing, and a key's days share the write. Confined to the scheduler's thread.
  */
 final class ShardWriter {
   private static final int ROWS_IN_A_DAY = 96 + 24 + 1;
@@ -85,7 +86,7 @@ final class ShardWriter {
       } else if (unread.size() == 1) {
         byUnreadDay.computeIfAbsent(unread.get(0).start(), day -> new ArrayList<>()).add(mutation);
       } else if (mutation.isListed()) {
-        steps.add(write(mutation));
+        steps.addAll(write(mutation));
       } else {
         unlisted.add(mutation);
       }
@@ -155,11 +156,36 @@ final class ShardWriter {
     List<KeyDay> newest = mutations.stream().map(Mutation::newest).toList();
     return new StoreStep<>(
         1,
-        () -> context.store().index(newest, context.nowSecond()),
-        listed -> mutations.stream().<StoreStep<?>>map(this::write).toList());
+        () -> context.store().index(newest, epoch, context.nowSecond()),
+        listed -> mutations.stream().flatMap(mutation -> write(mutation).stream()).toList());
   }
 
-  private StoreStep<?> write(Mutation mutation) {
+  /**
+   * Were the rows first and the task died, its successor would find them at its epoch, and take the
+   * lines for written. A reader would also see a total without its lines.
+   */
+  private List<StoreStep<?>> write(Mutation mutation) {
+    if (!mutation.hasLines()) {
+      return List.of(writeRows(mutation));
+    }
+    List<Supplier<CompletableFuture<Void>>> writes = new ArrayList<>();
+    for (LineWrite write :
+        mutation.lines(epoch, context.nowSecond(), context.limits().mutationBytes())) {
+      long day = Grain.DAY.floor(write.page().start());
+      writes.add(
+          () ->
+              context
+                  .store()
+                  .writeLines(
+                      write.page(),
+                      write.blocks(),
+                      epoch,
+                      mutation.newest().counter().timeToLive(day, context.nowSecond())));
+    }
+    return StoreStep.allThen(writes, () -> List.of(writeRows(mutation)));
+  }
+
+  private StoreStep<?> writeRows(Mutation mutation) {
     return new StoreStep<>(
         1,
         () -> send(mutation),
@@ -178,7 +204,7 @@ final class ShardWriter {
         : context.store().write(newest.counter(), newest.key(), rows, epoch, nowSecond);
   }
 
-  private static <T> List<List<T>> inParts(List<T> all, int most) {
+  static <T> List<List<T>> inParts(List<T> all, int most) {
     List<List<T>> parts = new ArrayList<>();
     for (int first = 0; first < all.size(); first += most) {
       parts.add(all.subList(first, Math.min(all.size(), first + most)));

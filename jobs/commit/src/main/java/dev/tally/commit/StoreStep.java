@@ -2,6 +2,7 @@ package dev.tally.commit;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -13,4 +14,19 @@ import java.util.function.Supplier;
  * @param onAnswer gives the steps that were waiting for this one
  */
 record StoreStep<T>(
-    int weight, Supplier<CompletableFuture<T>> request, Function<T, List<StoreStep<?>>> onAnswer) {}
+    int weight, Supplier<CompletableFuture<T>> request, Function<T, List<StoreStep<?>>> onAnswer) {
+  /** Steps for the requests, of which the last to be answered gives the next ones. */
+  static List<StoreStep<?>> allThen(
+      List<Supplier<CompletableFuture<Void>>> requests, Supplier<List<StoreStep<?>>> next) {
+    if (requests.isEmpty()) {
+      return next.get();
+    }
+    AtomicInteger left = new AtomicInteger(requests.size());
+    return requests.stream()
+        .<StoreStep<?>>map(
+            request ->
+                new StoreStep<>(
+                    1, request, done -> left.decrementAndGet() == 0 ? next.get() : List.of()))
+        .toList();
+  }
+}

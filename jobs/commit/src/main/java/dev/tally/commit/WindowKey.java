@@ -5,11 +5,24 @@ import dev.tally.bucket.Increment;
 import dev.tally.counter.CounterShape;
 import dev.tally.store.KeyDay;
 
-/** One key's 15-minute event-time window. */
-public record WindowKey(CounterShape counter, String key, long quarterStartSecond) {
-  static WindowKey of(Increment increment) {
-    long quarterStartSecond = Grain.QUARTER.floor(increment.time().getEpochSecond());
-    return new WindowKey(increment.counter().shape(), increment.key(), quarterStartSecond);
+/**
+ * One key's 15-minute event-time window.
+ *
+ * @param afterErasure its events came after the erasures up to this id, and before any other
+ */
+public record WindowKey(
+    CounterShape counter, String key, long quarterStartSecond, long afterErasure) {
+  public WindowKey(CounterShape counter, String key, long quarterStartSecond) {
+    this(counter, key, quarterStartSecond, 0);
+  }
+
+  static WindowKey of(Posting posting) {
+    Increment increment = posting.increment();
+    return new WindowKey(
+        increment.counter().shape(),
+        increment.key(),
+        Grain.QUARTER.floor(posting.second()),
+        posting.afterErasure());
   }
 
   KeyDay day() {
@@ -17,6 +30,7 @@ public record WindowKey(CounterShape counter, String key, long quarterStartSecon
   }
 
   // Written out, since each increment is looked up by its window. A counter's id decides its shape.
+
   @Override
   public int hashCode() {
     return key.hashCode() + (int) quarterStartSecond * 0x9E3779B9;
@@ -27,6 +41,7 @@ public record WindowKey(CounterShape counter, String key, long quarterStartSecon
     return other instanceof WindowKey window
         && quarterStartSecond == window.quarterStartSecond
         && counter.id() == window.counter.id()
+        && afterErasure == window.afterErasure
         && key.equals(window.key);
   }
 }

@@ -156,7 +156,8 @@ class BatchWriterTest {
 
   private CommitContext newAttempt(int concurrency) {
     ModelTask task = new ModelTask(time, 0, 1);
-    return new CommitContext(store, task, task, new CommitLimits(concurrency, 1 << 20));
+    return new CommitContext(
+        store, task, task, new CommitLimits(concurrency, 1 << 20), ModelLog::groupOf);
   }
 
   private static BatchWriter writer(CommitContext attempt, long epoch, List<Partial> partials) {

@@ -3,6 +3,7 @@ package dev.tally.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tally.counter.Catalog;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
 import dev.tally.store.StoreHead;
@@ -65,7 +66,7 @@ class KeyGroupOwnerTest {
         IntStream.range(0, 16).mapToObj(i -> start(new KeyGroups(45 * i, 45 * i + 44))).toList();
     long now = time.now();
     for (KeyGroupOwner owner : owners) {
-      owner.report(0, decoder);
+      owner.report(0, decoder, Catalog.EMPTY);
       owner.barrier(1, now, SealPace.EVERY_BARRIER);
       owner.checkpointCompleted(1);
     }
@@ -83,7 +84,8 @@ class KeyGroupOwnerTest {
 
   private KeyGroupOwner start(KeyGroups groups) {
     ModelTask task = new ModelTask(time, 0, 1);
-    Committer committer = new Committer(store, task, task, new UUID(0, 1), new CommitLimits(1, 0));
+    Committer committer =
+        new Committer(store, task, task, new UUID(0, 1), new CommitLimits(1, 0), ModelLog::groupOf);
     CompletableFuture<KeyGroupOwner> started = KeyGroupOwner.start(committer, groups, 1, null);
     assertThat(time.runUntil(started::isDone, 1_000)).isTrue();
     return started.join();
@@ -91,7 +93,7 @@ class KeyGroupOwnerTest {
 
   /** Completes a checkpoint, and gives the time of the latest seal. */
   private long sealedAt(KeyGroupOwner owner, long millis, boolean behind) {
-    owner.report(0, decoder);
+    owner.report(0, decoder, Catalog.EMPTY);
     OwnerState state =
         owner.barrier(++checkpoint, millis, behind ? SealPace.BACKLOG : SealPace.EVERY_BARRIER);
     owner.checkpointCompleted(checkpoint);

@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,6 +25,8 @@ final class ModelCheckpoint {
   private final List<byte[]> jobWide = new ArrayList<>();
   private final Map<Integer, byte[]> keyGroups = new TreeMap<>();
   private final List<byte[]> cursors = new ArrayList<>();
+  private final Map<String, int[]> takers = new HashMap<>();
+  private final Map<String, byte[]> holdings = new HashMap<>();
   private InputPosition source = InputPosition.START;
 
   ModelCheckpoint(long id, long takenAt) {
@@ -41,6 +44,15 @@ final class ModelCheckpoint {
 
   InputPosition source() {
     return source;
+  }
+
+  /** The dedupe stage's state, by id. */
+  Map<String, int[]> takers() {
+    return takers;
+  }
+
+  Map<String, byte[]> holdings() {
+    return holdings;
   }
 
   void save(ModelReader reader) {
@@ -72,7 +84,7 @@ final class ModelCheckpoint {
   OwnerState restore(KeyGroups groups) {
     return io(
         () -> {
-          OwnerFormat.Reader reader = new OwnerFormat.Reader();
+          OwnerFormat.Reader reader = new OwnerFormat.Reader(groups);
           for (byte[] part : jobWide) {
             reader.readJobWide(part);
           }

@@ -5,18 +5,20 @@ import dev.tally.store.InputPosition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** One submission, with Flink's part played: the source, checkpoints, notices and failover. */
 final class ModelJob {
   private final Timeline time;
   private final ModelStore store;
-  private final ModelLog log;
-  private final Audit audit;
+  private final ModelInput input;
+  private final Consumer<InputPosition> onCheckpoint;
   private final UUID run;
   private final List<ModelCheckpoint> completed = new ArrayList<>();
   private final List<ModelTask> everyTask = new ArrayList<>();
   private List<ModelTask> tasks = List.of();
   private final List<ModelReader> readers = new ArrayList<>();
+  private ModelInput.Stages stages;
   private long nextCheckpoint;
   private int skew;
   private boolean running = true;
@@ -25,11 +27,16 @@ final class ModelJob {
 
   /** {@code from} is null for a start without state. */
   ModelJob(
-      Timeline time, ModelStore store, ModelLog log, Audit audit, UUID run, ModelCheckpoint from) {
+      Timeline time,
+      ModelStore store,
+      ModelInput input,
+      Consumer<InputPosition> onCheckpoint,
+      UUID run,
+      ModelCheckpoint from) {
     this.time = time;
     this.store = store;
-    this.log = log;
-    this.audit = audit;
+    this.input = input;
+    this.onCheckpoint = onCheckpoint;
     this.run = run;
     if (from != null) {
       completed.add(from);
@@ -91,12 +98,15 @@ final class ModelJob {
     int parallelism = time.between(1, 4);
     List<ModelTask> attempt = new ArrayList<>();
     tasks = attempt;
+    stages = input.start(from, partial -> attempt.forEach(task -> task.offer(partial)));
     for (int i = 0; i < parallelism; i++) {
       int reader = i;
       readers.add(
           new ModelReader(
               time,
-              log,
+              input,
+              stages,
+              i,
               cursors.stream()
                   .filter(c -> c.partition().index() % parallelism == reader)
                   .toList()));
@@ -123,7 +133,7 @@ final class ModelJob {
 
   void consume() {
     if (isReady()) {
-      readers.forEach(reader -> reader.poll(event -> tasks.forEach(task -> task.offer(event))));
+      readers.forEach(ModelReader::poll);
     }
   }
 
@@ -133,15 +143,17 @@ final class ModelJob {
     }
     ModelCheckpoint checkpoint = new ModelCheckpoint(nextCheckpoint++, time.now());
     readers.forEach(checkpoint::save);
+    stages.barrier(checkpoint);
+    List<String> news = readers.stream().map(ModelReader::news).toList();
     skew = time.chance(15) ? time.skew() : skew;
     boolean aborted = time.fault(15);
     boolean whole = !aborted;
     for (ModelTask task : tasks) {
       for (int decoder = 0; decoder < tasks.size(); decoder++) {
-        task.report(decoder, readers.get(decoder).position());
+        task.report(decoder, readers.get(decoder).position(), news.get(decoder));
       }
       if (!aborted || time.chance(50)) {
-        whole &= task.barrier(checkpoint, time.now() + skew, log);
+        whole &= task.barrier(checkpoint, time.now() + skew, input);
       }
     }
     if (whole) {
@@ -155,7 +167,7 @@ final class ModelJob {
       return;
     }
     completed.add(checkpoint);
-    audit.checkpointed(checkpoint.source());
+    onCheckpoint.accept(checkpoint.source());
     for (ModelTask task : tasks) {
       if (!time.fault(20)) {
         time.after(

@@ -5,6 +5,7 @@ import dev.tally.bucket.Bucket;
 import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
 import dev.tally.counter.Aggregation;
+import dev.tally.counter.Catalog;
 import dev.tally.counter.CounterShape;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyDay;
@@ -19,10 +20,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The events topic. Each event counts for one key of one counter. */
-final class ModelLog {
+final class ModelLog implements ModelInput {
   static final List<SourcePartition> PARTITIONS =
       IntStream.range(0, 3).mapToObj(i -> new SourcePartition("events", "id", i)).toList();
 
@@ -75,14 +77,39 @@ final class ModelLog {
   }
 
   static int groupOf(String key) {
-    return Integer.parseInt(key);
+    return key.contains(":")
+        ? Math.floorMod(key.hashCode() * 40_503, KeyGroups.COUNT)
+        : Integer.parseInt(key);
   }
 
   ModelCounters counters() {
     return counters;
   }
 
-  List<Integer> groupsInUse(KeyGroups among) {
+  @Override
+  public Catalog catalog() {
+    return counters.catalog();
+  }
+
+  @Override
+  public long endOffset(SourcePartition partition) {
+    return records.get(partition).size();
+  }
+
+  @Override
+  public Stages start(ModelCheckpoint from, Consumer<Partial> toOwner) {
+    return (reader, catalog, partition, offset, replayed) -> {
+      Event event = records.get(partition).get((int) offset);
+      if (replayed == null
+          ? catalog.byId(event.counterId()) != null
+          : replayed.gives(event.counterId(), offset)) {
+        toOwner.accept(event.partial());
+      }
+    };
+  }
+
+  @Override
+  public List<Integer> groupsInUse(KeyGroups among) {
     return keys.stream().map(ModelLog::groupOf).filter(among::contains).distinct().toList();
   }
 

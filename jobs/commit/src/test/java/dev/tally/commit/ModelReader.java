@@ -1,6 +1,5 @@
 package dev.tally.commit;
 
-import dev.tally.commit.ModelLog.Event;
 import dev.tally.counter.Catalog;
 import dev.tally.store.InputPosition;
 import dev.tally.store.InputPosition.Backfill;
@@ -9,26 +8,41 @@ import dev.tally.store.SourcePartition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
-/** One attempt of one reader and its decoder: the real cursors, with Kafka's part played. */
+/** One attempt of one reader: the real cursors, with Kafka's part played. */
 final class ModelReader {
   private final Timeline time;
-  private final ModelLog log;
+  private final ModelInput input;
+  private final ModelInput.Stages stages;
+  private final int index;
   private final List<PartitionCursor> cursors;
   private final int hearsPercent;
+  private final ErasureNews news = new ErasureNews();
 
   /** What the backfill's pass has yet to fetch. */
   private final Map<SourcePartition, OffsetRange> pass = new HashMap<>();
 
+  /** Null until the counters topic is read. */
   private Catalog catalog;
 
-  ModelReader(Timeline time, ModelLog log, List<PartitionCursor> cursors) {
+  private Settler settler;
+
+  ModelReader(
+      Timeline time,
+      ModelInput input,
+      ModelInput.Stages stages,
+      int index,
+      List<PartitionCursor> cursors) {
     this.time = time;
-    this.log = log;
+    this.input = input;
+    this.stages = stages;
+    this.index = index;
     this.cursors = cursors;
     hearsPercent = time.oneOf(List.of(30, 30, 5));
-    adopt();
+    if (!input.startsSlowly()) {
+      adopt();
+    }
   }
 
   List<PartitionCursor> cursors() {
@@ -36,42 +50,49 @@ final class ModelReader {
   }
 
   /** Readers hear of an edit at different times. */
-  void poll(Consumer<Event> matched) {
+  void poll() {
     if (time.chance(hearsPercent)) {
       adopt();
     }
+    if (catalog == null) {
+      return;
+    }
     boolean newPass = pass.isEmpty();
     for (PartitionCursor cursor : cursors) {
-      List<Event> records = log.records(cursor.partition());
-      while (cursor.nextOffset() < records.size() && time.chance(80)) {
-        Event event = records.get((int) cursor.nextOffset());
-        if (catalog.byId(event.counterId()) != null) {
-          matched.accept(event);
-        }
-        cursor.advance(event.offset() + 1, 0);
+      SourcePartition partition = cursor.partition();
+      while (cursor.nextOffset() < input.endOffset(partition) && time.chance(80)) {
+        stages.read(index, catalog, partition, cursor.nextOffset(), null);
+        cursor.advance(cursor.nextOffset() + 1, 0);
       }
       if (newPass) {
-        pass.compute(cursor.partition(), (at, none) -> cursor.nextPass(catalog));
-      } else if (pass.containsKey(cursor.partition()) && time.chance(40)) {
-        fetchAgain(cursor, records, matched);
+        pass.compute(partition, (at, none) -> cursor.nextPass(catalog));
+      } else if (pass.containsKey(partition) && time.chance(40)) {
+        fetchAgain(cursor);
       }
     }
   }
 
   /** As in Kafka, a fetch may run past the end of the pass. */
-  private void fetchAgain(PartitionCursor cursor, List<Event> records, Consumer<Event> matched) {
+  private void fetchAgain(PartitionCursor cursor) {
     OffsetRange left = pass.remove(cursor.partition());
-    long end = Math.min(records.size(), left.start() + time.between(1, 4));
+    long end = Math.min(input.endOffset(cursor.partition()), left.start() + time.between(1, 4));
     ReplayShares shares = cursor.replay(catalog, new OffsetRange(left.start(), end));
-    records.subList((int) left.start(), (int) end).stream()
-        .filter(e -> shares.gives(e.counterId(), e.offset()))
-        .forEach(matched);
+    LongStream.range(left.start(), end)
+        .filter(shares::givesAny)
+        .forEach(offset -> stages.read(index, catalog, cursor.partition(), offset, shares));
     if (end < left.end()) {
       pass.put(cursor.partition(), new OffsetRange(end, left.end()));
     }
   }
 
+  String news() {
+    return catalog == null ? "" : news.next(catalog);
+  }
+
   InputPosition position() {
+    if (catalog == null) {
+      return InputPosition.START;
+    }
     Map<SourcePartition, Long> offsets = new HashMap<>();
     Map<Integer, Backfill> backfills = new HashMap<>();
     for (PartitionCursor cursor : cursors) {
@@ -79,11 +100,13 @@ final class ModelReader {
       cursor.addBackfillsTo(backfills, catalog);
     }
     // The barrier's true time in milliseconds, so that progress shows which barrier it is from.
-    return new InputPosition(offsets, catalog.version(), time.now(), catalog.lastId(), backfills);
+    return new InputPosition(offsets, catalog.version(), time.now(), catalog.lastId(), backfills)
+        .with(settler.settled(cursors));
   }
 
   private void adopt() {
-    catalog = log.counters().catalog();
+    catalog = input.catalog();
+    settler = new Settler(catalog);
     cursors.forEach(cursor -> cursor.adopt(catalog, 0));
   }
 }

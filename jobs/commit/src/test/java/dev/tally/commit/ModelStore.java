@@ -10,13 +10,15 @@ import dev.tally.store.HaltRecord;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyDay;
 import dev.tally.store.KeyGroups;
+import dev.tally.store.LedgerBlock;
+import dev.tally.store.LedgerPage;
 import dev.tally.store.OwnerProgress;
 import dev.tally.store.StoreHead;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,31 +26,25 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
-/** A three-replica store behind a network that delays, drops and times out. */
+/** A three-replica store behind a {@link ModelNetwork}. */
 final class ModelStore implements CommitStore {
   private static final String JOB = "rollup";
-  private static final int LONG_DELAY = 6_000;
+
   private static final Comparator<OwnerProgress> LATER_PROGRESS =
       Comparator.comparingLong(OwnerProgress::epoch).thenComparing(OwnerProgress::at);
-
-  /** The one failure that the store has. */
-  static final class Timeout extends RuntimeException {
-    Timeout() {
-      super("timed out", null, false, false);
-    }
-  }
 
   record Backup(
       ModelTable<KeyDay, Bucket, ModelRow> buckets,
       ModelTable<String, KeyGroups, OwnerProgress> progress,
       Set<KeyDay> listed,
+      ModelErasable erasable,
       StoreHead head) {}
 
   private final Timeline time;
   private final int faultPercent;
+  private final ModelNetwork network;
   private final List<DaysRead> reads = new ArrayList<>();
 
   /** Read repair can be turned off for a table, so what is acknowledged must not depend on it. */
@@ -57,7 +53,8 @@ final class ModelStore implements CommitStore {
   private ModelTable<KeyDay, Bucket, ModelRow> buckets = new ModelTable<>(ModelRow::reconcile);
   private ModelTable<String, KeyGroups, OwnerProgress> progress =
       new ModelTable<>(BinaryOperator.maxBy(LATER_PROGRESS));
-  private Set<KeyDay> listed = new HashSet<>();
+  private ModelErasable erasable;
+  private Set<KeyDay> listed = new LinkedHashSet<>();
   private StoreHead head = StoreHead.FIRST;
 
   /** A compare-and-set that a minority accepted. The next one may complete it first. */
@@ -65,8 +62,7 @@ final class ModelStore implements CommitStore {
 
   private HaltRecord halt;
   private long clearedThrough;
-  private long downUntil;
-  private int restores;
+
   private int rowWrites;
   private int indexWrites;
   private int headWrites;
@@ -75,12 +71,14 @@ final class ModelStore implements CommitStore {
   ModelStore(Timeline time, int faultPercent) {
     this.time = time;
     this.faultPercent = faultPercent;
+    network = new ModelNetwork(time, faultPercent);
+    erasable = new ModelErasable(this, network);
     repairsForWriters = time.chance(50);
   }
 
   @Override
   public CompletableFuture<Optional<StoreHead>> head() {
-    return call(() -> Optional.ofNullable(head));
+    return network.call(() -> Optional.ofNullable(head));
   }
 
   @Override
@@ -91,7 +89,7 @@ final class ModelStore implements CommitStore {
   @Override
   public CompletableFuture<Boolean> replaceHead(StoreHead expected, StoreHead replacement) {
     headWrites++;
-    return call(
+    return network.call(
         () -> {
           head = proposed != null && time.chance(50) ? proposed : head;
           proposed = null;
@@ -100,7 +98,7 @@ final class ModelStore implements CommitStore {
           }
           if (time.fault(faultPercent)) {
             proposed = replacement;
-            throw new Timeout();
+            throw new ModelNetwork.Timeout();
           }
           head = replacement;
           return true;
@@ -120,7 +118,7 @@ final class ModelStore implements CommitStore {
   public CompletableFuture<Map<String, List<BucketRow>>> read(DaysRead read) {
     requirePeriod(read.counter(), LongStream.of(read.from(), read.to() - 1));
     reads.add(read);
-    return call(
+    return network.call(
         () -> {
           Map<String, List<BucketRow>> found = new HashMap<>();
           int room = read.limit();
@@ -139,7 +137,7 @@ final class ModelStore implements CommitStore {
     List<BucketRow> rows = new ArrayList<>();
     for (long start = read.from(); start < read.to(); start += Grain.DAY.seconds()) {
       KeyDay day = new KeyDay(read.counter(), key, start);
-      rows.addAll(repairsForWriters ? rows(day, buckets.read(absent, day)) : peek(absent, day));
+      rows.addAll(repairsForWriters ? read(absent, day) : peek(absent, day));
     }
     rows.sort(
         Comparator.comparing((BucketRow row) -> row.bucket().grain().label())
@@ -153,13 +151,25 @@ final class ModelStore implements CommitStore {
   }
 
   @Override
-  public CompletableFuture<Void> index(List<KeyDay> days, long nowSecond) {
+  public CompletableFuture<Void> index(List<KeyDay> days, long epoch, long nowSecond) {
     requirePeriod(days.get(0).counter(), days.stream().mapToLong(KeyDay::start));
-    return send(
+    return network.send(
         () -> {
           indexWrites++;
           listed.addAll(days);
+          days.forEach(day -> erasable.list(day, epoch));
         });
+  }
+
+  @Override
+  public CompletableFuture<Void> writeLines(
+      LedgerPage page, List<LedgerBlock> blocks, long epoch, int timeToLive) {
+    return erasable.writeLines(page, blocks, epoch);
+  }
+
+  @Override
+  public ModelErasable eraser() {
+    return erasable;
   }
 
   @Override
@@ -173,10 +183,10 @@ final class ModelStore implements CommitStore {
           .computeIfAbsent(day, unused -> new LinkedHashMap<>())
           .put(row.bucket(), ModelRow.of(row, epoch));
     }
-    return send(
+    return network.send(
         () -> {
           rowWrites++;
-          replicate(buckets, mutation);
+          network.replicate(buckets, mutation);
         });
   }
 
@@ -187,34 +197,45 @@ final class ModelStore implements CommitStore {
 
   @Override
   public CompletableFuture<Void> record(OwnerProgress claim) {
-    return send(
+    return network.send(
         () -> {
           onRecord.accept(claim);
-          replicate(progress, Map.of(JOB, Map.of(claim.groups(), claim)));
+          network.replicate(progress, Map.of(JOB, Map.of(claim.groups(), claim)));
         });
   }
 
   @Override
   public CompletableFuture<JobProgress> jobProgress() {
-    return call(this::progressNow);
+    return network.call(this::progressNow);
   }
 
   @Override
   public CompletableFuture<Void> halt(HaltRecord next) {
-    return send(() -> halt = halt == null || next.at().isAfter(halt.at()) ? next : halt);
+    return network.send(() -> halt = halt == null || next.at().isAfter(halt.at()) ? next : halt);
   }
 
   @Override
   public CompletableFuture<Void> clear(HaltRecord old) {
-    return send(() -> clearedThrough = Math.max(clearedThrough, old.at().toEpochMilli()));
+    return network.send(() -> clearedThrough = Math.max(clearedThrough, old.at().toEpochMilli()));
   }
 
   List<BucketRow> readNow(KeyDay day) {
-    return rows(day, buckets.read(anyReplica(), day));
+    return read(anyReplica(), day);
+  }
+
+  private List<BucketRow> read(int absentReplica, KeyDay day) {
+    return rows(
+        day, buckets.read(absentReplica, day), erasable.erasedBefore(absentReplica, day, true));
+  }
+
+  /** Every day that was ever listed. */
+  Set<KeyDay> days() {
+    return listed;
   }
 
   List<BucketRow> peek(int absentReplica, KeyDay day) {
-    return rows(day, buckets.peek(absentReplica, day));
+    return rows(
+        day, buckets.peek(absentReplica, day), erasable.erasedBefore(absentReplica, day, false));
   }
 
   JobProgress progressNow() {
@@ -257,7 +278,7 @@ final class ModelStore implements CommitStore {
   }
 
   int anyReplica() {
-    return time.between(0, ModelTable.REPLICAS - 1);
+    return network.anyReplica();
   }
 
   void onRecord(Consumer<OwnerProgress> check) {
@@ -265,7 +286,7 @@ final class ModelStore implements CommitStore {
   }
 
   void outage(long millis) {
-    downUntil = Math.max(downUntil, time.now() + millis);
+    network.outage(millis);
   }
 
   void loseHead() {
@@ -274,82 +295,25 @@ final class ModelStore implements CommitStore {
   }
 
   Backup backup() {
-    return new Backup(buckets.copy(), progress.copy(), Set.copyOf(listed), head);
+    return new Backup(
+        buckets.copy(), progress.copy(), new LinkedHashSet<>(listed), erasable.copy(), head);
   }
 
   /** The servers are down meanwhile, so every call under way fails and no late write lands. */
   void restore(Backup backup) {
-    outage(2_000);
-    restores++;
+    network.restart();
+    erasable = backup.erasable();
     buckets = backup.buckets();
     progress = backup.progress();
-    listed = new HashSet<>(backup.listed());
+    listed = new LinkedHashSet<>(backup.listed());
     head = backup.head();
     proposed = null;
   }
 
-  private static List<BucketRow> rows(KeyDay day, Map<Bucket, ModelRow> stored) {
+  private static List<BucketRow> rows(KeyDay day, Map<Bucket, ModelRow> stored, long erasedBefore) {
     List<BucketRow> rows = new ArrayList<>();
     stored.forEach((bucket, row) -> rows.add(row.toRow(bucket, day.counter().aggregation())));
+    rows.removeIf(row -> row.epoch() < erasedBefore);
     return rows;
-  }
-
-  /** An acknowledged write has reached just two replicas, and a failed one at most one. */
-  private <P, K, V> void replicate(ModelTable<P, K, V> table, Map<P, Map<K, V>> mutation) {
-    int reached = time.fault(2 * faultPercent) ? time.between(0, 1) : 2;
-    int first = anyReplica();
-    for (int i = 0; i < ModelTable.REPLICAS; i++) {
-      int replica = (first + i) % ModelTable.REPLICAS;
-      Runnable land = () -> mutation.forEach((part, rows) -> table.apply(replica, part, rows));
-      if (i < reached) {
-        land.run();
-      } else if (time.chance(30)) {
-        time.after(time.between(1, LONG_DELAY), land);
-      }
-    }
-    if (reached < 2) {
-      throw new Timeout();
-    }
-  }
-
-  private CompletableFuture<Void> send(Runnable change) {
-    return call(
-        () -> {
-          change.run();
-          return null;
-        });
-  }
-
-  /** The caller may give up before the call arrives, or never hear that it succeeded. */
-  private <T> CompletableFuture<T> call(Supplier<T> operation) {
-    CompletableFuture<T> reply = new CompletableFuture<>();
-    Runnable timeOut = () -> reply.completeExceptionally(new Timeout());
-    int restoresBefore = restores;
-    if (time.now() < downUntil) {
-      time.after(time.between(1, 200), timeOut);
-      return reply;
-    }
-    if (time.fault(faultPercent)) {
-      time.after(time.between(1, 60), timeOut);
-    }
-    time.after(
-        latency(),
-        () -> {
-          try {
-            if (time.now() < downUntil || restores != restoresBefore) {
-              throw new Timeout();
-            }
-            T result = operation.get();
-            Runnable answer = () -> reply.complete(result);
-            time.after(latency(), () -> (restores == restoresBefore ? answer : timeOut).run());
-          } catch (Timeout failed) {
-            time.after(latency(), timeOut);
-          }
-        });
-    return reply;
-  }
-
-  private int latency() {
-    return time.between(1, time.fault(faultPercent) && time.chance(15) ? LONG_DELAY : 20);
   }
 }

@@ -1,7 +1,7 @@
 package dev.tally.commit;
 
-import dev.tally.commit.ModelLog.Event;
 import dev.tally.commit.state.OwnerFormat;
+import dev.tally.counter.Catalog;
 import dev.tally.store.CommitStore;
 import dev.tally.store.InputPosition;
 import dev.tally.store.KeyGroups;
@@ -17,9 +17,10 @@ final class ModelTask implements CommitScheduler, CommitListener {
   private final Timeline time;
   private final KeyGroups groups;
   private final int skew;
-  private final List<Event> inFlight = new ArrayList<>();
+  private final List<Partial> inFlight = new ArrayList<>();
   private final OwnerFormat.Writer stateWriter = new OwnerFormat.Writer(ModelLog::groupOf);
   private KeyGroupOwner owner;
+  private Catalog erasures = Catalog.EMPTY;
   private long diesAt = Long.MAX_VALUE;
 
   ModelTask(Timeline time, int index, int parallelism) {
@@ -43,7 +44,7 @@ final class ModelTask implements CommitScheduler, CommitListener {
     int readBytes = time.oneOf(List.of(0, 600, 1 << 19));
     CommitLimits limits =
         new CommitLimits(time.between(1, 4), cacheBytes, mutationBytes, readBytes);
-    Committer committer = new Committer(store, this, this, run, limits);
+    Committer committer = new Committer(store, this, this, run, limits, ModelLog::groupOf);
     var unused =
         KeyGroupOwner.start(committer, groups, decoders, from == null ? null : from.restore(groups))
             .thenCompose(
@@ -59,21 +60,22 @@ final class ModelTask implements CommitScheduler, CommitListener {
     return owner != null;
   }
 
-  void offer(Event event) {
-    if (groups.contains(ModelLog.groupOf(event.day().key()))) {
-      inFlight.add(event);
+  void offer(Partial partial) {
+    if (groups.contains(ModelLog.groupOf(partial.window().key()))) {
+      inFlight.add(partial);
     }
     if (time.chance(30)) {
       drainInput();
     }
   }
 
-  void report(int decoder, InputPosition position) {
-    owner.report(decoder, position);
+  void report(int decoder, InputPosition position, String news) {
+    erasures = ErasureNews.apply(erasures, news);
+    owner.report(decoder, position, erasures);
   }
 
   /** False if the owner has failed. */
-  boolean barrier(ModelCheckpoint checkpoint, long checkpointMillis, ModelLog log) {
+  boolean barrier(ModelCheckpoint checkpoint, long checkpointMillis, ModelInput input) {
     if (owner.failure().isDone()) {
       return false;
     }
@@ -84,7 +86,7 @@ final class ModelTask implements CommitScheduler, CommitListener {
             checkpoint.id(),
             checkpointMillis,
             time.fault(10) ? SealPace.BACKLOG : SealPace.EVERY_BARRIER);
-    checkpoint.save(state, stateWriter, log.groupsInUse(groups));
+    checkpoint.save(state, stateWriter, input.groupsInUse(groups));
     return true;
   }
 
@@ -102,8 +104,7 @@ final class ModelTask implements CommitScheduler, CommitListener {
   }
 
   private void drainInput() {
-    for (Event event : inFlight) {
-      Partial partial = event.partial();
+    for (Partial partial : inFlight) {
       ModelCheckpoint.io(
           () -> {
             stateWriter.add(partial);
@@ -137,7 +138,7 @@ final class ModelTask implements CommitScheduler, CommitListener {
 
   @Override
   public void retrying(Throwable cause, int attempt) {
-    if (!(cause instanceof ModelStore.Timeout)) {
+    if (!(cause instanceof ModelNetwork.Timeout)) {
       time.after(
           0,
           () -> {

@@ -226,7 +226,7 @@ final class Simulation {
   }
 
   private void recovered(Boolean applied, Throwable failure) {
-    if (failure != null && !(StoreRetries.cause(failure) instanceof ModelStore.Timeout)) {
+    if (failure != null && !(StoreRetries.cause(failure) instanceof ModelNetwork.Timeout)) {
       throw new AssertionError("The recovery threw " + failure, failure);
     }
     if (failure != null || !applied) {
@@ -239,7 +239,8 @@ final class Simulation {
   }
 
   private void submit(ModelCheckpoint from, boolean mayStop) {
-    ModelJob job = new ModelJob(time, store, log, audit, new UUID(0, jobs.size() + 1L), from);
+    ModelJob job =
+        new ModelJob(time, store, log, audit::checkpointed, new UUID(0, jobs.size() + 1L), from);
     job.allowStop(mayStop);
     jobs.add(job);
   }

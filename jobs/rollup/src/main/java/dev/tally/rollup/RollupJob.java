@@ -1,12 +1,12 @@
 package dev.tally.rollup;
 
-import dev.tally.bucket.Increment;
 import dev.tally.commit.OpenWindows;
 import dev.tally.commit.Partial;
+import dev.tally.commit.Posting;
+import dev.tally.commit.intake.IdentifiedEvent;
 import dev.tally.rollup.commit.CommitOperator;
 import dev.tally.rollup.commit.PreAggregateOperator;
 import dev.tally.rollup.decode.DecodeOperator;
-import dev.tally.rollup.decode.IdentifiedEvent;
 import dev.tally.rollup.decode.RejectSink;
 import dev.tally.rollup.dedupe.DedupeOperator;
 import dev.tally.rollup.serde.CodecType;
@@ -37,7 +37,7 @@ public final class RollupJob {
     env.configure(FlinkOptions.over(env.getConfiguration(), settings.rollup()));
     JobRun run = new JobRun(settings);
 
-    SingleOutputStreamOperator<Increment> decoded =
+    SingleOutputStreamOperator<Posting> decoded =
         env.fromSource(
                 new EventSource(run),
                 WatermarkStrategy.noWatermarks(),
@@ -45,18 +45,16 @@ public final class RollupJob {
                 CodecType.chained(PolledRecords.class))
             .uid("events")
             .transform(
-                "Decode and match",
-                CodecType.chained(Increment.class),
-                new DecodeOperator(settings))
+                "Decode and match", CodecType.chained(Posting.class), new DecodeOperator(settings))
             .uid("decode");
 
     decoded
         .getSideOutput(DecodeOperator.REJECTS)
-        .sinkTo(new RejectSink(run))
+        .sinkTo(new RejectSink(run, true))
         .name("Kafka rejects")
         .uid("rejects");
 
-    DataStream<Partial> deduped =
+    SingleOutputStreamOperator<Partial> deduped =
         decoded
             .getSideOutput(DecodeOperator.WITH_ID)
             .keyBy(IdentifiedEvent::identity, Types.STRING)
@@ -65,8 +63,22 @@ public final class RollupJob {
                 CodecType.PARTIAL,
                 new DedupeOperator(
                     settings.rollup().dedupeWindow(),
+                    settings.rollup().amendWindow(),
                     (long) settings.rollup().idFilterMegabytes() << 20))
             .uid("dedupe");
+    deduped
+        .getSideOutput(DecodeOperator.REJECTS)
+        .sinkTo(new RejectSink(run, false))
+        .name("Kafka rejects after dedupe")
+        .uid("rejects-deduped");
+    decoded
+        .getSideOutput(DecodeOperator.ACTIVITY)
+        .union(deduped.getSideOutput(DecodeOperator.ACTIVITY))
+        .sinkTo(new ActivitySink(run))
+        .setParallelism(1)
+        .setMaxParallelism(1)
+        .name("Activity")
+        .uid("activity");
 
     CommitOperator.consume(
         run,

@@ -12,7 +12,10 @@ import dev.tally.store.DaysRead;
 import dev.tally.store.HaltRecord;
 import dev.tally.store.JobProgress;
 import dev.tally.store.KeyDay;
+import dev.tally.store.KeyEraser;
 import dev.tally.store.KeyGroups;
+import dev.tally.store.LedgerBlock;
+import dev.tally.store.LedgerPage;
 import dev.tally.store.OwnerProgress;
 import dev.tally.store.StoreHead;
 import java.util.ArrayList;
@@ -92,8 +95,19 @@ public final class MemoryStore implements CommitStore {
   }
 
   @Override
-  public CompletableFuture<Void> index(List<KeyDay> listed, long nowSecond) {
+  public CompletableFuture<Void> index(List<KeyDay> listed, long epoch, long nowSecond) {
     return completedFuture(null);
+  }
+
+  @Override
+  public CompletableFuture<Void> writeLines(
+      LedgerPage page, List<LedgerBlock> blocks, long epoch, int timeToLive) {
+    throw new AssertionError("This store keeps no lines");
+  }
+
+  @Override
+  public KeyEraser eraser() {
+    throw new AssertionError("This store erases nothing");
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tally.rollup;
 
 import dev.tally.bucket.Increment;
 import dev.tally.commit.Partial;
+import dev.tally.commit.Posting;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
@@ -44,12 +45,15 @@ public final class Samples {
     return Catalog.EMPTY.with(entries);
   }
 
-  public static Increment increment(int counterId, String key, long value) {
-    return new Increment(counter(counterId, false), key, TIME, BigDecimal.valueOf(value), null);
+  public static Posting posting(int counterId, String key, long value) {
+    return new Posting(
+        new Increment(counter(counterId, false), key, TIME, BigDecimal.valueOf(value), null),
+        TIME.getEpochSecond(),
+        0);
   }
 
   public static Partial partial(int counterId, String key, long value) {
-    return Partial.of(increment(counterId, key, value));
+    return Partial.of(posting(counterId, key, value));
   }
 
   public static InputPosition position(long configVersion, long offset) {

@@ -53,7 +53,7 @@ final class UsageLoader {
   private void list(List<KeyDay> unlisted) {
     List<KeyDay> keys = List.copyOf(unlisted);
     unlisted.clear();
-    writes.start(() -> store.index(keys, ReadHistory.NOW));
+    writes.start(() -> store.index(keys, 1, ReadHistory.NOW));
   }
 
   private static List<BucketRow> rows(Counter counter, String key, List<PastEvent> events) {

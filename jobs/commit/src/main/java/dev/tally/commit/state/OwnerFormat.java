@@ -1,12 +1,19 @@
 package dev.tally.commit.state;
 
 import dev.tally.commit.BatchSeal;
+import dev.tally.commit.ErasedKey;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
 import dev.tally.commit.RunHistory;
 import dev.tally.commit.SealedBatch;
+import dev.tally.commit.Sweep;
+import dev.tally.commit.SweptGroups;
+import dev.tally.commit.state.ErasureCodecs.ErasedKeyV2;
+import dev.tally.commit.state.ErasureCodecs.SweepV2;
+import dev.tally.commit.state.ErasureCodecs.SweptV2;
 import dev.tally.json.StoredFormat;
 import dev.tally.store.InputPosition;
+import dev.tally.store.KeyGroups;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
@@ -20,22 +27,27 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An owner's state in savepoints, in two parts. The job-wide part (history, position and seals)
- * goes to every owner on restore. Each key group has its partials, each marked with the epoch of
- * its batch, and goes to its one new owner.
+ * An owner's state in savepoints, in two parts. The job-wide part (history, position, seals and
+ * sweeps) goes to every owner on restore. Each key group has its partials, each marked with the
+ * epoch of its batch, and goes to its one new owner.
  */
 public final class OwnerFormat {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   /** In place of an epoch: the partial is in no batch, or the key group has no more partials. */
   private static final long OPEN = 0;
 
   private static final long END = -1;
+
+  /** Or a key that a batch dropped follows, after that batch's epoch. */
+  private static final long DROPPED = -2;
 
   private OwnerFormat() {}
 
@@ -55,6 +67,12 @@ public final class OwnerFormat {
       out.writeLong(batch.seal().epoch());
       writeRun(batch.seal().run(), out);
       Codec.writeText(batch.seal().position().toJson(), out);
+    }
+    new SweptV2().writeAll(state.swept(), out);
+    out.writeInt(state.sealed().size());
+    for (SealedBatch batch : state.sealed()) {
+      out.writeLong(batch.seal().epoch());
+      new SweepV2().writeAll(batch.sweeps(), out);
     }
     return bytes.toByteArray();
   }
@@ -93,6 +111,12 @@ public final class OwnerFormat {
         sealed.clear();
         for (SealedBatch batch : state.sealed()) {
           encodeAll(batch.partials(), batch.seal().epoch(), sealed);
+          for (ErasedKey dropped : batch.dropped()) {
+            DataOutput out = groupOf(dropped.key(), sealed);
+            out.writeLong(DROPPED);
+            out.writeLong(batch.seal().epoch());
+            new ErasedKeyV2().write(dropped, out);
+          }
         }
         // What was open is now in the batch. Left in both, it would count twice after a restore.
         roomBytes = 0;
@@ -127,28 +151,41 @@ public final class OwnerFormat {
     /** Gives the number of bytes. */
     private int encode(Partial partial, long epoch, Map<Integer, ByteArrayOutputStream> groups)
         throws IOException {
-      int group = groupOfKey.applyAsInt(partial.window().key());
-      DataOutputStream out =
-          new DataOutputStream(
-              groups.computeIfAbsent(group, unused -> new ByteArrayOutputStream()));
+      DataOutputStream out = groupOf(partial.window().key(), groups);
       out.writeLong(epoch);
       PartialCodec.INSTANCE.write(partial, out);
       return out.size();
+    }
+
+    private DataOutputStream groupOf(String key, Map<Integer, ByteArrayOutputStream> groups) {
+      return new DataOutputStream(
+          groups.computeIfAbsent(
+              groupOfKey.applyAsInt(key), unused -> new ByteArrayOutputStream()));
     }
   }
 
   /** Puts a new owner's state together from the parts of any number of old ones. */
   public static final class Reader {
+    private final KeyGroups own;
     private final Map<Long, BatchSeal> seals = new HashMap<>();
+    private final Map<Long, List<Sweep>> sweeps = new HashMap<>();
+    private final Map<Long, List<ErasedKey>> dropped = new HashMap<>();
+    private final List<SweptGroups> swept = new ArrayList<>();
     private final Map<Long, List<Partial>> partials = new HashMap<>();
     private RunHistory history = new RunHistory(Map.of(), 0);
     private @Nullable InputPosition position;
+
+    /** {@code own} are the new owner's key groups. */
+    public Reader(KeyGroups own) {
+      this.own = own;
+    }
 
     public void readJobWide(byte[] bytes) throws IOException {
       DataInput in = Codec.input(bytes);
       int version = in.readByte();
       switch (version) {
         case 1 -> readJobWideV1(in);
+        case 2 -> readJobWideV2(in);
         default -> throw StoredFormat.unknown("The commit state", version, VERSION);
       }
     }
@@ -157,7 +194,7 @@ public final class OwnerFormat {
       DataInput in = new DataInputStream(group);
       int version = in.readByte();
       switch (version) {
-        case 1 -> readGroupV1(in);
+        case 1, 2 -> readEntries(in);
         default -> throw StoredFormat.unknown("The window state", version, VERSION);
       }
     }
@@ -183,28 +220,59 @@ public final class OwnerFormat {
       }
     }
 
-    private void readGroupV1(DataInput in) throws IOException {
-      for (long epoch = in.readLong(); epoch != END; epoch = in.readLong()) {
-        partials
-            .computeIfAbsent(epoch, unused -> new ArrayList<>())
-            .add(PartialCodec.INSTANCE.read(in));
+    private void readJobWideV2(DataInput in) throws IOException {
+      readJobWideV1(in);
+      for (SweptGroups range : new SweptV2().readAll(in)) {
+        KeyGroups shared = range.groups().within(own);
+        if (shared != null) {
+          swept.add(new SweptGroups(shared, range.erasureId()));
+        }
       }
+      for (int left = in.readInt(); left > 0; left--) {
+        long epoch = in.readLong();
+        for (Sweep sweep : new SweepV2().readAll(in)) {
+          Sweep shared = sweep.within(own);
+          if (shared != null) {
+            ofEpoch(epoch, sweeps).add(shared);
+          }
+        }
+      }
+    }
+
+    /** Version 2 only adds kinds of entries. */
+    private void readEntries(DataInput in) throws IOException {
+      for (long epoch = in.readLong(); epoch != END; epoch = in.readLong()) {
+        if (epoch == DROPPED) {
+          ofEpoch(in.readLong(), dropped).add(new ErasedKeyV2().read(in));
+        } else {
+          ofEpoch(epoch, partials).add(PartialCodec.INSTANCE.read(in));
+        }
+      }
+    }
+
+    private static <T> List<T> ofEpoch(long epoch, Map<Long, List<T>> parts) {
+      return parts.computeIfAbsent(epoch, unused -> new ArrayList<>());
     }
 
     /** Null if there was no state. */
     public @Nullable OwnerState state() throws IOException {
+      Set<Long> epochs = new TreeSet<>(partials.keySet());
+      epochs.addAll(sweeps.keySet());
+      epochs.addAll(dropped.keySet());
+      epochs.remove(OPEN);
       List<SealedBatch> sealed = new ArrayList<>();
-      for (Map.Entry<Long, List<Partial>> batch : partials.entrySet()) {
-        BatchSeal seal = seals.get(batch.getKey());
-        if (seal != null) {
-          sealed.add(new SealedBatch(seal, batch.getValue()));
-        } else if (batch.getKey() != OPEN) {
-          throw new IOException("The state has a batch without a seal, at epoch " + batch.getKey());
+      for (long epoch : epochs) {
+        BatchSeal seal = seals.get(epoch);
+        if (seal == null) {
+          throw new IOException("The state has a batch without a seal, at epoch " + epoch);
         }
+        sealed.add(
+            new SealedBatch(
+                seal, ofEpoch(epoch, partials), ofEpoch(epoch, sweeps), ofEpoch(epoch, dropped)));
       }
       return position == null
           ? null
-          : new OwnerState(history, position, sealed, partials.getOrDefault(OPEN, List.of()));
+          : new OwnerState(history, position, sealed, ofEpoch(OPEN, partials), swept);
     }
   }
 

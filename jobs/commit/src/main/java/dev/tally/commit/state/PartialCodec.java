@@ -1,6 +1,7 @@
 package dev.tally.commit.state;
 
 import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.LedgerLine;
 import dev.tally.commit.Partial;
 import dev.tally.commit.WindowKey;
 import dev.tally.counter.Aggregation;
@@ -10,6 +11,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A partial as bytes, between tasks and in savepoints. A change is a new {@link OwnerFormat}. */
 public enum PartialCodec implements Codec<Partial> {
@@ -17,21 +20,28 @@ public enum PartialCodec implements Codec<Partial> {
 
   private static final int WIDE_VALUE = 1;
   private static final int HAS_STATE = 2;
+
+  // These came with version 2. A partial that needs neither has the same bytes in both.
+  private static final int HAS_LINES = 4;
+  private static final int AFTER_ERASURE = 8;
+
   private static final int LONG_DIGITS = 18;
 
   @Override
   public void write(Partial partial, DataOutput out) throws IOException {
     WindowKey window = partial.window();
-    out.writeInt(window.counter().id());
-    out.writeByte(window.counter().aggregation().code());
-    out.writeShort(window.counter().retentionDays());
+    writeShape(window.counter(), out);
     Codec.writeText(window.key(), out);
     out.writeLong(window.quarterStartSecond());
 
     BigDecimal value = partial.aggregate().value();
     byte[] state = partial.aggregate().state();
     boolean wide = value.precision() > LONG_DIGITS;
-    out.writeByte((wide ? WIDE_VALUE : 0) | (state == null ? 0 : HAS_STATE));
+    out.writeByte(
+        (wide ? WIDE_VALUE : 0)
+            | (state == null ? 0 : HAS_STATE)
+            | (partial.lines().isEmpty() ? 0 : HAS_LINES)
+            | (window.afterErasure() == 0 ? 0 : AFTER_ERASURE));
     out.writeByte(value.scale());
     if (wide) {
       Codec.writeBytes(value.unscaledValue().toByteArray(), out);
@@ -42,13 +52,23 @@ public enum PartialCodec implements Codec<Partial> {
     if (state != null) {
       Codec.writeBytes(state, out);
     }
+    if (window.afterErasure() != 0) {
+      out.writeLong(window.afterErasure());
+    }
+    if (!partial.lines().isEmpty()) {
+      out.writeInt(partial.lines().size());
+      for (LedgerLine line : partial.lines()) {
+        out.writeShort((int) (line.time() - window.quarterStartSecond()));
+        line.writeTo(out);
+      }
+    }
   }
 
   @Override
   public Partial read(DataInput in) throws IOException {
-    CounterShape counter =
-        new CounterShape(in.readInt(), Aggregation.ofCode(in.readByte()), in.readShort());
-    WindowKey window = new WindowKey(counter, Codec.readText(in), in.readLong());
+    CounterShape counter = readShape(in);
+    String key = Codec.readText(in);
+    long quarter = in.readLong();
     int flags = in.readByte();
     int scale = in.readByte();
     BigDecimal value =
@@ -57,6 +77,29 @@ public enum PartialCodec implements Codec<Partial> {
             : new BigDecimal(new BigInteger(Codec.readBytes(in)), scale);
     long events = in.readLong();
     byte[] state = (flags & HAS_STATE) == 0 ? null : Codec.readBytes(in);
-    return new Partial(window, Aggregate.ofStored(counter.aggregation(), value, events, state));
+    long afterErasure = (flags & AFTER_ERASURE) == 0 ? 0 : in.readLong();
+    return new Partial(
+        new WindowKey(counter, key, quarter, afterErasure),
+        Aggregate.ofStored(counter.aggregation(), value, events, state),
+        (flags & HAS_LINES) == 0 ? List.of() : readLines(quarter, in));
+  }
+
+  static void writeShape(CounterShape counter, DataOutput out) throws IOException {
+    out.writeInt(counter.id());
+    out.writeByte(counter.aggregation().code());
+    out.writeShort(counter.retentionDays());
+  }
+
+  static CounterShape readShape(DataInput in) throws IOException {
+    return new CounterShape(in.readInt(), Aggregation.ofCode(in.readByte()), in.readShort());
+  }
+
+  private static List<LedgerLine> readLines(long quarter, DataInput in) throws IOException {
+    int size = in.readInt();
+    List<LedgerLine> lines = new ArrayList<>(size);
+    while (lines.size() < size) {
+      lines.add(LedgerLine.read(quarter + in.readShort(), in));
+    }
+    return lines;
   }
 }

@@ -36,11 +36,12 @@ class OwnerFormatTest {
     List<Partial> open =
         List.of(partial("a", "9223372036854775807"), partial("b", "999999999999999999"));
     OwnerState slow =
-        new OwnerState(new RunHistory(Map.of(RUN, 6L), 4), at(60), List.of(early), open);
+        new OwnerState(new RunHistory(Map.of(RUN, 6L), 4), at(60), List.of(early), open, List.of());
     OwnerState fast =
-        new OwnerState(new RunHistory(Map.of(RUN, 6L), 5), at(60), List.of(late), List.of());
+        new OwnerState(
+            new RunHistory(Map.of(RUN, 6L), 5), at(60), List.of(late), List.of(), List.of());
 
-    OwnerFormat.Reader reader = new OwnerFormat.Reader();
+    OwnerFormat.Reader reader = new OwnerFormat.Reader(KeyGroups.ALL);
     for (OwnerState state : List.of(slow, fast)) {
       reader.readJobWide(OwnerFormat.jobWide(state));
       OwnerFormat.Writer writer = new OwnerFormat.Writer(String::length);
@@ -54,7 +55,7 @@ class OwnerFormatTest {
     assertThat(reader.state())
         .usingRecursiveComparison()
         .ignoringCollectionOrder()
-        .isEqualTo(new OwnerState(fast.history(), at(60), List.of(early, late), open));
+        .isEqualTo(new OwnerState(fast.history(), at(60), List.of(early, late), open, List.of()));
   }
 
   @Test
@@ -68,12 +69,12 @@ class OwnerFormatTest {
         writer.add(partial);
         open.add(partial);
       }
-      OwnerState state = new OwnerState(history, at(1), List.of(), open.partials());
+      OwnerState state = new OwnerState(history, at(1), List.of(), open.partials(), List.of());
       writer.take(state);
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       writer.writeGroup(0, bytes);
 
-      OwnerFormat.Reader reader = new OwnerFormat.Reader();
+      OwnerFormat.Reader reader = new OwnerFormat.Reader(KeyGroups.ALL);
       reader.readJobWide(OwnerFormat.jobWide(state));
       reader.readGroup(new ByteArrayInputStream(bytes.toByteArray()));
       OpenWindows restored = new OpenWindows();

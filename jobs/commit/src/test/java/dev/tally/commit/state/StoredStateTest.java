@@ -3,20 +3,33 @@ package dev.tally.commit.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tally.bucket.LedgerLine;
 import dev.tally.commit.BatchSeal;
+import dev.tally.commit.ErasedKey;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
 import dev.tally.commit.PartitionCursor;
 import dev.tally.commit.Replay;
 import dev.tally.commit.RunHistory;
+import dev.tally.commit.SealedBatch;
+import dev.tally.commit.Sweep;
+import dev.tally.commit.SweptGroups;
+import dev.tally.commit.intake.Deadline;
+import dev.tally.commit.intake.Holding;
+import dev.tally.commit.intake.Item;
+import dev.tally.commit.intake.RecordOrigin;
+import dev.tally.counter.KeyPattern;
 import dev.tally.store.InputPosition;
 import dev.tally.store.InputPosition.Backfill;
+import dev.tally.store.KeyGroups;
 import dev.tally.store.Landmarks;
+import dev.tally.store.Settlement;
 import dev.tally.store.SourcePartition;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,6 +46,36 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StoredStateTest {
   private static final SourcePartition PARTITION = new SourcePartition("events", "id", 2);
   private static final UUID RUN = new UUID(1, 2);
+
+  private static final Settlement SETTLED = new Settlement(Map.of(7, 11L), 21);
+  private static final Sweep SWEEP =
+      new Sweep(21, 7, true, KeyPattern.parse("k::東京"), new KeyGroups(0, 359));
+  private static final ErasedKey DROPPED = new ErasedKey(21, 7, "k:a:東京");
+  private static final List<SweptGroups> SWEPT =
+      List.of(
+          new SweptGroups(new KeyGroups(0, 359), 21), new SweptGroups(new KeyGroups(360, 719), 22));
+  private static final LedgerLine CREDIT =
+      new LedgerLine(901, 5, LedgerLine.Kind.VOID, "1:sé", new BigDecimal("-2.50"));
+  private static final List<Holding> HOLDINGS =
+      List.of(
+          new Holding(
+              7,
+              1_000,
+              List.of(new Item("k:東京", new BigDecimal("2.50"))),
+              5,
+              5,
+              0,
+              Deadline.NONE,
+              null),
+          new Holding(
+              8,
+              1_001,
+              List.of(),
+              900,
+              5,
+              21,
+              new Deadline(11, 900, true),
+              new RecordOrigin("events-2", 59)));
 
   private static PartitionCursor cursor(int version) {
     var cursor =
@@ -62,7 +105,9 @@ class StoredStateTest {
 
     assertThat(state.history()).isEqualTo(new RunHistory(Map.of(RUN, 6L), 4));
     assertThat(state.position())
-        .isEqualTo(new InputPosition(Map.of(PARTITION, 60L), 3, 1001, 7, Map.of()));
+        .isEqualTo(
+            new InputPosition(Map.of(PARTITION, 60L), 3, 1001, 7, Map.of())
+                .with(version == 1 ? Settlement.NONE : SETTLED));
     var sealedAt =
         new InputPosition(Map.of(PARTITION, 50L), 3, 1000, 7, Map.of(7, new Backfill(1, 3)));
     assertThat(state.sealed())
@@ -72,7 +117,7 @@ class StoredStateTest {
               assertThat(batch.seal()).isEqualTo(new BatchSeal(5, RUN, sealedAt));
               assertThat(batch.partials())
                   .map(StoredStateTest::show)
-                  .containsExactly("SUM 12345678901234567890.5 of 1");
+                  .startsWith("SUM 12345678901234567890.5 of 1");
             });
     assertThat(state.open())
         .allMatch(p -> p.window().key().equals("東京") && p.window().quarterStartSecond() == 900)
@@ -85,6 +130,26 @@ class StoredStateTest {
             "MAX 2.5 of 3",
             "LATEST 2.5 of 3",
             "DISTINCT 2 of 3");
+  }
+
+  @Test
+  void version2HasLinesAndErasures() throws IOException {
+    OwnerState state = owner(2);
+
+    SealedBatch batch = state.sealed().get(0);
+    assertThat(batch.sweeps()).containsExactly(SWEEP);
+    assertThat(batch.dropped()).containsExactly(DROPPED);
+    assertThat(state.swept()).isEqualTo(SWEPT);
+    Partial credit = batch.partials().get(1);
+    assertThat(show(credit)).isEqualTo("SUM -2.50 of -1");
+    assertThat(credit.lines()).containsExactly(CREDIT);
+    assertThat(credit.window().afterErasure()).isEqualTo(20);
+  }
+
+  @Test
+  void holdingsAreReadAndKeepTheirBytes() throws IOException {
+    assertThat(HoldingsFormat.read(sample(1, "holdings"))).isEqualTo(HOLDINGS);
+    assertThat(HoldingsFormat.write(HOLDINGS)).isEqualTo(sample(1, "holdings"));
   }
 
   @ParameterizedTest
@@ -117,17 +182,18 @@ class StoredStateTest {
   @Test
   void aLaterVersionIsRefused() {
     byte[] later = {99};
-    OwnerFormat.Reader reader = new OwnerFormat.Reader();
+    OwnerFormat.Reader reader = new OwnerFormat.Reader(KeyGroups.ALL);
     assertThatThrownBy(() -> reader.readJobWide(later)).hasMessageContaining("version 99");
     assertThatThrownBy(() -> reader.readGroup(new ByteArrayInputStream(later)))
         .hasMessageContaining("version 99");
+    assertThatThrownBy(() -> HoldingsFormat.read(later)).hasMessageContaining("version 99");
     assertThatThrownBy(() -> SourceFormat.readCursor(99, later)).hasMessageContaining("version 99");
     assertThatThrownBy(() -> SourceFormat.readEnumerator(99, later))
         .hasMessageContaining("version 99");
   }
 
   private static OwnerState owner(int version) throws IOException {
-    OwnerFormat.Reader reader = new OwnerFormat.Reader();
+    OwnerFormat.Reader reader = new OwnerFormat.Reader(KeyGroups.ALL);
     reader.readJobWide(sample(version, "job-wide"));
     reader.readGroup(new ByteArrayInputStream(sample(version, "key-group")));
     return reader.state();

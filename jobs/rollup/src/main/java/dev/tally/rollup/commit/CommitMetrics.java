@@ -2,6 +2,7 @@ package dev.tally.rollup.commit;
 
 import dev.tally.commit.CommitListener;
 import dev.tally.commit.SealedBatch;
+import dev.tally.commit.Sweep;
 import dev.tally.rollup.ObstacleReporter;
 import dev.tally.scylla.StoreRefusal;
 import java.time.Duration;
@@ -61,7 +62,13 @@ final class CommitMetrics implements CommitListener {
     batches.inc();
     commitMillis.inc(took.toMillis());
     lastCommitMillis = took.toMillis();
-    if (took.compareTo(SLOW) >= 0) {
+    if (!batch.sweeps().isEmpty()) {
+      LOG.info(
+          "{} has carried out the erasures {} in {} ms",
+          owner,
+          batch.sweeps().stream().map(Sweep::erasureId).distinct().toList(),
+          took.toMillis());
+    } else if (took.compareTo(SLOW) >= 0) {
       LOG.info(
           "{} took {} ms to commit epoch {}, of {} windows",
           owner,

@@ -2,11 +2,13 @@ package dev.tally.rollup.commit;
 
 import dev.tally.commit.CommitLimits;
 import dev.tally.commit.Committer;
+import dev.tally.commit.ErasureNews;
 import dev.tally.commit.KeyGroupOwner;
 import dev.tally.commit.OwnerState;
 import dev.tally.commit.Partial;
 import dev.tally.commit.SealPace;
 import dev.tally.commit.state.OwnerFormat;
+import dev.tally.counter.Catalog;
 import dev.tally.rollup.JobRun;
 import dev.tally.rollup.ObstacleReporter;
 import dev.tally.rollup.decode.DecoderProgress;
@@ -70,6 +72,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   private transient ListState<byte[]> jobWide;
   private transient OwnerFormat.Writer keyGroups;
   private transient KeyGroupOwner owner;
+  private transient Catalog erasures;
   private transient String name;
   private transient long maxOpenBytes;
   private transient long lastCheckpointId;
@@ -122,23 +125,21 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
             .getOperatorStateStore()
             .getUnionListState(
                 new ListStateDescriptor<>("job-wide", BytePrimitiveArraySerializer.INSTANCE));
-    keyGroups =
-        new OwnerFormat.Writer(
-            key -> KeyGroupRangeAssignment.assignToKeyGroup(key, KeyGroups.COUNT));
-    OwnerFormat.Reader restored = new OwnerFormat.Reader();
-    for (byte[] part : jobWide.get()) {
-      restored.readJobWide(part);
-    }
-    for (KeyGroupStatePartitionStreamProvider group : context.getRawKeyedStateInputs()) {
-      restored.readGroup(group.getStream());
-    }
-
+    keyGroups = new OwnerFormat.Writer(CommitOperator::groupOfKey);
+    erasures = Catalog.EMPTY;
     TaskInfo task = getRuntimeContext().getTaskInfo();
     int owners = task.getNumberOfParallelSubtasks();
     KeyGroupRange range =
         KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
             KeyGroups.COUNT, owners, task.getIndexOfThisSubtask());
     KeyGroups groups = new KeyGroups(range.getStartKeyGroup(), range.getEndKeyGroup());
+    OwnerFormat.Reader restored = new OwnerFormat.Reader(groups);
+    for (byte[] part : jobWide.get()) {
+      restored.readJobWide(part);
+    }
+    for (KeyGroupStatePartitionStreamProvider group : context.getRawKeyedStateInputs()) {
+      restored.readGroup(group.getStream());
+    }
     name =
         "The owner of key groups %s to %s in run %s"
             .formatted(groups.first(), groups.last(), run.id());
@@ -160,7 +161,8 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
             thread,
             new CommitMetrics(getMetricGroup(), name, refusals),
             run.id(),
-            new CommitLimits(tuning.storeConcurrency(), (long) tuning.rowCacheMegabytes() << 20));
+            new CommitLimits(tuning.storeConcurrency(), (long) tuning.rowCacheMegabytes() << 20),
+            CommitOperator::groupOfKey);
     owner = await(KeyGroupOwner.start(committer, groups, owners, state));
     refusals.cleared();
   }
@@ -200,7 +202,8 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
 
   @Override
   public void processElement2(StreamRecord<DecoderProgress> element) {
-    owner.report(element.getValue().decoder(), element.getValue().position());
+    erasures = ErasureNews.apply(erasures, element.getValue().news());
+    owner.report(element.getValue().decoder(), element.getValue().position(), erasures);
     decodersAreBehind |= element.getValue().behind();
     decodersAreBusy |= element.getValue().busy();
   }
@@ -291,6 +294,10 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
       store.close();
     }
     super.close();
+  }
+
+  private static int groupOfKey(String key) {
+    return KeyGroupRangeAssignment.assignToKeyGroup(key, KeyGroups.COUNT);
   }
 
   private <T> T await(CompletableFuture<T> work) throws InterruptedException {

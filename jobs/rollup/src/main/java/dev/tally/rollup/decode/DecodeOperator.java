@@ -1,19 +1,23 @@
 package dev.tally.rollup.decode;
 
-import dev.tally.bucket.Increment;
-import dev.tally.commit.Partial;
+import dev.tally.commit.ErasureNews;
+import dev.tally.commit.Posting;
 import dev.tally.commit.ReplayShares;
+import dev.tally.commit.intake.Claim;
+import dev.tally.commit.intake.IdentifiedEvent;
+import dev.tally.commit.intake.Intake;
+import dev.tally.commit.state.IdentifiedCodec;
 import dev.tally.counter.Catalog;
-import dev.tally.counter.Counter;
 import dev.tally.event.DecodedEvent;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.Reject;
-import dev.tally.event.RejectCode;
 import dev.tally.kafka.EventRecord;
 import dev.tally.kafka.RejectedEvent;
+import dev.tally.rollup.serde.CodecType;
 import dev.tally.rollup.source.PolledRecords;
 import dev.tally.rollup.source.PolledRecords.Slice;
 import dev.tally.settings.Settings;
+import dev.tally.store.Activity;
 import dev.tally.store.InputPosition;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -30,18 +33,21 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes and matches. Increments of events without an id are its main output. It runs on its
+ * Decodes and matches. Postings of events without an id are its main output. It runs on its
  * reader's thread, so the position that it sends ahead of a barrier is the one that is
  * checkpointed.
  */
-public final class DecodeOperator extends AbstractStreamOperator<Increment>
-    implements OneInputStreamOperator<PolledRecords, Increment> {
+public final class DecodeOperator extends AbstractStreamOperator<Posting>
+    implements OneInputStreamOperator<PolledRecords, Posting> {
   public static final OutputTag<IdentifiedEvent> WITH_ID =
-      new OutputTag<>("with-id", IdentifiedEvent.TYPE);
+      new OutputTag<>("with-id", new CodecType<>(IdentifiedEvent.class, IdentifiedCodec.INSTANCE));
   public static final OutputTag<RejectedEvent> REJECTS =
       new OutputTag<>("rejects", Types.POJO(RejectedEvent.class));
   public static final OutputTag<DecoderProgress> PROGRESS =
       new OutputTag<>("progress", Types.POJO(DecoderProgress.class));
+
+  /** What became of the events since the last barrier, as an {@link Activity}'s JSON. */
+  public static final OutputTag<String> ACTIVITY = new OutputTag<>("activity", Types.STRING);
 
   /** Fewer unread records than this are no backlog, however idle the decoder was. */
   private static final long LEAST_BACKLOG_RECORDS = 10_000;
@@ -53,6 +59,11 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
   private transient DecodeMetrics counted;
   private transient Map<String, EventDecoder> decoders;
   private transient Map<String, ReplayDecoder> replayDecoders;
+  private transient RecordExits exits;
+  private transient Catalog catalog;
+  private transient Intake intake;
+  private transient Activity activity;
+  private transient ErasureNews news;
   private transient InputPosition position;
   private transient long unreadRecords;
   private transient long readSinceBarrier;
@@ -67,6 +78,11 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     counted = new DecodeMetrics(getMetricGroup());
     decoders = new HashMap<>();
     replayDecoders = new HashMap<>();
+    exits = new RecordExits();
+    catalog = Catalog.EMPTY;
+    intake = new Intake(catalog, exits);
+    activity = new Activity();
+    news = new ErasureNews();
     position = InputPosition.START;
   }
 
@@ -76,21 +92,25 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     if (polled.position().configVersion() != position.configVersion()) {
       decoders.clear();
       replayDecoders.clear();
+      intake.moveActivityTo(activity);
+      catalog = polled.catalog();
+      intake = new Intake(catalog, exits);
     }
     long nowSecond = Instant.now().getEpochSecond();
     for (Slice slice : polled.slices()) {
-      Catalog catalog = polled.catalog();
-      ReplayShares shares = slice.replayed();
-      EventDecoder decoder = decoder(slice.partition().topic(), catalog, shares);
+      EventDecoder decoder = decoder(slice.partition().topic(), slice.replayed());
+      intake.begin(slice.partition(), slice.replayed());
       for (EventRecord record : slice.records()) {
         DecodedEvent decoded =
             decoder.decode(
                 record.value(), record.timestampMillis(), record.onlyCounter(), nowSecond);
-        if (shares != null) {
-          decoded = share(decoded, catalog, id -> shares.gives(id, record.offset()));
+        intake.take(decoded, record.offset(), record.value(), record.onlyCounter());
+        if (!exits.rejects.isEmpty()) {
+          reject(record, slice);
         }
-        emit(decoded);
-        account(decoded, slice, record);
+        if (decoded.unmatchedType() != null && slice.replayed() == null) {
+          counted.unmatched(decoded.unmatchedType()).inc();
+        }
       }
       counted.events.inc(slice.records().size());
       readSinceBarrier += slice.records().size();
@@ -109,53 +129,29 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
     wasFarBehind = farBehind;
     readSinceBarrier = 0;
     output.collect(
-        PROGRESS, new StreamRecord<>(new DecoderProgress(decoder, position, behind, busy)));
-  }
-
-  private void emit(DecodedEvent decoded) {
-    counted.increments.inc(decoded.increments().size());
-    if (decoded.identity() == null) {
-      for (Increment increment : decoded.increments()) {
-        output.collect(new StreamRecord<>(increment));
-      }
-    } else {
-      List<Partial> partials = new ArrayList<>(decoded.increments().size());
-      decoded.increments().forEach(increment -> partials.add(Partial.of(increment)));
-      output.collect(
-          WITH_ID, new StreamRecord<>(new IdentifiedEvent(decoded.identity(), partials)));
+        PROGRESS,
+        new StreamRecord<>(
+            new DecoderProgress(decoder, position, behind, busy, news.next(catalog))));
+    intake.moveActivityTo(activity);
+    if (!activity.isEmpty()) {
+      output.collect(ACTIVITY, new StreamRecord<>(activity.toJson()));
+      activity = new Activity();
     }
   }
 
-  /**
-   * What a replay takes of an event: its own counters' increments and rejects. The first read
-   * reported the other rejects. Old events are what a replay is for, so one too old to keep is no
-   * fault.
-   */
-  private static DecodedEvent share(DecodedEvent decoded, Catalog catalog, IntPredicate takes) {
-    List<Reject> rejects = new ArrayList<>(decoded.rejects());
-    rejects.removeIf(
-        reject -> {
-          Counter by = reject.counter() == null ? null : catalog.byName(reject.counter());
-          return by == null || !takes.test(by.id()) || reject.code() == RejectCode.EXPIRED;
-        });
-    return decoded.only(counter -> takes.test(counter.id()), rejects);
-  }
-
-  private void account(DecodedEvent decoded, Slice slice, EventRecord record) {
-    for (Reject reject : decoded.rejects()) {
+  private void reject(EventRecord record, Slice slice) {
+    for (Reject reject : exits.rejects) {
       counted.rejected(reject.code()).inc();
       String origin = record.origin(slice.partition());
       output.collect(REJECTS, new StreamRecord<>(RejectedEvent.of(reject, origin, record.value())));
     }
-    if (decoded.unmatchedType() != null) {
-      counted.unmatched(decoded.unmatchedType()).inc();
-    }
+    exits.rejects.clear();
   }
 
   /**
    * All counters that replay a topic share one decoder, so a record is parsed once for them all.
    */
-  private EventDecoder decoder(String topic, Catalog catalog, @Nullable ReplayShares shares) {
+  private EventDecoder decoder(String topic, @Nullable ReplayShares shares) {
     if (shares == null) {
       return decoders.computeIfAbsent(topic, unused -> new EventDecoder(catalog, source(topic)));
     }
@@ -179,5 +175,29 @@ public final class DecodeOperator extends AbstractStreamOperator<Increment>
         .filter(source -> source.topic().equals(topic))
         .findAny()
         .orElse(null);
+  }
+
+  private final class RecordExits implements Intake.Exits {
+    final List<Reject> rejects = new ArrayList<>();
+
+    @Override
+    public void post(Posting posting) {
+      counted.increments.inc();
+      output.collect(new StreamRecord<>(posting));
+    }
+
+    @Override
+    public void dedupe(IdentifiedEvent event) {
+      counted.increments.inc(event.partials().size());
+      for (Claim claim : event.claims()) {
+        counted.increments.inc(claim.items().size());
+      }
+      output.collect(WITH_ID, new StreamRecord<>(event));
+    }
+
+    @Override
+    public void reject(Reject reject) {
+      rejects.add(reject);
+    }
   }
 }

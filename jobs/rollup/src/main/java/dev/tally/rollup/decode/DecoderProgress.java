@@ -8,5 +8,7 @@ import dev.tally.store.InputPosition;
  * @param behind whether more records wait for the decoder than it can read before the next barrier,
  *     or the last of such a backlog do
  * @param busy whether it has read many records since the last barrier
+ * @param news its next {@code ErasureNews}
  */
-public record DecoderProgress(int decoder, InputPosition position, boolean behind, boolean busy) {}
+public record DecoderProgress(
+    int decoder, InputPosition position, boolean behind, boolean busy, String news) {}

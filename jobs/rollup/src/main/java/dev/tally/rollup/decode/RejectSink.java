@@ -11,7 +11,7 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 
 /** Writes rejects at least once: Flink flushes it before each barrier. */
-public record RejectSink(JobRun run) implements Sink<RejectedEvent> {
+public record RejectSink(JobRun run, boolean watchesTopics) implements Sink<RejectedEvent> {
   @Override
   public SinkWriter<RejectedEvent> createWriter(WriterInitContext context) {
     ObstacleReporter obstacle = new ObstacleReporter(run, Obstacle.Kind.REJECTS);
@@ -19,7 +19,9 @@ public record RejectSink(JobRun run) implements Sink<RejectedEvent> {
         new RejectWriter(run.settings().kafka(), obstacle::blocked, obstacle::cleared);
     // A writer waits in silence for a topic that is gone, so one task watches the topics.
     TopicLog topics =
-        context.getTaskInfo().getIndexOfThisSubtask() == 0 ? new TopicLog(run.settings()) : null;
+        watchesTopics && context.getTaskInfo().getIndexOfThisSubtask() == 0
+            ? new TopicLog(run.settings())
+            : null;
     return new SinkWriter<>() {
       @Override
       public void write(RejectedEvent reject, Context unused) throws InterruptedException {

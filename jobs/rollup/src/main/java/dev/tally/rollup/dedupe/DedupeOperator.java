@@ -1,149 +1,179 @@
 package dev.tally.rollup.dedupe;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tally.commit.Partial;
-import dev.tally.rollup.decode.IdentifiedEvent;
+import dev.tally.commit.intake.Holding;
+import dev.tally.commit.intake.IdLedger;
+import dev.tally.commit.intake.IdTakers;
+import dev.tally.commit.intake.IdentifiedEvent;
+import dev.tally.commit.intake.RecordOrigin;
+import dev.tally.commit.intake.Verdicts;
+import dev.tally.commit.state.HoldingsFormat;
+import dev.tally.event.Reject;
+import dev.tally.event.RejectCode;
+import dev.tally.kafka.RejectedEvent;
+import dev.tally.rollup.decode.DecodeOperator;
+import dev.tally.store.Activity;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Arrays;
-import org.apache.commons.lang3.ArrayUtils;
-import org.apache.flink.api.common.state.StateTtlConfig;
-import org.apache.flink.api.common.state.ValueState;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.api.common.typeutils.base.array.IntPrimitiveArraySerializer;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.StateBackendLoader;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets each counter take an id once. The state lists the counters that have, so an event that one
- * of them rejected can be fixed and sent again without counting twice in the others.
+ * Runs {@link IdTakers} and {@link IdLedger} in Flink. It sees every record of an id, and so also
+ * judges which of them are late, and applies the corrections.
  */
 public final class DedupeOperator extends AbstractStreamOperator<Partial>
     implements OneInputStreamOperator<IdentifiedEvent, Partial> {
   /** The name carries the format's version. */
-  private static final String STATE = "taken-by-v1";
+  private static final String TAKERS = "taken-by-v1";
 
-  /** A compaction calls into Java for the time, which is slow. */
-  private static final long IDS_FOR_A_CLOCK_READ = 100_000;
-
+  private static final String HOLDINGS = "holdings";
   private static final int[] NONE = {};
 
-  private final Duration window;
+  private final Duration dedupeWindow;
+  private final Duration amendWindow;
   private final long filterBytes;
-  private transient ValueState<int[]> takenBy;
-  private transient UnsavedIds unsaved;
-  private transient @Nullable IdFilter filter;
-  private transient Counter duplicates;
+  private transient @Nullable IdState<int[]> takers;
+  private transient @Nullable IdState<byte[]> holdings;
+  private transient Outputs outputs;
   private transient Counter idReads;
 
-  public DedupeOperator(Duration window, long filterBytes) {
-    this.window = window;
+  public DedupeOperator(Duration dedupeWindow, Duration amendWindow, long filterBytes) {
+    this.dedupeWindow = dedupeWindow;
+    this.amendWindow = amendWindow;
     this.filterBytes = filterBytes;
   }
 
   @Override
   public void open() {
-    ValueStateDescriptor<int[]> descriptor =
-        new ValueStateDescriptor<>(STATE, IntPrimitiveArraySerializer.INSTANCE);
-    descriptor.enableTimeToLive(
-        StateTtlConfig.newBuilder(window)
-            .cleanupInRocksdbCompactFilter(IDS_FOR_A_CLOCK_READ)
-            .build());
-    takenBy = getRuntimeContext().getState(descriptor);
-    unsaved = new UnsavedIds();
-    duplicates = getMetricGroup().counter("duplicates");
+    outputs = new Outputs();
     idReads = getMetricGroup().counter("idReads");
-    KeyedStateBackend<String> backend = getKeyedStateBackend();
-    // Only RocksDB's keys come from a snapshot, and state on the heap needs no filter.
-    if (backend.getBackendTypeIdentifier().equals(StateBackendLoader.ROCKSDB_STATE_BACKEND_NAME)) {
-      filter = new IdFilter(filterBytes, () -> backend.getKeys(STATE, VoidNamespace.INSTANCE));
-    }
+    takers = state(TAKERS, IntPrimitiveArraySerializer.INSTANCE, dedupeWindow);
+    holdings = state(HOLDINGS, BytePrimitiveArraySerializer.INSTANCE, amendWindow);
+  }
+
+  private <V> IdState<V> state(String name, TypeSerializer<V> serializer, Duration window) {
+    return new IdState<>(
+        getRuntimeContext(),
+        getKeyedStateBackend(),
+        new ValueStateDescriptor<>(name, serializer),
+        window,
+        filterBytes,
+        idReads);
   }
 
   @Override
   public void processElement(StreamRecord<IdentifiedEvent> element) throws IOException {
     IdentifiedEvent event = element.getValue();
-    int[] before = takers(event.identity());
-    int[] after = Arrays.copyOf(before, before.length + event.partials().size());
-    int size = before.length;
-    int counter = 0;
-    boolean isRepeat = false;
-    for (Partial partial : event.partials()) {
-      // The partials of an array's elements follow each other, and are one event to their counter.
-      if (partial.window().counter().id() != counter) {
-        counter = partial.window().counter().id();
-        isRepeat = ArrayUtils.contains(before, counter);
-        if (isRepeat) {
-          duplicates.inc();
-        } else {
-          after[size++] = counter;
-        }
-      }
-      if (!isRepeat) {
-        output.collect(new StreamRecord<>(partial));
+    String id = event.identity();
+    IdState<int[]> plain = requireNonNull(takers);
+    IdState<byte[]> itemized = requireNonNull(holdings);
+    if (IdTakers.areNeededFor(event)) {
+      int[] after = IdTakers.judge(event, requireNonNullElse(plain.get(id), NONE), outputs);
+      if (after != null) {
+        plain.put(id, after, Integer.BYTES * after.length);
       }
     }
-    if (size > before.length) {
-      unsaved.put(event.identity(), size == after.length ? after : Arrays.copyOf(after, size));
-      if (filter != null) {
-        filter.add(event.identity());
+    if (IdLedger.isNeededFor(event)) {
+      byte[] before = itemized.get(id);
+      long nowSecond = getProcessingTimeService().getCurrentProcessingTime() / 1_000;
+      List<Holding> after =
+          IdLedger.judge(
+              event,
+              before == null ? List.of() : HoldingsFormat.read(before),
+              nowSecond,
+              amendWindow,
+              outputs);
+      if (after != null) {
+        byte[] bytes = HoldingsFormat.write(after);
+        itemized.put(id, bytes, bytes.length);
       }
-      if (unsaved.isFull()) {
-        save();
-      }
+      itemized.saveIfFull();
+    }
+    plain.saveIfFull();
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    if (!outputs.activity.isEmpty()) {
+      output.collect(DecodeOperator.ACTIVITY, new StreamRecord<>(outputs.activity.toJson()));
+      outputs.activity = new Activity();
     }
   }
 
-  private int[] takers(String identity) throws IOException {
-    if (filter != null && !filter.mayHold(identity)) {
-      return NONE;
-    }
-    int[] recent = unsaved.takers(identity);
-    if (recent != null) {
-      return recent;
-    }
-    idReads.inc();
-    int[] stored = takenBy.value();
-    return stored == null ? NONE : stored;
-  }
-
-  private void save() throws IOException {
-    KeyedStateBackend<String> backend = getKeyedStateBackend();
-    unsaved.moveTo(
-        (keyGroup, id, takers) -> {
-          backend.setCurrentKeyAndKeyGroup(id, keyGroup);
-          takenBy.update(takers);
-        });
-  }
-
-  /**
-   * Flink copies the state after this. An id left unsaved would be in no checkpoint, and a scan
-   * that began before the save would leave it out of the filter. Either way it would count again.
-   */
   @Override
   public void snapshotState(StateSnapshotContext context) throws IOException {
-    save();
-    if (filter != null) {
-      filter.step();
-    }
+    requireNonNull(takers).barrier();
+    requireNonNull(holdings).barrier();
   }
 
   long idReads() {
     return idReads.getCount();
   }
 
-  /** A scan must end before RocksDB does. */
   @Override
   public void close() throws Exception {
-    if (filter != null) {
-      filter.close();
-    }
+    Stream.of(takers, holdings).filter(Objects::nonNull).forEach(IdState::close);
     super.close();
+  }
+
+  private final class Outputs implements Verdicts {
+    private final Counter duplicates = getMetricGroup().counter("duplicates");
+    private final Map<RejectCode, Counter> rejected = new EnumMap<>(RejectCode.class);
+    private Activity activity = new Activity();
+
+    Outputs() {
+      for (RejectCode code : List.of(RejectCode.CLOSED, RejectCode.UNKNOWN_EVENT)) {
+        rejected.put(code, getMetricGroup().addGroup("code", code.label()).counter("rejected"));
+      }
+    }
+
+    @Override
+    public void add(Partial partial) {
+      output.collect(new StreamRecord<>(partial));
+    }
+
+    @Override
+    public void counted(int counterId) {
+      activity.add(counterId, Activity.Outcome.COUNTED, 1);
+    }
+
+    @Override
+    public void repeated(int counterId) {
+      duplicates.inc();
+      activity.add(counterId, Activity.Outcome.REPEATED, 1);
+    }
+
+    @Override
+    public void rejected(int counterId, Reject reject, RecordOrigin origin, byte[] event) {
+      requireNonNull(rejected.get(reject.code())).inc();
+      activity.add(counterId, Activity.Outcome.REJECTED, 1);
+      output.collect(
+          DecodeOperator.REJECTS,
+          new StreamRecord<>(
+              new RejectedEvent(
+                  reject.code().label(),
+                  reject.message(),
+                  origin.text(),
+                  reject.counter(),
+                  event,
+                  event.length == 0)));
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.tally.rollup.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.tally.commit.PartitionCursor;
+import dev.tally.commit.Settler;
 import dev.tally.counter.Catalog;
 import dev.tally.kafka.RecordFeed.Fetched;
 import dev.tally.kafka.Topics;
@@ -12,7 +13,6 @@ import dev.tally.settings.Settings;
 import dev.tally.store.ExactnessLost;
 import dev.tally.store.InputPosition;
 import dev.tally.store.Landmarks;
-import dev.tally.store.Settlement;
 import dev.tally.store.SourcePartition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,6 +58,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
   private final SourceTroubles troubles;
   private final BackfillReader backfiller;
   private Catalog catalog = Catalog.EMPTY;
+  private Settler settler = new Settler(catalog);
   private @Nullable InputPosition emitted;
 
   EventSourceReader(JobRun run, SourceReaderContext context, ReaderInputs.Opener opener) {
@@ -109,6 +110,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
       throw run.halt(ExactnessLost.laterCounter(notUnderstood));
     }
     catalog = newest;
+    settler = new Settler(catalog);
     for (PartitionCursor cursor : unstarted) {
       requireCounters(cursor);
       LOG.info("{} reads {} from offset {}", name, cursor.partition(), cursor.nextOffset());
@@ -180,7 +182,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
         backfiller.underWay(catalog),
         landmarks,
         troubles.warnings(inputs.live().refused()),
-        Settlement.NONE);
+        settler.settled(cursors.values()));
   }
 
   @Override

@@ -135,7 +135,7 @@ class CommitOperatorTest {
   void aLoadOfHistoryIsLeftOpenUntilALiveEventJoinsIt() throws Exception {
     Owner owner = start(run, 0, 1, null);
     long later = TIME.plusSeconds(7_200).toEpochMilli();
-    DecoderProgress busy = new DecoderProgress(0, position(1, 1), false, true);
+    DecoderProgress busy = new DecoderProgress(0, position(1, 1), false, true, "");
     for (int checkpoint = 1; checkpoint <= 3; checkpoint++) {
       owner.add("old", 1);
       owner.processElement2(busy, 0);
@@ -163,7 +163,7 @@ class CommitOperatorTest {
     owner.barrier(1, 2);
     owner.notifyOfCompletedCheckpoint(1);
     owner.add("k", 10);
-    owner.processElement2(new DecoderProgress(0, position(1, 4), true, false), 0);
+    owner.processElement2(new DecoderProgress(0, position(1, 4), true, false, ""), 0);
 
     owner.snapshotWithLocalState(
         2, TIME.toEpochMilli() + 2, SavepointType.suspend(SavepointFormatType.NATIVE));
@@ -233,7 +233,7 @@ class CommitOperatorTest {
 
     OperatorSubtaskState barrier(long checkpointId, long offset) throws Exception {
       for (int decoder = 0; decoder < decoders; decoder++) {
-        processElement2(new DecoderProgress(decoder, position(1, offset), false, false), 0);
+        processElement2(new DecoderProgress(decoder, position(1, offset), false, false, ""), 0);
       }
       return snapshot(checkpointId, TIME.toEpochMilli() + checkpointId);
     }

@@ -1,25 +1,25 @@
 package dev.tally.rollup.commit;
 
-import static dev.tally.rollup.Samples.increment;
+import static dev.tally.rollup.Samples.posting;
 import static dev.tally.rollup.Samples.serializer;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.bucket.Increment;
 import dev.tally.commit.OpenWindows;
 import dev.tally.commit.Partial;
+import dev.tally.commit.Posting;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PreAggregateOperatorTest {
-  private OneInputStreamOperatorTestHarness<Increment, Partial> harness;
+  private OneInputStreamOperatorTestHarness<Posting, Partial> harness;
 
   @BeforeEach
   void open() throws Exception {
     harness =
         new OneInputStreamOperatorTestHarness<>(
-            new PreAggregateOperator<Increment>(OpenWindows::add));
+            new PreAggregateOperator<Posting>(OpenWindows::add));
     harness.setup(serializer(Partial.class));
     harness.open();
   }
@@ -32,7 +32,7 @@ class PreAggregateOperatorTest {
   @Test
   void aKeySendsOnePartialAheadOfEachBarrier() throws Exception {
     for (int value = 1; value <= 100; value++) {
-      harness.processElement(increment(1, "hot", value), 0);
+      harness.processElement(posting(1, "hot", value), 0);
     }
     assertThat(harness.getOutput()).isEmpty();
 
@@ -47,7 +47,7 @@ class PreAggregateOperatorTest {
   void manyKeysGoOnWithoutWaitingForABarrierAndNoneIsLost() throws Exception {
     int keys = 20_000;
     for (int key = 0; key < keys; key++) {
-      harness.processElement(increment(1, "k".repeat(1_000) + key, 1), 0);
+      harness.processElement(posting(1, "k".repeat(1_000) + key, 1), 0);
     }
     assertThat(harness.getOutput().size()).isBetween(1, keys - 1);
 

@@ -9,8 +9,9 @@ import static dev.tally.rollup.Samples.serializer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tally.bucket.Increment;
+import dev.tally.commit.Posting;
 import dev.tally.commit.ReplayShares;
+import dev.tally.commit.intake.IdentifiedEvent;
 import dev.tally.counter.Catalog;
 import dev.tally.kafka.EventRecord;
 import dev.tally.kafka.RejectedEvent;
@@ -43,13 +44,13 @@ class DecodeOperatorTest {
   private static final String RIDE = "{'type':'ride','city':'Oslo','fare':7}";
   private static final Catalog BOTH = catalog(2, counter(1, false), counter(2, true));
 
-  private OneInputStreamOperatorTestHarness<PolledRecords, Increment> harness;
+  private OneInputStreamOperatorTestHarness<PolledRecords, Posting> harness;
 
   @BeforeEach
   void open() throws Exception {
     harness =
         new OneInputStreamOperatorTestHarness<>(new DecodeOperator(Settings.DEFAULTS), 4, 4, 3);
-    harness.setup(serializer(Increment.class));
+    harness.setup(serializer(Posting.class));
     harness.open();
   }
 
@@ -83,7 +84,7 @@ class DecodeOperatorTest {
   void aBackfillCountsAndRejectsForItsCounterAlone() throws Exception {
     poll(
         BOTH,
-        new ReplayShares(Map.of(2, List.of(new OffsetRange(0, 3)))),
+        new ReplayShares(Map.of(2, List.of(new OffsetRange(0, 3))), Map.of(2, 3L)),
         0,
         RIDE,
         "not JSON",
@@ -100,7 +101,7 @@ class DecodeOperatorTest {
 
     poll(
         BOTH,
-        new ReplayShares(shares),
+        new ReplayShares(shares, Map.of()),
         0,
         RIDE,
         RIDE.replace("Oslo", "Rome"),
@@ -124,12 +125,12 @@ class DecodeOperatorTest {
 
     assertThat(side(DecodeOperator.PROGRESS))
         .containsExactly(
-            new DecoderProgress(3, InputPosition.START, false, false),
-            new DecoderProgress(3, position(2, 1), true, false),
-            new DecoderProgress(3, position(2, 2), true, false),
-            new DecoderProgress(3, position(2, 2), false, false),
-            new DecoderProgress(3, position(2, 1), true, false),
-            new DecoderProgress(3, position(2, 1), false, false));
+            new DecoderProgress(3, InputPosition.START, false, false, ""),
+            new DecoderProgress(3, position(2, 1), true, false, ""),
+            new DecoderProgress(3, position(2, 2), true, false, ""),
+            new DecoderProgress(3, position(2, 2), false, false, ""),
+            new DecoderProgress(3, position(2, 1), true, false, ""),
+            new DecoderProgress(3, position(2, 1), false, false, ""));
   }
 
   @Test
@@ -160,7 +161,8 @@ class DecodeOperatorTest {
                 List.of(new Warning("a", "b")),
                 new Settlement(Map.of(3, 8L), 9)),
             true,
-            true);
+            true,
+            "");
     assertThat(sent(DecodeOperator.PROGRESS, progress)).isEqualTo(progress);
     var reject =
         new RejectedEvent("bad_time", "é".repeat(70_000), "t-0@1", null, new byte[] {-1}, true);
@@ -189,7 +191,9 @@ class DecodeOperatorTest {
   }
 
   private List<String> keys() {
-    return harness.extractOutputValues().stream().map(Increment::key).toList();
+    return harness.extractOutputValues().stream()
+        .map(posting -> posting.increment().key())
+        .toList();
   }
 
   private <T> List<T> side(OutputTag<T> tag) {

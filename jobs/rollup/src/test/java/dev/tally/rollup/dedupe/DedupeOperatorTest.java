@@ -5,7 +5,7 @@ import static dev.tally.rollup.Samples.serializer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.commit.Partial;
-import dev.tally.rollup.decode.IdentifiedEvent;
+import dev.tally.commit.intake.IdentifiedEvent;
 import dev.tally.store.KeyGroups;
 import java.time.Duration;
 import java.util.List;
@@ -138,7 +138,7 @@ class DedupeOperatorTest {
   }
 
   private void open(OperatorSubtaskState state) throws Exception {
-    operator = new DedupeOperator(WINDOW, filterBytes);
+    operator = new DedupeOperator(WINDOW, WINDOW.multipliedBy(2), filterBytes);
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
             operator, IdentifiedEvent::identity, Types.STRING, KeyGroups.COUNT, 1, 0);

@@ -1,0 +1,22 @@
+package dev.tally.commit.intake;
+
+import dev.tally.bucket.LedgerLine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the claims of one record have in common.
+ *
+ * @param hasTime false for an amend whose time is Kafka's timestamp
+ * @param origin null for an event that cannot be rejected any more
+ * @param event the record's bytes if it may yet be rejected, and otherwise none
+ */
+@SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
+public record Circumstances(
+    LedgerLine.Kind kind,
+    boolean hasTime,
+    long afterErasure,
+    @Nullable RecordOrigin origin,
+    byte[] event) {
+  public static final Circumstances NONE =
+      new Circumstances(LedgerLine.Kind.EVENT, true, 0, null, new byte[0]);
+}

@@ -1,0 +1,19 @@
+package dev.tally.commit.intake;
+
+import dev.tally.counter.CounterShape;
+import java.util.List;
+
+/**
+ * What a record with an id asks of one counter, where the answer rests on more than whether the id
+ * is new: the counter is itemized, or the record is late.
+ *
+ * @param items none for a void, and for an amend that the counter's filter turns away
+ * @param eventTime their Unix second
+ */
+public record Claim(
+    CounterShape counter,
+    String name,
+    boolean itemized,
+    Deadline deadline,
+    List<Item> items,
+    long eventTime) {}
