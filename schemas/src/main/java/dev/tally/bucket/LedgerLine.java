@@ -5,6 +5,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,6 @@ public record LedgerLine(
     long time, long eventTime, Kind kind, @Nullable String identity, BigDecimal value) {
   private static final int HEAP_BYTES = 130;
 
-  /** Their order is stored, so a new one goes last. */
   public enum Kind {
     EVENT,
     VOID,
@@ -30,7 +30,9 @@ public record LedgerLine(
     }
   }
 
-  private static final Kind[] KINDS = Kind.values();
+  /** By the number that is stored for each. A new one goes last. */
+  private static final List<Kind> KINDS = List.of(Kind.EVENT, Kind.VOID, Kind.AMEND);
+
   private static final int KIND_BITS = 0x0F;
   private static final int CARRIED = 0x10;
   private static final int HAS_ID = 0x20;
@@ -43,7 +45,7 @@ public record LedgerLine(
   /** Writes all but the time, which lines share. Savepoints and the store both hold these bytes. */
   public void writeTo(DataOutput out) throws IOException {
     out.writeByte(
-        kind.ordinal() | (eventTime == time ? 0 : CARRIED) | (identity == null ? 0 : HAS_ID));
+        KINDS.indexOf(kind) | (eventTime == time ? 0 : CARRIED) | (identity == null ? 0 : HAS_ID));
     if (eventTime != time) {
       out.writeLong(eventTime);
     }
@@ -58,7 +60,7 @@ public record LedgerLine(
     return new LedgerLine(
         time,
         (flags & CARRIED) == 0 ? time : in.readLong(),
-        KINDS[flags & KIND_BITS],
+        KINDS.get(flags & KIND_BITS),
         (flags & HAS_ID) == 0 ? null : in.readUTF(),
         Decimals.read(in));
   }

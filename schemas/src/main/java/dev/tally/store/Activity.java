@@ -20,10 +20,16 @@ public final class Activity {
   private static final int FORMAT = 1;
 
   public enum Outcome {
-    COUNTED,
-    FILTERED,
-    REPEATED,
-    REJECTED;
+    COUNTED(0),
+    FILTERED(1),
+    REPEATED(2),
+    REJECTED(3);
+
+    private final int slot;
+
+    Outcome(int slot) {
+      this.slot = slot;
+    }
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);
@@ -36,8 +42,7 @@ public final class Activity {
   private final Map<String, Long> unmatched = new HashMap<>();
 
   public void add(int counterId, Outcome outcome, long events) {
-    byCounterId.computeIfAbsent(counterId, id -> new long[OUTCOMES.length])[outcome.ordinal()] +=
-        events;
+    byCounterId.computeIfAbsent(counterId, id -> new long[OUTCOMES.length])[outcome.slot] += events;
   }
 
   /** For events of a type that no counter has. */
@@ -59,7 +64,7 @@ public final class Activity {
 
   public long events(int counterId, Outcome outcome) {
     long[] events = byCounterId.get(counterId);
-    return events == null ? 0 : events[outcome.ordinal()];
+    return events == null ? 0 : events[outcome.slot];
   }
 
   /** The number of events, by type. */

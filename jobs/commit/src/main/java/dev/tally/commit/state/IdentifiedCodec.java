@@ -17,7 +17,7 @@ import java.util.List;
 public enum IdentifiedCodec implements Codec<IdentifiedEvent> {
   INSTANCE;
 
-  private static final LedgerLine.Kind[] KINDS = LedgerLine.Kind.values();
+  private static final List<LedgerLine.Kind> KINDS = List.of(LedgerLine.Kind.values());
 
   @Override
   public void write(IdentifiedEvent event, DataOutput out) throws IOException {
@@ -27,7 +27,7 @@ public enum IdentifiedCodec implements Codec<IdentifiedEvent> {
     if (!event.claims().isEmpty()) {
       new ClaimCodec().writeAll(event.claims(), out);
       Circumstances record = event.circumstances();
-      out.writeByte(record.kind().ordinal());
+      out.writeByte(KINDS.indexOf(record.kind()));
       out.writeBoolean(record.hasTime());
       out.writeLong(record.afterErasure());
       out.writeBoolean(record.origin() != null);
@@ -50,7 +50,7 @@ public enum IdentifiedCodec implements Codec<IdentifiedEvent> {
         partials,
         new ClaimCodec().readAll(in),
         new Circumstances(
-            KINDS[in.readByte()],
+            KINDS.get(in.readByte()),
             in.readBoolean(),
             in.readLong(),
             in.readBoolean() ? new OriginV1().read(in) : null,
