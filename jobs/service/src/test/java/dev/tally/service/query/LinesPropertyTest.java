@@ -61,7 +61,7 @@ class LinesPropertyTest {
     for (int batch = 0; batch < 60; batch++) {
       long quarter = quarters.get(random.nextInt(quarters.size()));
       int size = random.nextInt(20) == 0 ? 600 : 1 + random.nextInt(12);
-      commit(lines(random, quarter, size, Arrival.values()[random.nextInt(3)], 0));
+      commit(lines(random, quarter, size, List.of(Arrival.values()).get(random.nextInt(3)), 0));
       if (random.nextInt(4) == 0) {
         analyst.store.skipLines(counter, KEY, quarter, random.nextInt(3 * LedgerPage.MAX_LINES));
       }
@@ -205,7 +205,7 @@ class LinesPropertyTest {
           new LedgerLine(
               time,
               time,
-              LedgerLine.Kind.values()[random.nextInt(3)],
+              List.of(LedgerLine.Kind.values()).get(random.nextInt(3)),
               EventIds.identity("api", "e".repeat(idChars) + made),
               BigDecimal.valueOf(random.nextInt(2_000) - 500, 2)));
     }

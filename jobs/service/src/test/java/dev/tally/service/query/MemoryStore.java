@@ -8,20 +8,27 @@ import dev.tally.bucket.Grain;
 import dev.tally.bucket.Increment;
 import dev.tally.bucket.LedgerLine;
 import dev.tally.bucket.RangePlan.Span;
+import dev.tally.counter.Closings;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterShape;
+import dev.tally.counter.InputCut;
 import dev.tally.json.Json;
 import dev.tally.store.BucketRead;
 import dev.tally.store.BucketSource;
 import dev.tally.store.FoldedBuckets;
+import dev.tally.store.InputPosition;
 import dev.tally.store.JobProgress;
+import dev.tally.store.KeyGroups;
 import dev.tally.store.KeyRead;
 import dev.tally.store.LedgerBlock;
 import dev.tally.store.LedgerRead;
 import dev.tally.store.ManyKeysRead;
 import dev.tally.store.ManyKeysRead.KeyBucket;
+import dev.tally.store.OwnerProgress;
+import dev.tally.store.Settlement;
 import dev.tally.store.StoreFailure;
+import dev.tally.store.StoreHead;
 import dev.tally.store.StoredBucket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,13 +37,13 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -64,12 +71,16 @@ public final class MemoryStore implements BucketSource {
   public StoreFailure failure;
 
   public volatile Predicate<String> flakyKeys = key -> false;
+
+  /** What the job does at the last moment before its progress is read. */
+  public volatile Runnable beforeProgressRead = () -> {};
+
   public volatile JobProgress jobProgress = JobProgress.of(List.of(), null);
 
   private final Map<Place, NavigableMap<Bucket, Aggregate>> totals = new HashMap<>();
   private final Map<List<Integer>, NavigableSet<String>> index = new HashMap<>();
   private final MemoryLedger ledger = new MemoryLedger();
-  private final Queue<Runnable> held = new ArrayDeque<>();
+  private final Deque<Runnable> held = new ArrayDeque<>();
 
   /** A counter with keys {@code <name>:<k>}, and any further members of its JSON. */
   public static Counter counter(int id, String name, String aggregation, String more) {
@@ -127,6 +138,25 @@ public final class MemoryStore implements BucketSource {
         .toList();
   }
 
+  /** The counter after one more closing. */
+  public static Counter closed(Counter counter, long before) {
+    Closings closings =
+        counter.definition().closings().then(before, false, InputCut.NONE, Instant.EPOCH);
+    return Counter.of(counter.id(), counter.definition().with(closings));
+  }
+
+  /** Records the progress of a job that has carried out the counter's last closing. */
+  public void settle(Counter counter) {
+    Settlement settled =
+        new Settlement(Map.of(counter.id(), counter.definition().closings().last().id()), 0);
+    InputPosition position =
+        new InputPosition(Map.of(), 1, 0, counter.id(), Map.of()).with(settled);
+    jobProgress =
+        JobProgress.of(
+            List.of(new OwnerProgress(KeyGroups.ALL, 1, StoreHead.NO_RUN, Instant.EPOCH, position)),
+            null);
+  }
+
   /** Puts a key in the index alone. */
   public synchronized void list(Counter counter, String key, long time) {
     int shard = Math.floorMod(key.hashCode(), keyShards());
@@ -149,6 +179,10 @@ public final class MemoryStore implements BucketSource {
 
   public void releaseOne() {
     held.remove().run();
+  }
+
+  public void releaseNewest() {
+    held.removeLast().run();
   }
 
   public void releaseAll() {
@@ -243,6 +277,7 @@ public final class MemoryStore implements BucketSource {
   @Override
   public synchronized CompletableFuture<JobProgress> jobProgress() {
     progressReads++;
+    beforeProgressRead.run();
     return answer(jobProgress);
   }
 

@@ -29,7 +29,7 @@ final class LedgerCursor {
   static final int MAX_BLOCKS_PER_QUERY = 256;
 
   /** A block's objects, beside its stored bytes. */
-  private static final int BLOCK_BYTES = 56;
+  private static final long BLOCK_BYTES = 56;
 
   private final LedgerPage page;
   private final long toTime;
