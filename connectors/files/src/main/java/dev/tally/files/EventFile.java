@@ -3,6 +3,7 @@ package dev.tally.files;
 import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.event.Correction;
 import dev.tally.files.RowReader.FileRow;
 import java.io.EOFException;
 import java.io.IOException;
@@ -44,6 +45,7 @@ public final class EventFile {
     long events;
     long untimed;
     long unidentified;
+    boolean corrects;
 
     void note(String note) {
       if (skipped++ < MAX_LISTED) {
@@ -66,6 +68,7 @@ public final class EventFile {
   private final EventCheck check;
   private final List<String> notes = new ArrayList<>();
   private final long brokenRows;
+  private final boolean corrects;
 
   private EventFile(RereadableInput input, ReadOptions options, Instant now, Runnable onRow)
       throws IOException, InterruptedException {
@@ -108,6 +111,7 @@ public final class EventFile {
       found = read(checking);
     }
     brokenRows = found.brokenRows;
+    corrects = found.corrects;
     conclude(found);
   }
 
@@ -136,6 +140,11 @@ public final class EventFile {
   /** The rows that are left out as broken. */
   public long brokenRows() {
     return brokenRows;
+  }
+
+  /** Whether some row voids or amends an event. */
+  public boolean corrects() {
+    return corrects;
   }
 
   public void forEach(Sink sink) throws IOException, InterruptedException {
@@ -184,7 +193,8 @@ public final class EventFile {
           ObjectNode event = maker.make(row);
           step.take(event, row.line(), serializer);
           found.events++;
-          found.untimed += event.hasNonNull("time") ? 0 : 1;
+          found.corrects |= event.has(Correction.MEMBER);
+          found.untimed += event.hasNonNull("time") || EventMaker.isVoid(event) ? 0 : 1;
           found.unidentified += event.has("id") ? 0 : 1;
         } catch (BrokenRow row) {
           found.add(row);

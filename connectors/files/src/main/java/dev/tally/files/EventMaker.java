@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.tally.bucket.LedgerLine;
+import dev.tally.event.Correction;
 import dev.tally.files.RowReader.FileRow;
 import dev.tally.json.Decimals;
 import java.math.BigDecimal;
@@ -26,6 +28,9 @@ record EventMaker(
     TimeColumn times,
     NumberColumns numbers,
     boolean table) {
+  private static final String VOID = LedgerLine.Kind.VOID.label();
+  private static final String AMEND = LedgerLine.Kind.AMEND.label();
+
   /** Changes the row's own fields into the event. */
   ObjectNode make(FileRow row) throws BrokenRow {
     ObjectNode event = row.fields();
@@ -58,7 +63,10 @@ record EventMaker(
       throw new BrokenRow(
           row.line(), "The event has neither \"type\" nor \"key\". Give it a type with --type.");
     }
-    if (!isAbsent(time)) {
+    markCorrection(event, row.line());
+    if (isVoid(event)) {
+      event.remove("time");
+    } else if (!isAbsent(time)) {
       if (!options.timeName().equals("time") || options.fields().inEvents().containsKey("time")) {
         setAside(event, "time");
       }
@@ -67,6 +75,42 @@ record EventMaker(
       throw new BrokenRow(row.line(), "The time in " + quote(options.timeField()) + " is absent.");
     }
     return event;
+  }
+
+  /** For an event that {@link #make} gave. */
+  static boolean isVoid(ObjectNode event) {
+    return event.path(Correction.MEMBER).asText().equals(VOID);
+  }
+
+  static boolean spellsVoid(String cell) {
+    return cell.strip().equalsIgnoreCase(VOID);
+  }
+
+  private void markCorrection(ObjectNode event, long line) throws BrokenRow {
+    // In a plain send, what is in "data" is no correction, just as it is none in Kafka.
+    JsonNode own = options.amend() ? find(event, Correction.MEMBER) : event.path(Correction.MEMBER);
+    if (isAbsent(own) && !options.amend()) {
+      event.remove(Correction.MEMBER);
+      return;
+    }
+    String action = isAbsent(own) ? AMEND : spelling(own).toLowerCase(Locale.ROOT);
+    if (!action.equals(VOID) && !action.equals(AMEND)) {
+      throw new BrokenRow(
+          line,
+          "The %s is %s, and must be void, amend or empty."
+              .formatted(Correction.MEMBER, quote(spelling(own))));
+    }
+    if (isAbsent(event.path("id"))) {
+      throw new BrokenRow(
+          line,
+          "The %s has no id, so it names no event to correct.%s"
+              .formatted(
+                  action,
+                  options.idField() == null
+                      ? " Give the --id-field that the events were sent with."
+                      : ""));
+    }
+    event.put(Correction.MEMBER, action);
   }
 
   private void respellElements(ObjectNode event, long line) throws BrokenRow {

@@ -1,5 +1,6 @@
 package dev.tally.files;
 
+import dev.tally.event.Correction;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ final class FieldNames {
   static FieldNames ofRows(ReadOptions options) {
     Map<String, FieldKind> kinds = new HashMap<>(options.fields().inEvents());
     kinds.putIfAbsent(options.timeName(), FieldKind.TEXT);
+    kinds.putIfAbsent(Correction.MEMBER, FieldKind.TEXT);
     if (options.idField() != null) {
       kinds.putIfAbsent(options.idField(), FieldKind.TEXT);
     }

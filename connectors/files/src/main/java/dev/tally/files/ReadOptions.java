@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the type of every event. With it a row is only data, and without it a row is an event
  * @param skipBroken whether a broken row is left out, and does not refuse its file
+ * @param amend whether a row amends the event with its id, unless it says that it voids it
  */
 public record ReadOptions(
     @Nullable String type,
@@ -19,7 +20,8 @@ public record ReadOptions(
     @Nullable DecimalMark decimalMark,
     @Nullable Charset encoding,
     CountedFields fields,
-    boolean skipBroken) {
+    boolean skipBroken,
+    boolean amend) {
 
   String timeName() {
     return timeField == null ? "time" : timeField;

@@ -4,7 +4,9 @@ import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.event.Correction;
 import dev.tally.files.CellReader.CellRow;
+import dev.tally.files.RowReader.FileRow;
 import dev.tally.json.InvalidInput;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,6 +32,7 @@ final class TableRows implements RowReader {
   private final List<String> header;
   private final List<String> columns = new ArrayList<>();
   private final int timeColumn;
+  private final int actionColumn;
   private final Consumer<String> notes;
   private @Nullable CellRow ahead;
   private boolean begun;
@@ -47,6 +50,7 @@ final class TableRows implements RowReader {
     cells = new CellReader(text, layout.separator(), layout.quoted(), text::rowStartsAt);
     nameColumns(layout.header().number(), names);
     timeColumn = column(options.timeName(), names);
+    actionColumn = column(Correction.MEMBER, names);
     require(options.timeField(), "--time-field", names);
     require(options.idField(), "--id-field", names);
     if (options.type() == null && column("type", names) < 0 && column("key", names) < 0) {
@@ -100,11 +104,18 @@ final class TableRows implements RowReader {
                 .formatted(values.size(), lastNamed() + 1));
       }
     }
-    if (timeColumn >= 0 && values.get(timeColumn).isEmpty()) {
+    if (timeColumn >= 0 && values.get(timeColumn).isEmpty() && !isVoid(line)) {
       throw new BrokenRow(
           line.number(), "The time in " + quote(columns.get(timeColumn)) + " is empty.");
     }
     return new FileRow(line.number(), fields);
+  }
+
+  /** It needs no time and no number, so their absence says nothing about what the line is. */
+  private boolean isVoid(CellRow line) {
+    return actionColumn >= 0
+        && actionColumn < line.cells().size()
+        && EventMaker.spellsVoid(line.cells().get(actionColumn));
   }
 
   private int lastNamed() {
@@ -117,6 +128,9 @@ final class TableRows implements RowReader {
 
   /** What the line is, if it is not data. */
   private @Nullable String otherThanData(CellRow line) {
+    if (isVoid(line)) {
+      return null;
+    }
     if (header.size() > 1 && line.cells().equals(header)) {
       return "which repeats the header";
     }

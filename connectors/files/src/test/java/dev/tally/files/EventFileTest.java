@@ -329,7 +329,8 @@ class EventFileTest {
             mark,
             encoding,
             new CountedFields().add(Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER), null),
-            skipBroken);
+            skipBroken,
+            false);
     try (RereadableInput input = RereadableInput.of("file", new ByteArrayInputStream(content))) {
       EventFile file = EventFile.check(input, options, NOW, () -> {});
       notes = file.notes();

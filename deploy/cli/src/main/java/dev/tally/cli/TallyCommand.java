@@ -2,13 +2,17 @@ package dev.tally.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tally.cli.client.ActivityCommand;
 import dev.tally.cli.client.CounterCommand;
+import dev.tally.cli.client.EraseCommand;
+import dev.tally.cli.client.LinesCommand;
 import dev.tally.cli.client.QueryCommand;
 import dev.tally.cli.client.RejectedCommand;
 import dev.tally.cli.client.StandardOutput;
 import dev.tally.cli.client.StatusCommand;
 import dev.tally.cli.client.TotalsCommand;
 import dev.tally.cli.send.SendCommand;
+import dev.tally.cli.send.VoidCommand;
 import dev.tally.cli.up.UpCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -40,10 +44,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       UpCommand.class,
       SendCommand.class,
+      VoidCommand.class,
       QueryCommand.class,
       TotalsCommand.class,
+      LinesCommand.class,
       CounterCommand.class,
+      EraseCommand.class,
       StatusCommand.class,
+      ActivityCommand.class,
       RejectedCommand.class,
       MigrateCommand.class,
       ServeCommand.class,

@@ -3,7 +3,6 @@ package dev.tally.cli.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.cli.client.CounterPlan.PlannedWrite;
 import dev.tally.counter.CounterDefinition;
-import dev.tally.counter.CounterJson;
 import dev.tally.counter.CounterWarnings;
 import dev.tally.json.InvalidInput;
 import java.io.IOException;
@@ -108,7 +107,7 @@ final class CounterApplyCommand implements Callable<Integer> {
 
   private static JsonNode send(PlannedWrite write, ServiceClient client)
       throws IOException, InterruptedException {
-    JsonNode fields = CounterJson.write(write.counter());
+    JsonNode fields = CounterPlan.writable(write.counter());
     return write.edit() == null
         ? client.call("POST", CounterCommand.COUNTERS, fields)
         : client.call("PATCH", CounterCommand.path(write.counter().name()), fields);

@@ -3,6 +3,7 @@ package dev.tally.cli.client;
 import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.counter.Late;
 import dev.tally.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import picocli.CommandLine.Parameters;
     subcommands = {
       CounterCreateCommand.class,
       CounterApplyCommand.class,
+      CounterCloseCommand.class,
       CounterRestoreCommand.class,
       CounterHistoryCommand.class
     })
@@ -33,6 +35,9 @@ public final class CounterCommand {
   private static final List<String> DELETED_COLUMNS =
       List.of("name", "id", "purgeAt", "aggregation", "eventType", "template");
 
+  /** Last, and only where they are in use, so that scripts find the others in their places. */
+  private static final List<String> BILLING_COLUMNS = List.of("itemized", "late", "closedBefore");
+
   @Command(name = "list", description = "List the counters.")
   void list(
       @Option(names = "--deleted", description = "List the deleted ones that can be restored.")
@@ -40,7 +45,10 @@ public final class CounterCommand {
       @Mixin ServiceOptions service)
       throws IOException, InterruptedException {
     JsonNode answer = service.client().get(deleted ? DELETED : COUNTERS);
-    List<String> fields = deleted ? DELETED_COLUMNS : COLUMNS;
+    List<String> fields = new ArrayList<>(deleted ? DELETED_COLUMNS : COLUMNS);
+    if (answer.path("counters").valueStream().anyMatch(CounterCommand::bills)) {
+      fields.addAll(BILLING_COLUMNS);
+    }
     List<List<String>> rows = new ArrayList<>();
     rows.add(
         fields.stream()
@@ -114,12 +122,18 @@ public final class CounterCommand {
     }
   }
 
+  private static boolean bills(JsonNode counter) {
+    return counter.path("itemized").asBoolean()
+        || counter.hasNonNull("closedBefore")
+        || counter.path("late").asText().equals(Late.CARRY.label());
+  }
+
   private static String text(JsonNode counter, String field) {
     JsonNode value = counter.path(field);
     long total = counter.at("/backfillProgress/total").asLong();
     long read = total - counter.at("/backfillProgress/remaining").asLong();
     return switch (field) {
-      case "countingSince", "purgeAt" -> Terminal.time(value);
+      case "countingSince", "purgeAt", "closedBefore" -> Terminal.time(value);
       case "backfillProgress" -> read + " of " + total + " offsets read";
       case "status" -> Terminal.text(value) + (total > 0 ? " (" + 100 * read / total + "%)" : "");
       default -> Terminal.text(value);

@@ -48,6 +48,11 @@ final class CounterPlan {
     }
   }
 
+  /** What a file can set. Only a close moves {@code closedBefore}. */
+  static ObjectNode writable(CounterDefinition counter) {
+    return CounterJson.write(counter).without("closedBefore");
+  }
+
   List<PlannedWrite> writes() {
     return writes;
   }
@@ -85,7 +90,7 @@ final class CounterPlan {
     for (PlannedWrite write : writes) {
       ObjectNode change = changes.addObject().put("counter", write.counter.name());
       change.set("from", write.edit == null ? null : write.edit.from());
-      change.set("to", write.edit == null ? CounterJson.write(write.counter) : write.edit.to());
+      change.set("to", write.edit == null ? writable(write.counter) : write.edit.to());
     }
     return json.put("unchanged", unchanged.size());
   }
@@ -122,8 +127,7 @@ final class CounterPlan {
       writes.add(new PlannedWrite(counter, null));
     } else if (!counter.equals(before) || isInvalid(now)) {
       JsonNode fields = before == null ? now : CounterJson.write(before);
-      writes.add(
-          new PlannedWrite(counter, FieldChanges.between(fields, CounterJson.write(counter))));
+      writes.add(new PlannedWrite(counter, FieldChanges.between(fields, writable(counter))));
     } else {
       unchanged.add(counter);
     }

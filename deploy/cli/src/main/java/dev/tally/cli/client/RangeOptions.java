@@ -3,37 +3,22 @@ package dev.tally.cli.client;
 import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tally.json.Json;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** What {@code query} and {@code totals} both take: a range, its steps and a percentile. */
 final class RangeOptions {
-  @Option(
-      names = "--from",
-      paramLabel = "T",
-      description =
-          "A time, a date, today, this-week, this-month, or now-<n> with m, h, d or w. By default the beginning.")
-  private @Nullable String from;
-
-  @Option(names = "--to", paramLabel = "T", description = "The exclusive end. By default now.")
-  private @Nullable String to;
+  @Mixin private final BoundOptions bounds = new BoundOptions();
 
   @Option(
       names = "--step",
       paramLabel = "S",
       description = "Print a table with a row for each 15m, 1h, 1d, 1w or 1mo.")
   private @Nullable String step;
-
-  @Option(
-      names = "--zone",
-      paramLabel = "Z",
-      description =
-          "The IANA zone of steps, of today and of times without an offset. By default UTC.")
-  private @Nullable String zone;
 
   @Option(
       names = {"-p", "--p", "--percentile"},
@@ -48,13 +33,7 @@ final class RangeOptions {
 
   /** Those that were given, by the service's names. */
   ObjectNode toJson() {
-    return Json.object()
-        .put("fromTime", from)
-        .put("toTime", to)
-        .put("zone", zone)
-        .put("step", step)
-        .put("p", percentile)
-        .removeNulls();
+    return bounds.toJson().put("step", step).put("p", percentile).removeNulls();
   }
 
   static final class PlainNumber implements ITypeConverter<BigDecimal> {

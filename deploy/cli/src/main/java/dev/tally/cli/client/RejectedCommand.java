@@ -1,10 +1,13 @@
 package dev.tally.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.event.RejectCode;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,7 +20,11 @@ public final class RejectedCommand implements Callable<Integer> {
   @Option(names = "--counter", paramLabel = "NAME", description = "Only this counter's rejects.")
   private String counter = "";
 
-  @Option(names = "--code", paramLabel = "CODE", description = "Only this code, such as bad_time.")
+  @Option(
+      names = "--code",
+      paramLabel = "CODE",
+      completionCandidates = Codes.class,
+      description = "Only this code: ${COMPLETION-CANDIDATES}.")
   private String code = "";
 
   @Option(names = "--limit", paramLabel = "N", description = "Up to 1000. By default 20.")
@@ -60,5 +67,12 @@ public final class RejectedCommand implements Callable<Integer> {
     return event.codePointCount(0, event.length()) <= SHOWN_CHARS
         ? event
         : event.substring(0, event.offsetByCodePoints(0, SHOWN_CHARS)) + "…";
+  }
+
+  static final class Codes implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(RejectCode.values()).map(RejectCode::label).iterator();
+    }
   }
 }

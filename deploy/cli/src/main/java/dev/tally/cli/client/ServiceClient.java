@@ -48,6 +48,9 @@ public final class ServiceClient {
     }
   }
 
+  /** The status tells a 202, which is not done yet, from a 200. */
+  record Answer(int status, JsonNode body) {}
+
   private final HttpClient http;
   private final URI base;
   private final @Nullable String token;
@@ -88,14 +91,21 @@ public final class ServiceClient {
   public JsonNode call(String method, String path, @Nullable JsonNode body)
       throws IOException, InterruptedException {
     return body == null
-        ? exchange(request(path).method(method, noBody()))
+        ? exchange(request(path).method(method, noBody()), ANSWER_TIMEOUT).body()
         : call(method, path, "application/json", body.toString().getBytes(UTF_8));
   }
 
   public JsonNode call(String method, String path, String contentType, byte[] body)
       throws IOException, InterruptedException {
     var request = request(path).header("Content-Type", contentType);
-    return exchange(request.method(method, ofByteArray(body)));
+    return exchange(request.method(method, ofByteArray(body)), ANSWER_TIMEOUT).body();
+  }
+
+  /** For a route that may take longer than most. */
+  Answer post(String path, JsonNode body, Duration timeout)
+      throws IOException, InterruptedException {
+    var request = request(path).header("Content-Type", "application/json");
+    return exchange(request.POST(ofByteArray(Json.bytes(body))), timeout);
   }
 
   /** An answer of any size, with no limit on its time. The caller reads and closes its body. */
@@ -111,13 +121,13 @@ public final class ServiceClient {
     }
   }
 
-  private JsonNode exchange(HttpRequest.Builder request) throws IOException, InterruptedException {
-    HttpResponse<byte[]> response =
-        send(request.timeout(ANSWER_TIMEOUT), BodyHandlers.ofByteArray());
+  private Answer exchange(HttpRequest.Builder request, Duration timeout)
+      throws IOException, InterruptedException {
+    HttpResponse<byte[]> response = send(request.timeout(timeout), BodyHandlers.ofByteArray());
     int status = response.statusCode();
     JsonNode answer = parse(response.body());
     if (status == 204 || (status / 100 == 2 && answer.isObject())) {
-      return answer;
+      return new Answer(status, answer);
     }
     throw refusal(status, answer);
   }

@@ -8,6 +8,7 @@ import dev.tally.settings.SettingsLoader;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.http.HttpHeaders;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import picocli.CommandLine.Spec;
 /** How a client command finds the service, and how it prints the answer. */
 public final class ServiceOptions {
   private static final int REPLACEMENT_CHARACTER = 0xfffd;
+  private static final String FINAL = "This is final: the period is closed.";
 
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
@@ -75,6 +77,17 @@ public final class ServiceOptions {
   /** Passes on what the service has to say about a query. */
   void printNotes(JsonNode answer) {
     answer.path("notes").forEach(sentence -> note(sentence.asText()));
+    if (answer.path("final").asBoolean()) {
+      note(FINAL);
+    }
+  }
+
+  /** The same for an answer in CSV. */
+  void printNotes(HttpHeaders headers) {
+    headers.allValues("Tally-Notes").forEach(this::note);
+    if (headers.allValues("Tally-Final").contains("true")) {
+      note(FINAL);
+    }
   }
 
   boolean printsJson() {

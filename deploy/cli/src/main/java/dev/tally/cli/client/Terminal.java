@@ -26,7 +26,7 @@ public final class Terminal {
   }
 
   /** Writes what would move the cursor, recolour or reorder the line as a JSON escape. */
-  static String safe(String text) {
+  public static String safe(String text) {
     StringBuilder shown = new StringBuilder();
     int copied = 0;
     for (int i = 0; i < text.length(); i++) {
@@ -70,9 +70,13 @@ public final class Terminal {
                 "    %s: %s -> %s"
                     .formatted(
                         safe(field.getKey()),
-                        json(from.path(field.getKey())),
-                        json(field.getValue())))
+                        edited(field.getKey(), from.path(field.getKey())),
+                        edited(field.getKey(), field.getValue())))
         .toList();
+  }
+
+  private static String edited(String field, JsonNode value) {
+    return field.equals("closedBefore") ? time(value) : json(value);
   }
 
   /** Aligned columns, of cells that are already safe. */

@@ -1,11 +1,8 @@
 package dev.tally.cli.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.Writer;
 import java.net.http.HttpResponse;
@@ -13,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.input.TeeReader;
-import org.apache.commons.io.output.TaggedWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,21 +57,8 @@ public final class TotalsCommand implements Callable<Integer> {
     String path = "/v1/totals?" + ServiceClient.parameters(query());
     HttpResponse<InputStream> answer =
         service.client().download(path, csv ? "text/csv" : "application/json");
-    TaggedWriter out = new TaggedWriter(StandardOutput.strict(spec.commandLine().getOut()));
-    // Closing the body before its end drops the connection, which stops the service's reads.
-    try (Reader body = new InputStreamReader(answer.body(), UTF_8)) {
-      answer.headers().allValues("Tally-Notes").forEach(service::note);
-      print(body, out);
-      out.flush();
-    } catch (IOException e) {
-      if (!out.isCauseOf(e)) {
-        throw new IOException(
-            "The output is incomplete: the service's answer broke off. Its log may say why.", e);
-      }
-      if (!StandardOutput.readerLeft(e)) {
-        throw new IOException("The output is incomplete: " + e.getMessage() + ".", e);
-      }
-    }
+    service.printNotes(answer.headers());
+    LongOutput.download(answer, spec.commandLine().getOut(), this::print);
     return 0;
   }
 
@@ -91,7 +74,7 @@ public final class TotalsCommand implements Callable<Integer> {
 
   private void print(Reader body, Writer out) throws IOException {
     if (csv) {
-      body.transferTo(Terminal.isOn(1) ? new EscapingWriter(out) : out);
+      LongOutput.copyCsv(body, out);
     } else if (service.printsJson()) {
       TotalsReader totals = new TotalsReader(new TeeReader(body, new EscapingWriter(out)));
       service.printNotes(totals.head());

@@ -77,6 +77,11 @@ public final class SendCommand implements Callable<Integer> {
   private boolean waits;
 
   @Option(
+      names = "--amend",
+      description = "Each row replaces the event with its id, in the itemized counters.")
+  private boolean amend;
+
+  @Option(
       names = "--date-order",
       paramLabel = "dmy|mdy|ymd",
       description = "How to read 03/04/25, if the file does not tell.")
@@ -128,7 +133,8 @@ public final class SendCommand implements Callable<Integer> {
               decimalMark,
               charset,
               wantedFields(client),
-              skipBroken);
+              skipBroken,
+              amend);
       send(inputs, check(inputs, options, bar), client, bar);
     } finally {
       for (RereadableInput input : inputs) {
@@ -158,6 +164,7 @@ public final class SendCommand implements Callable<Integer> {
       List<RereadableInput> inputs, List<EventFile> checked, ServiceClient client, ProgressBar bar)
       throws IOException, InterruptedException {
     Summary summary = new Summary(counter, checked.stream().mapToLong(EventFile::brokenRows).sum());
+    JobRejects rejects = waits ? JobRejects.fromNow(client) : null;
     try (Uploader uploader = new Uploader(client, counter, summary)) {
       for (int i = 0; i < inputs.size(); i++) {
         RereadableInput input = inputs.get(i);
@@ -176,7 +183,34 @@ public final class SendCommand implements Callable<Integer> {
       }
     }
     bar.clear();
+    if (rejects != null) {
+      addJobRejects(rejects, inputs, checked, summary);
+    }
     service.printEscaped(summary.toJson(), summary.lines(waits));
+  }
+
+  /** The files are read once more only if the job has rejected something, to find its line. */
+  private void addJobRejects(
+      JobRejects rejects, List<RereadableInput> inputs, List<EventFile> checked, Summary summary)
+      throws InterruptedException {
+    rejects.search();
+    try {
+      for (int i = 0; i < inputs.size() && !rejects.isEmpty(); i++) {
+        String file = inputs.get(i).name();
+        checked
+            .get(i)
+            .forEach((event, line) -> summary.addFromJob(rejects.take(event), file, line));
+      }
+    } catch (IOException e) {
+      // All is sent, and a failure would have the user send it again.
+      service.note("More may have been rejected: see `tally rejected`. " + e.getMessage());
+    }
+    String doubt = rejects.doubt();
+    // A producer's token never may search, and is not told so at every plain send.
+    if (doubt != null
+        && (!rejects.wasRefused() || checked.stream().anyMatch(EventFile::corrects))) {
+      service.note(doubt);
+    }
   }
 
   /** The fields of the counters that these events can reach. */

@@ -7,9 +7,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.json.Json;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the service's answers to all batches. One thread uses it at a time. */
@@ -33,17 +35,8 @@ final class Summary {
     sent += answer.path("accepted").asLong();
     rejected += answer.path("rejected").asLong();
     for (JsonNode reason : answer.path("reasons")) {
-      ObjectNode sum =
-          reasons.computeIfAbsent(
-              reason.path("code").asText() + " " + reason.path("counter"),
-              first ->
-                  Json.object()
-                      .put("code", reason.path("code").asText())
-                      .put("counter", reason.path("counter").textValue())
-                      .put("file", file)
-                      .put("line", lines[reason.path("position").asInt() - 1])
-                      .put("message", reason.path("message").asText()));
-      sum.put("events", sum.path("events").asLong() + reason.path("events").asLong());
+      addReason(
+          reason, reason.path("events").asLong(), file, lines[reason.path("position").asInt() - 1]);
     }
     for (JsonNode each : answer.path("unmatched")) {
       String type = each.path("type").asText();
@@ -51,6 +44,38 @@ final class Summary {
         unmatched.merge(type, each.path("events").asLong(), Long::sum);
       }
     }
+  }
+
+  /** Adds what {@link JobRejects#take} gave for one event. */
+  void addFromJob(Set<JsonNode> rejects, String file, long line) {
+    // With a reject of another kind, the service's answer has counted the event already.
+    if (!rejects.isEmpty() && rejects.stream().allMatch(JobRejects::isTheJobs)) {
+      rejected = Math.min(sent, rejected + 1);
+    }
+    rejects.stream()
+        .filter(JobRejects::isTheJobs)
+        .forEach(reject -> addReason(reject, 1, file, line));
+  }
+
+  private void addReason(JsonNode reason, long events, String file, long line) {
+    ObjectNode sum =
+        reasons.computeIfAbsent(
+            reason.path("code").asText() + " " + reason.path("counter"),
+            first ->
+                Json.object()
+                    .put("code", reason.path("code").asText())
+                    .put("counter", reason.path("counter").textValue())
+                    .put("file", file)
+                    .put("line", line)
+                    .put("message", reason.path("message").asText()));
+    sum.put("events", sum.path("events").asLong() + events);
+  }
+
+  /**
+   * Each has its {@code code}, {@code counter}, first {@code message} and number of {@code events}.
+   */
+  Collection<ObjectNode> reasons() {
+    return reasons.values();
   }
 
   long sent() {
@@ -101,7 +126,7 @@ final class Summary {
     return lines;
   }
 
-  private static String count(long n, String noun) {
+  static String count(long n, String noun) {
     return n + " " + noun + (n == 1 ? "" : "s");
   }
 }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Posts events in batches, one at a time while the next is filled. A batch is repeated only when it
- * is certain that none of it was taken, so no event counts twice, with or without an id.
+ * is certain that none of it was taken, so no event counts twice, with or without an id. The next
+ * waits for Kafka to acknowledge the last, which keeps the corrections of one id in their order.
  */
 final class Uploader implements AutoCloseable {
   private static final int BATCH_BYTES = 1 << 20;

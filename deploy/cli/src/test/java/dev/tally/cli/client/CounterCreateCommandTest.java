@@ -3,7 +3,6 @@ package dev.tally.cli.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.cli.client.ScriptedService.Printed;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
@@ -44,8 +43,7 @@ class CounterCreateCommandTest {
     assertThat(sent.fieldNames())
         .toIterable()
         .containsExactlyInAnyOrderElementsOf(
-            CounterJson.write(CounterJson.read(sent())).<ObjectNode>without("closedBefore")
-                ::fieldNames);
+            CounterPlan.writable(CounterJson.read(sent()))::fieldNames);
     assertThat(sent)
         .isEqualTo(
             Json.MAPPER.readTree(

@@ -15,6 +15,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** An HTTP server whose answers a test writes chunk by chunk. A script that throws aborts one. */
@@ -46,6 +48,18 @@ final class ScriptedService implements AutoCloseable {
 
   void answerWith(String json) {
     follow(exchange -> begin(exchange, 200, "application/json").append(json).flush());
+  }
+
+  /** One answer for each request, in turn: a status, a space and JSON with ' for its quotes. */
+  void answerInTurn(String... answers) {
+    Queue<String> left = new ConcurrentLinkedQueue<>(List.of(answers));
+    follow(
+        exchange -> {
+          String[] next = left.remove().split(" ", 2);
+          begin(exchange, Integer.parseInt(next[0]), "application/json")
+              .append(next[1].replace('\'', '"'))
+              .flush();
+        });
   }
 
   static Writer begin(HttpExchange exchange, int status, String contentType) throws IOException {
