@@ -5,6 +5,7 @@ declare namespace Api {
   type Operand = string | boolean | Value;
   type Step = "15m" | "1h" | "1d" | "1w" | "1mo";
   type Aggregation = "count" | "sum" | "min" | "max" | "avg" | "latest" | "distinct" | "percentile";
+  type Late = "reject" | "carry";
   type Bounds = { fromTime?: string | number; toTime?: string | number };
 
   interface Condition {
@@ -22,6 +23,8 @@ declare namespace Api {
     valueExpression?: string | null;
     defaults?: Record<string, Operand>;
     each?: string | null;
+    itemized?: boolean;
+    late?: Late;
     filter: Condition[];
     description: string;
     retentionDays: number | null;
@@ -35,6 +38,7 @@ declare namespace Api {
     status: "pending" | "backfilling" | "active" | "paused" | "invalid";
     statusReason?: string;
     countingSince: number | null;
+    closedBefore?: number | null;
     backfillProgress?: { remaining: number; total: number };
     warnings?: { code: string; message: string }[];
   }

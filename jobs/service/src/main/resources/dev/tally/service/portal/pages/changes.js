@@ -1,5 +1,6 @@
 /** Who changed a counter, and when. Only the role admin may see it. */
 import { get } from "./api.js";
+import { closingInWords } from "./billing.js";
 import { inWords } from "./conditions.js";
 import { fill, h } from "./dom.js";
 import { stringify } from "./json.js";
@@ -19,9 +20,12 @@ function shown(value) {
 /** @param {Api.Change} change */
 function entry({ time, action, via, by, from, to }) {
   const fields = action === "edited" ? Object.keys(to ?? {}) : [];
-  const onlyPause = fields.join() === "paused";
-  const verb = onlyPause ? (to?.paused ? "paused" : "resumed") : action;
-  const edits = (onlyPause ? [] : fields).map((name) =>
+  const ownVerb = new Map([
+    ["paused", to?.paused ? "paused" : "resumed"],
+    ["closedBefore", closingInWords(from?.closedBefore, to?.closedBefore)],
+  ]).get(fields.join());
+  const verb = ownVerb ?? action;
+  const edits = (ownVerb ? [] : fields).map((name) =>
     h("p", "muted", h("code", {}, name), ` from ${shown(from?.[name])} to ${shown(to?.[name])}`),
   );
   const who = `${by ? ` by ${by}` : ""}${via === "sql" ? " in SQL" : ""}`;

@@ -1,5 +1,6 @@
 /** The controls that define a counter, with suggestions from recent events. */
 import { AGGREGATIONS } from "./aggregations.js";
+import { billingInWords, billingOf } from "./billing.js";
 import { defaultsInWords } from "./conditions.js";
 import { fill, h } from "./dom.js";
 import { chip, field, textInput } from "./fields.js";
@@ -123,6 +124,7 @@ export function counterForm(start, exists, changed) {
       valueExpression: (aggregation.value !== "count" && valueExpression) || null,
       each: each ?? null,
       defaults: defaults ?? {},
+      ...billingOf(start, aggregation.value),
     };
   }
 
@@ -216,6 +218,7 @@ export function counterForm(start, exists, changed) {
       valueExpression && `The value is ${valueExpression}.`,
       each && `Each element of ${each} counts as an event.`,
       standIns && `By default ${standIns}.`,
+      billingInWords(carried()),
     ]
       .filter(Boolean)
       .join(" ");

@@ -1,5 +1,6 @@
 import { measureOf } from "./aggregations.js";
 import { deleteCounter, editCounter, getCounter, refused } from "./api.js";
+import { billingInWords } from "./billing.js";
 import { changesPanel } from "./changes.js";
 import { defaultsInWords, inWords } from "./conditions.js";
 import { confirm } from "./confirm.js";
@@ -59,6 +60,8 @@ function facts(counter) {
       (Array.isArray(filter) && filter.filter(Boolean).map(inWords).join(", and ")) || "None",
     ],
     ["Defaults", defaultsInWords(counter.defaults)],
+    ["Billing", billingInWords(counter)],
+    ["Closed before", counter.closedBefore ? moment(counter.closedBefore) : ""],
     [
       "Counting since",
       countingSince

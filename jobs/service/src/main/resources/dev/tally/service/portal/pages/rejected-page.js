@@ -27,7 +27,34 @@ const REASONS = new Map([
     ["No counter for the key", "Create a counter whose template matches the key."],
   ],
   ["expired", ["Older than the retention", "The counter does not keep totals that far back."]],
-  ["too_large", ["Too large", "An event may have 1 MiB and 64 levels, and a key 1,024 bytes."]],
+  [
+    "too_large",
+    [
+      "Too large",
+      "An event may have 1 MiB and 64 levels, and a key 1,024 bytes. An itemized counter takes 1,024 characters of source and id.",
+    ],
+  ],
+  [
+    "closed",
+    [
+      "In a closed period",
+      "The counter is closed for that time. Have it carry late events into the open period, or reopen it, and then send the event again.",
+    ],
+  ],
+  [
+    "unknown_event",
+    [
+      "Nothing to void",
+      "The counter does not know that source and id: it never counted the event, or no longer remembers it. If the event comes later, it will not count.",
+    ],
+  ],
+  [
+    "not_itemized",
+    [
+      "Counter takes no corrections",
+      "Only an itemized counter can void or amend an event. This one is unchanged.",
+    ],
+  ],
 ]);
 
 /**
