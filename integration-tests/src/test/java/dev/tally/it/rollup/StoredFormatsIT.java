@@ -3,8 +3,11 @@ package dev.tally.it.rollup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import dev.tally.counter.Aggregation;
 import dev.tally.it.rollup.Pipeline.Job;
+import dev.tally.store.LedgerBlock;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +38,9 @@ class StoredFormatsIT {
           Aggregation.LATEST, "20",
           Aggregation.DISTINCT, "4");
 
+  /** Samples from version 3 on also have an itemized sum, with this id. */
+  private static final int ITEMIZED = 100;
+
   private static final List<String> EVENTS =
       List.of(
           event("stored", "10:00:01", "1.5"),
@@ -60,15 +66,37 @@ class StoredFormatsIT {
   private static void restore(Path format) throws Exception {
     try (Pipeline pipeline = new Pipeline()) {
       new Backup(Files.readAllLines(format.resolve("rows.cql"))).restore(pipeline.cql());
-      defineCounters(pipeline);
+      boolean hasLines = Integer.parseInt(format.getFileName().toString().substring(1)) >= 3;
+      defineCounters(pipeline, hasLines);
       // The longest window there is, so that the ids in the old savepoint are still within it.
-      pipeline.configure("rollup: {dedupeWindow: 3650d}");
+      pipeline.configure("rollup: {dedupeWindow: 3650d, amendWindow: 3650d}");
       pipeline.publish(EVENTS.get(3));
       pipeline.submit(3, format.resolve("savepoint").toString());
       assertResults(pipeline, "With the savepoint's sealed batch and open windows");
       pipeline.publishTo(pipeline.events(), EVENTS);
       assertResults(pipeline, "After repeats of the savepoint's ids");
+      if (hasLines) {
+        assertLinesAreCorrected(pipeline);
+      }
     }
+  }
+
+  /** The ids of the stored, the sealed and the open event must all still know what they added. */
+  private static void assertLinesAreCorrected(Pipeline pipeline) throws Exception {
+    assertThat(pipeline.totals(ITEMIZED, Aggregation.SUM)).containsValue("4321.5");
+    for (String event : EVENTS.subList(0, 3)) {
+      pipeline.publish(event.replace("{", "{'tallyaction': 'void', "));
+    }
+    pipeline.drain();
+
+    assertThat(pipeline.totals(ITEMIZED, Aggregation.SUM).values())
+        .map(BigDecimal::new)
+        .singleElement()
+        .isEqualTo(new BigDecimal("4000"));
+    assertThat(pipeline.cql().execute("SELECT block FROM lines"))
+        .flatMap(row -> new LedgerBlock(0, 0, ByteUtils.getArray(row.getByteBuffer(0))).lines())
+        .map(line -> line.value().toPlainString())
+        .containsExactlyInAnyOrder("1.5", "20", "300", "4000", "-1.5", "-20", "-300");
   }
 
   private static void assertResults(Pipeline pipeline, String when) {
@@ -83,7 +111,7 @@ class StoredFormatsIT {
   /** With no checkpoints, a first savepoint seals a batch, and a second finds it still waiting. */
   private static void write(Path format) throws Exception {
     try (Pipeline pipeline = new Pipeline()) {
-      defineCounters(pipeline);
+      defineCounters(pipeline, true);
       Job job = pipeline.submit(1, null);
       pipeline.publish(EVENTS.get(0));
       pipeline.drain();
@@ -105,7 +133,12 @@ class StoredFormatsIT {
     }
   }
 
-  private static void defineCounters(Pipeline pipeline) throws Exception {
+  private static void defineCounters(Pipeline pipeline, boolean hasLines) throws Exception {
+    if (hasLines) {
+      pipeline.define(
+          ITEMIZED,
+          "{'name': 'bill', 'template': 'bill:{k}', 'eventType': 'e', 'aggregation': 'sum', 'valueField': 'v', 'itemized': true}");
+    }
     for (Aggregation aggregation : RESULTS.keySet()) {
       String valueField = aggregation == Aggregation.COUNT ? "null" : "'v'";
       pipeline.define(

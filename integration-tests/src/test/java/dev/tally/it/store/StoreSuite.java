@@ -350,6 +350,13 @@ abstract class StoreSuite {
     }
   }
 
+  @Nested
+  class BillingRows extends BillingRowsChecks {
+    BillingRows() {
+      super(commits, reader, settings);
+    }
+  }
+
   private Settings.Store keyspace(String name) {
     Servers.Cql server = server();
     return new Settings.Store(

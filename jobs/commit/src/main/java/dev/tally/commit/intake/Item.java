@@ -18,10 +18,9 @@ public record Item(String key, BigDecimal value) {
   }
 
   boolean isSameAs(Item other) {
+    boolean byHash = isErased() || other.isErased();
     return value.compareTo(other.value) == 0
-        && (isErased() || other.isErased()
-            ? erased().key.equals(other.erased().key)
-            : key.equals(other.key));
+        && (byHash ? erased().key.equals(other.erased().key) : key.equals(other.key));
   }
 
   static List<Item> counting(List<Item> items) {

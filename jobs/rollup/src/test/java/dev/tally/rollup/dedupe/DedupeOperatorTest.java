@@ -4,9 +4,18 @@ import static dev.tally.rollup.Samples.partial;
 import static dev.tally.rollup.Samples.serializer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.bucket.LedgerLine;
 import dev.tally.commit.Partial;
+import dev.tally.commit.intake.Circumstances;
+import dev.tally.commit.intake.Claim;
+import dev.tally.commit.intake.Deadline;
 import dev.tally.commit.intake.IdentifiedEvent;
+import dev.tally.commit.intake.Item;
+import dev.tally.commit.intake.RecordOrigin;
+import dev.tally.rollup.Samples;
+import dev.tally.rollup.decode.DecodeOperator;
 import dev.tally.store.KeyGroups;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -135,6 +144,37 @@ class DedupeOperatorTest {
     assertThat(takers("a", 1)).isEmpty();
     harness.setStateTtlProcessingTime(WINDOW.toMillis());
     assertThat(takers("a", 1)).containsExactly(1);
+  }
+
+  @Test
+  void anItemizedIdIsVoidedOnceAfterARestoreAndOutlivesThePlainWindow() throws Exception {
+    assertThat(lines("a", LedgerLine.Kind.EVENT)).containsExactly("event 5");
+    OperatorSubtaskState saved = harness.snapshot(1, 1);
+    assertThat(lines("a", LedgerLine.Kind.VOID)).containsExactly("void -5");
+    close();
+    open(saved);
+    harness.setStateTtlProcessingTime(WINDOW.toMillis());
+
+    assertThat(lines("a", LedgerLine.Kind.VOID)).containsExactly("void -5");
+    assertThat(lines("a", LedgerLine.Kind.VOID)).isEmpty();
+    assertThat(lines("b", LedgerLine.Kind.VOID)).isEmpty();
+    assertThat(harness.getSideOutput(DecodeOperator.REJECTS))
+        .map(reject -> reject.getValue().code() + " " + reject.getValue().origin())
+        .containsExactly("unknown_event t-0@7");
+  }
+
+  private List<String> lines(String id, LedgerLine.Kind kind) throws Exception {
+    harness.getOutput().clear();
+    List<Item> items =
+        kind == LedgerLine.Kind.VOID ? List.of() : List.of(new Item("key", new BigDecimal(5)));
+    Claim claim =
+        new Claim(Samples.counter(1, false).shape(), "c1", true, Deadline.NONE, items, 900);
+    var record = new Circumstances(kind, true, 0, new RecordOrigin("t-0", 7), new byte[] {1});
+    harness.processElement(new IdentifiedEvent(id, List.of(), List.of(claim), record), 0);
+    return harness.extractOutputValues().stream()
+        .map(partial -> partial.lines().get(0))
+        .map(line -> line.kind().label() + " " + line.value())
+        .toList();
   }
 
   private void open(OperatorSubtaskState state) throws Exception {
