@@ -146,7 +146,11 @@ final class Reconciler {
     if (current != null) {
       current.checkEdit(definition);
     }
-    return definition;
+    // The topic wins a tie, so that SQL cannot edit a closing in place.
+    CounterDefinition known = last(row.id()).definition();
+    return known == null
+        ? definition
+        : definition.with(known.closings().orLater(definition.closings()));
   }
 
   /** Whether the row's id is a deleted counter's, and the row cannot restore that counter. */

@@ -1,0 +1,63 @@
+package dev.tally.service.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
+import java.time.Instant;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Single quotes stand for double ones. */
+class CloseRequestTest {
+  private static final Instant NOW = Instant.parse("2025-04-03T10:07:00Z");
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {'before': '2025-04-01'}                             | 2025-04-01T00:00:00Z
+      {'before': '2025-04-01', 'zone': 'Europe/Oslo'}      | 2025-03-31T22:00:00Z
+      {'before': 'this-month', 'zone': 'Asia/Kathmandu'}   | 2025-03-31T18:15:00Z
+      {'before': '2025-04-01T00:00+02:00', 'zone': 'UTC'}  | 2025-03-31T22:00:00Z
+      {'before': 'now-7m'}                                 | 2025-04-03T10:00:00Z
+      {'before': 1743465600}                               | 2025-04-01T00:00:00Z
+      {'before': 1.7434656e12}                             | 2025-04-01T00:00:00Z
+      {'before': 0, 'reopen': true}                        | 1970-01-01T00:00:00Z
+      """)
+  void itTakesEverySpellingOfAQuerysBounds(String body, Instant before) {
+    assertThat(read(body))
+        .isEqualTo(new CloseRequest(before.getEpochSecond(), body.contains("reopen")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {}                                         | before: is required
+      {'before': true}                           | before: must be a string or a number
+      {'before': 'April'}                        | is not a time
+      {'before': '2025-04-03T10:15Z'}            | is not in the past
+      {'before': 'now'}                          | The last one before it is 2025-04-03T10:00:00Z
+      {'before': 1743465600.5}                   | is not on a quarter hour
+      {'before': -900}                           | is before 1970
+      {'before': 900, 'zone': 'Oslo'}            | is not an IANA time zone
+      {'before': 900, 'reopen': 'yes'}           | reopen: must be true or false
+      {'before': 900, 'after': 0}                | body: has no field
+      []                                         | body: must be a JSON object
+      """)
+  void aRefusalNamesItsCause(String body, String cause) {
+    assertThatThrownBy(() -> read(body))
+        .isInstanceOf(InvalidInput.class)
+        .hasMessageContaining(cause);
+  }
+
+  private static CloseRequest read(String body) {
+    return CloseRequest.read(Json.read("The body", body.replace('\'', '"')), NOW);
+  }
+}
