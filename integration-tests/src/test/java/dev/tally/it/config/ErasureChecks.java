@@ -95,11 +95,16 @@ interface ErasureChecks {
     assertThat(show(id).text("state")).isEqualTo("done");
 
     long version = path().catalog().version();
-    path().sql("REPLACE INTO erasures SET id = %s, request = '%s'".formatted(id, request));
+    path()
+        .sql(
+            "REPLACE INTO erasures (id, request) VALUES (1, 'damaged'), (%s, '%s')"
+                .formatted(id, request));
     until(() -> stored(id, "request"), Erasure.forgotten(id).toJson()::equals);
     path().catchUp();
     assertThat(path().catalog().version()).as("the marker alone").isEqualTo(version + 1);
     assertThat(show(id).text("state")).isEqualTo("done");
+    show(1).assertProblem(409, "not as Tally wrote it");
+    path().sql("DELETE FROM erasures WHERE id = 1");
   }
 
   @Test
@@ -181,7 +186,7 @@ interface ErasureChecks {
                 .formatted(digits));
     try {
       erase("{'dimensions': {'k': 1}}").assertProblem(409, "the limit is 10000");
-      show(1L << 50).assertProblem(409, "not as Tally wrote it");
+
     } finally {
       path().sql("SET sql_log_bin = 0", "DELETE FROM erasures WHERE request = ''");
     }

@@ -64,7 +64,7 @@ public final class AdminApi implements Api, AutoCloseable {
         List.of(
             new RepeatingTask("purge", () -> purge.pass(counters.catalog()), eraser::close),
             new RepeatingTask("history", () -> history.follow(counters.catalog()), () -> {}),
-            new RepeatingTask("erasure", () -> keeper.pass(counters.catalog()), () -> {}));
+            new RepeatingTask("erasure-upkeep", () -> keeper.pass(counters.catalog()), () -> {}));
   }
 
   /** Without the store's index: a dry run, and the outcome of an erasure, answer 503. */

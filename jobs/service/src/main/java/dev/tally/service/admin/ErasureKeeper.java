@@ -90,7 +90,12 @@ final class ErasureKeeper {
     remembered.forEach(erasure -> reloaded.remove(erasure.id()));
     reloaded.removeIf(id -> id > catalog.lastErasureId());
     for (long id : reloaded) {
-      forget(id);
+      // The config job passed over a row that it could not read. Forgotten, it would read as done.
+      Optional<ErasureStatements.Request> request =
+          database.readErasures(table -> table.byId(id)).get();
+      if (request.map(found -> found.row().erasure()).isPresent()) {
+        forget(id);
+      }
     }
   }
 

@@ -39,7 +39,7 @@ final class RepeatingTask implements AutoCloseable {
           failing = false;
         } catch (ExecutionException | RuntimeException | Error e) {
           if (!failing) {
-            LOG.warn("The {} of counters is put off: {}", name, e.getMessage());
+            LOG.warn("The {} task is put off: {}", name, e.getMessage());
           }
           failing = true;
         }
