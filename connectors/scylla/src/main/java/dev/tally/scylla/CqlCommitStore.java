@@ -2,7 +2,6 @@ package dev.tally.scylla;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.tally.counter.CounterShape;
@@ -32,9 +31,7 @@ public final class CqlCommitStore implements CommitStore {
   private final CommitRows buckets;
   private final LedgerRows lines;
   private final CqlKeyEraser eraser;
-  private final PreparedStatement selectHead;
-  private final PreparedStatement insertHead;
-  private final PreparedStatement updateHead;
+  private final HeadRow head;
   private final PreparedStatement insertProgress;
   private final PreparedStatement selectProgress;
   private final PreparedStatement insertHalt;
@@ -47,16 +44,7 @@ public final class CqlCommitStore implements CommitStore {
     buckets = new CommitRows(session);
     lines = new LedgerRows(session);
     eraser = new CqlKeyEraser(session);
-    selectHead =
-        session.prepare("SELECT epoch, run, position, revision FROM $ks.head WHERE job = 'rollup'");
-    insertHead =
-        session.prepare(
-            "INSERT INTO $ks.head (job, epoch, run, position, revision)"
-                + " VALUES ('rollup', ?, ?, ?, ?) IF NOT EXISTS");
-    updateHead =
-        session.prepare(
-            "UPDATE $ks.head SET epoch = ?, run = ?, position = ?, revision = ?"
-                + " WHERE job = 'rollup' IF epoch = ? AND run = ? AND revision = ?");
+    head = new HeadRow(session);
     insertProgress =
         session.prepare(
             "INSERT INTO $ks.progress (job, first_group, last_group, epoch, run, recorded_at,"
@@ -76,32 +64,17 @@ public final class CqlCommitStore implements CommitStore {
 
   @Override
   public CompletableFuture<Optional<StoreHead>> head() {
-    return session
-        .rows(selectHead.bind())
-        .thenApply(rows -> rows.stream().findFirst().map(CqlCommitStore::toHead));
+    return head.read();
   }
 
   @Override
-  public CompletableFuture<Boolean> createHead(StoreHead head) {
-    return applied(
-        insertHead.bind(head.epoch(), head.run(), head.position().toJson(), head.revision()));
+  public CompletableFuture<Boolean> createHead(StoreHead first) {
+    return head.create(first);
   }
 
   @Override
   public CompletableFuture<Boolean> replaceHead(StoreHead expected, StoreHead next) {
-    return applied(
-        updateHead.bind(
-            next.epoch(),
-            next.run(),
-            next.position().toJson(),
-            next.revision(),
-            expected.epoch(),
-            expected.run(),
-            expected.revision()));
-  }
-
-  private CompletableFuture<Boolean> applied(BoundStatement conditional) {
-    return session.rows(conditional.setIdempotent(false)).thenApply(r -> r.get(0).getBoolean(0));
+    return head.replace(expected, next);
   }
 
   @Override
@@ -169,11 +142,6 @@ public final class CqlCommitStore implements CommitStore {
   @Override
   public CompletableFuture<Void> clear(HaltRecord halt) {
     return session.run(deleteHalt.bind(stamp(halt)));
-  }
-
-  private static StoreHead toHead(Row row) {
-    InputPosition position = InputPosition.fromJson(requireNonNull(row.getString(2)));
-    return new StoreHead(row.getLong(0), requireNonNull(row.getUuid(1)), position, row.getLong(3));
   }
 
   private static OwnerProgress toProgress(Row row) {

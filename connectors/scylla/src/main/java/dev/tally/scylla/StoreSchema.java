@@ -69,7 +69,7 @@ public final class StoreSchema {
             .forEach(statement -> change(cql, statement));
         if (version == 1) {
           // Only a new keyspace gets a head. Making up a lost one would let events count twice.
-          new CqlCommitStore(session).createHead(StoreHead.FIRST).join();
+          new HeadRow(session).create(StoreHead.FIRST).join();
         }
         if (migration.onlyAdds) {
           change(cql, "CREATE TABLE IF NOT EXISTS " + ADDITIONS + " (version int PRIMARY KEY)");

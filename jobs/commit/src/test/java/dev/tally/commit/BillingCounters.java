@@ -95,6 +95,13 @@ final class BillingCounters {
     return erasure;
   }
 
+  /** Within one moment, so that no reader hears of the backfill before it is off again. */
+  void closeTheLatecomerInABriefBackfill(long before, InputCut cut) {
+    write(LATECOMER, BACKFILLED);
+    close(catalog.byId(LATECOMER), before, cut);
+    write(LATECOMER, definition(LATECOMER));
+  }
+
   void edit() {
     if (time.chance(60)) {
       write(LATECOMER, time.chance(50) ? BACKFILLED : definition(LATECOMER));

@@ -82,6 +82,11 @@ final class BillingSimulation {
 
   /** As the service does, it refuses while it can see a backfill. */
   private void close() {
+    if (counters.catalog().lastId() < BillingCounters.LATECOMER && time.chance(10)) {
+      counters.closeTheLatecomerInABriefBackfill(
+          BillingLog.NEW_YEAR, SourcePartition.cutAt(log.offsetRanges()));
+      return;
+    }
     Counter counter = time.oneOf(List.copyOf(counters.catalog().counters()));
     long before = time.oneOf(BillingLog.EDGES);
     long was = counter.definition().closings().last().before();
