@@ -202,8 +202,15 @@ class QueryServiceIT {
       writer.flush();
       assertThat(service.json("/v1/rejected?code=expired").toString())
           .isEqualTo("{\"rejected\":[],\"exhaustive\":false}");
+      for (String code : List.of("closed", "unknown_event", "not_itemized")) {
+        writer.write(reject(code, 104_000, "rides", new byte[0]));
+      }
+      writer.flush();
     }
     assertThat(service.get("/v1/rejected?code=late").body()).contains("late", "bad_time");
+    for (String code : List.of("closed", "unknown_event", "not_itemized")) {
+      assertThat(service.json("/v1/rejected?limit=1&code=" + code).get("rejected")).hasSize(1);
+    }
     assertThat(service.get("/v1/rejected?limit=1001").statusCode()).isEqualTo(400);
   }
 
