@@ -128,7 +128,7 @@ final class RangeOracle {
     TotalsQuery query =
         new TotalsQuery(
             from, to, Map.of("k", Set.of("k", "z")), List.of(), null, 0, Percentile.MEDIAN);
-    RowSource source =
+    RowSource<GroupRow> source =
         path.scan(
                 counter, Instant.now(), new ClientPresence(), scan -> TotalsScan.start(scan, query))
             .join()
