@@ -135,7 +135,7 @@ interface ClosingChecks {
       statement.execute("SELECT id FROM counters FOR UPDATE");
       for (int quarter = 0; quarter < 6; quarter++) {
         path().produce();
-        answers.add(beginClose(counter, "{'before': " + (APRIL + quarter / 2 * 900) + "}"));
+        answers.add(beginClose(counter, "{'before': " + (APRIL + quarter / 2 * 900L) + "}"));
       }
     }
 
