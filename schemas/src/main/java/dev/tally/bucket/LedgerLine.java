@@ -37,6 +37,11 @@ public record LedgerLine(
   private static final int CARRIED = 0x10;
   private static final int HAS_ID = 0x20;
 
+  /** The same line, of another event. */
+  public LedgerLine of(@Nullable String otherIdentity) {
+    return new LedgerLine(time, eventTime, kind, otherIdentity, value);
+  }
+
   /** Roughly the heap that this takes, in bytes. */
   public int heapBytes() {
     return HEAP_BYTES + (identity == null ? 0 : 2 * identity.length());

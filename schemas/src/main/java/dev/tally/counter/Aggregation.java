@@ -32,6 +32,11 @@ public enum Aggregation {
     return this == DISTINCT || this == PERCENTILE;
   }
 
+  /** Whether its value is the plain sum of what its events add, so that a credit cancels one. */
+  public boolean adds() {
+    return this == COUNT || this == SUM;
+  }
+
   public String label() {
     return name().toLowerCase(Locale.ROOT);
   }

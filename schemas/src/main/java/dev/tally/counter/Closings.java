@@ -33,6 +33,15 @@ public record Closings(List<Closing> all) {
     return last().before() == 0 ? null : Long.valueOf(last().before());
   }
 
+  /** The latest second that any of them closed before, or 0. */
+  public long furthest() {
+    long furthest = 0;
+    for (Closing closing : all) {
+      furthest = Math.max(furthest, closing.before());
+    }
+    return furthest;
+  }
+
   /** These and one more. Its id follows the clock, so that a restored table does not repeat one. */
   public Closings then(long before, boolean backfilled, InputCut cut, Instant now) {
     List<Closing> kept = new ArrayList<>(all);

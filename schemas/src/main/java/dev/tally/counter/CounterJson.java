@@ -116,7 +116,7 @@ public final class CounterJson {
 
   private static void checkBilling(CounterDefinition counter) {
     Aggregation aggregation = counter.aggregation();
-    boolean adds = aggregation == Aggregation.COUNT || aggregation == Aggregation.SUM;
+    boolean adds = aggregation.adds();
     if (counter.itemized() && !adds && aggregation != Aggregation.AVG) {
       throw new InvalidInput(
           "itemized",

@@ -10,10 +10,13 @@ import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.Keys;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -176,26 +179,41 @@ public final class EventDecoder {
         : new Correction(kind, counters, envelope.hasTime());
   }
 
-  /** An itemized counter stores the id in every line. */
+  /** An itemized counter stores the id in every line, and has a line for each element. */
   private static DecodedEvent withinLimits(DecodedEvent event) {
-    if (event.identity() == null || EventIds.fitsALine(event.identity())) {
+    String identity = event.identity();
+    if (identity == null
+        || (EventIds.fitsALine(identity)
+            && (long) identity.length() * event.increments().size() <= MAX_BYTES)) {
       return event;
     }
-    Stream<Counter> takers =
-        event.correction() == null
-            ? event.increments().stream().map(Increment::counter).distinct()
-            : event.correction().counters().stream();
-    String why =
-        "The source and the id are over "
-            + EventIds.MAX_ITEMIZED_CHARS
-            + " characters, which is the most for an itemized counter";
-    Stream<Reject> refusals =
-        takers
-            .filter(counter -> counter.definition().itemized())
-            .map(counter -> new Reject(RejectCode.TOO_LARGE, why, counter.name()));
-    return event.only(
-        counter -> !counter.definition().itemized(),
-        Stream.concat(event.rejects().stream(), refusals).toList());
+    Map<Counter, Integer> lines = new TreeMap<>(Comparator.comparingInt(Counter::id));
+    if (event.correction() != null) {
+      event.correction().counters().forEach(counter -> lines.put(counter, 0));
+    }
+    event.increments().forEach(increment -> lines.merge(increment.counter(), 1, Integer::sum));
+    List<Reject> rejects = new ArrayList<>(event.rejects());
+    Set<Integer> refusing = new HashSet<>();
+    lines.forEach(
+        (counter, count) -> {
+          String why = counter.definition().itemized() ? whyNoLines(identity, count) : null;
+          if (why != null) {
+            rejects.add(new Reject(RejectCode.TOO_LARGE, why, counter.name()));
+            refusing.add(counter.id());
+          }
+        });
+    return event.only(counter -> !refusing.contains(counter.id()), rejects);
+  }
+
+  private static @Nullable String whyNoLines(String identity, int lines) {
+    if (!EventIds.fitsALine(identity)) {
+      return "The source and the id are over %s characters, which is the most for an itemized counter"
+          .formatted(EventIds.MAX_ITEMIZED_CHARS);
+    }
+    return (long) identity.length() * lines <= MAX_BYTES
+        ? null
+        : "Each of the %s elements gets a line with the source and the id, and those come to over 1 MiB"
+            .formatted(lines);
   }
 
   private Counter named(String name) throws UnusableEvent {

@@ -1,6 +1,7 @@
 package dev.tally.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.json.Json;
 import java.util.Collections;
@@ -47,9 +48,9 @@ public final class Activity {
 
   /** For events of a type that no counter has. */
   public void addUnmatched(String type, long events) {
+    int named = unmatched.size() - (unmatched.containsKey(OTHER_TYPES) ? 1 : 0);
     boolean fits =
-        type.length() <= MAX_TYPE_CHARS
-            && (unmatched.size() < MAX_TYPES || unmatched.containsKey(type));
+        type.length() <= MAX_TYPE_CHARS && (named < MAX_TYPES || unmatched.containsKey(type));
     unmatched.merge(fits ? type : OTHER_TYPES, events, Long::sum);
   }
 
@@ -85,7 +86,9 @@ public final class Activity {
         counter.put(outcome.label(), events(id, outcome));
       }
     }
-    unmatched.forEach(json.putObject("unmatched")::put);
+    // As member names, types that hash alike would make the parser refuse the whole.
+    ArrayNode types = json.putArray("unmatched");
+    unmatched.forEach((type, events) -> types.addObject().put("type", type).put("events", events));
     return json.toString();
   }
 
@@ -99,8 +102,9 @@ public final class Activity {
                 activity.add(Integer.parseInt(id), outcome, counter.path(outcome.label()).asLong());
               }
             });
-    json.path("unmatched")
-        .forEachEntry((type, events) -> activity.addUnmatched(type, events.asLong()));
+    for (JsonNode type : json.path("unmatched")) {
+      activity.addUnmatched(type.path("type").asText(), type.path("events").asLong());
+    }
     return activity;
   }
 }

@@ -69,6 +69,24 @@ class CorrectionDecodingTest {
         .containsExactly("c1 TOO_LARGE");
   }
 
+  @Test
+  void anEventWhoseLinesWouldRepeatItsIdPastAMebibyteIsRefused() {
+    var json = CounterJson.write(counter(1, true).definition()).put("each", "k");
+    var ofElements =
+        new EventDecoder(Catalog.of(List.of(Counter.of(1, CounterJson.read(json)))), null);
+    String event = "{'type': 't', 'id': '%s', 'k': [" + "1,".repeat(9_999) + "1]}";
+
+    assertThat(
+            ofElements
+                .decode(bytes(event.formatted("x".repeat(100))), NOW * 1_000, null, NOW)
+                .increments())
+        .hasSize(10_000);
+    DecodedEvent refused =
+        ofElements.decode(bytes(event.formatted("x".repeat(110))), NOW * 1_000, null, NOW);
+    assertThat(refused.increments()).isEmpty();
+    assertThat(refused.rejects()).map(Reject::code).containsExactly(RejectCode.TOO_LARGE);
+  }
+
   private DecodedEvent decode(String event) {
     return decoder.decode(bytes(event), NOW * 1_000, null, NOW);
   }

@@ -91,7 +91,7 @@ final class BillingSimulation {
     long before = time.oneOf(BillingLog.EDGES);
     long was = counter.definition().closings().last().before();
     InputPosition stored = store.progressNow().stored();
-    boolean reopens = before < was && counter.id() <= BillingCounters.KEYED_CARRYING;
+    boolean reopens = before < was && counter.id() <= BillingCounters.KEYED_PLAIN;
     if ((before > was || reopens)
         && (stored == null || !stored.backfills().containsKey(counter.id()))) {
       counters.close(counter, before, SourcePartition.cutAt(log.offsetRanges()));

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * What a record with an id asks of one counter, where the answer rests on more than whether the id
- * is new: the counter is itemized, or the record is late.
+ * is new: the counter is itemized, or the record's time is closed or once was.
  *
  * @param items none for a void, and for an amend that the counter's filter turns away
  * @param eventTime their Unix second

@@ -22,6 +22,25 @@ public record Holding(
     long afterErasure,
     Deadline first,
     @Nullable RecordOrigin correctedBy) {
+  /** The time of an id that only a void has named. No event is from before 1971. */
+  private static final long NO_EVENT = -1;
+
+  static Holding ofUnknown(
+      int counterId, long since, Deadline first, @Nullable RecordOrigin voidedBy) {
+    return new Holding(counterId, since, List.of(), NO_EVENT, NO_EVENT, 0, first, voidedBy);
+  }
+
+  boolean isUnknown() {
+    return eventTime == NO_EVENT;
+  }
+
+  /** After a repeat of its event, or the event that a void was waiting for. */
+  Holding afterEventAt(long time, Deadline deadline) {
+    return isUnknown()
+        ? new Holding(counterId, since, items, time, time, 0, earlier(deadline), correctedBy)
+        : having(deadline, correctedBy);
+  }
+
   /** After a record that left the items as they were. */
   Holding having(Deadline deadline, @Nullable RecordOrigin correction) {
     return new Holding(

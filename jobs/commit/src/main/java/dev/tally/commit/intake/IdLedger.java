@@ -83,7 +83,7 @@ public final class IdLedger {
       return takeInTime(claim, held);
     }
     verdicts.repeated(claim.counter().id());
-    return held.having(deadline, held.correctedBy());
+    return held.afterEventAt(claim.eventTime(), deadline);
   }
 
   /**
@@ -102,7 +102,7 @@ public final class IdLedger {
     Holding inTime = add(claim, claim.deadline());
     if (held.first().carries() && held.correctedBy() != null) {
       takeBack(claim, inTime, held.first());
-      return held.having(claim.deadline(), held.correctedBy());
+      return held.afterEventAt(claim.eventTime(), claim.deadline());
     }
     if (!held.items().isEmpty()) {
       takeBack(claim, held, claim.deadline());
@@ -122,16 +122,18 @@ public final class IdLedger {
   private @Nullable Holding correction(Claim claim, @Nullable Holding held) {
     Deadline deadline = claim.deadline();
     int counterId = claim.counter().id();
-    if (held == null && record.kind() == Kind.VOID) {
-      String why =
-          "The counter knows no event with this source and id. If one comes, it will not count";
-      reject(claim, new Reject(RejectCode.UNKNOWN_EVENT, why, claim.name()));
-      return add(claim, deadline);
-    }
     // A backfill reads the first amend after the live reader has applied the second.
     if (held != null && requireNonNull(record.origin()).isBefore(held.correctedBy())) {
       verdicts.repeated(counterId);
       return held;
+    }
+    // It is rejected each time, or a second try with the same mistyped id would seem to work.
+    if (record.kind() == Kind.VOID && (held == null || held.isUnknown())) {
+      String why =
+          "The counter knows no event with this source and id. If one comes, it will not count";
+      reject(claim, new Reject(RejectCode.UNKNOWN_EVENT, why, claim.name()));
+      return Holding.ofUnknown(
+          counterId, nowSecond, held == null ? deadline : held.earlier(deadline), record.origin());
     }
     if (held != null && changesNothing(claim, held)) {
       verdicts.repeated(counterId);

@@ -16,10 +16,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets each counter that is not itemized take an id once. An id's state lists the counters that
  * have, so an event that one of them rejected can be fixed and sent again without counting twice in
- * the others. A counter that carried the event is followed by minus the number of the quarter hour
- * that it was carried to.
+ * the others. A counter that carried the event is followed by three negative numbers: the quarter
+ * hour that it was carried to, and the two halves of that closing's id.
  */
 public final class IdTakers {
+  private static final int MARK_INTS = 3;
+
   private IdTakers() {}
 
   public static boolean areNeededFor(IdentifiedEvent event) {
@@ -37,29 +39,30 @@ public final class IdTakers {
       while (end < all.size() && all.get(end).window().counter().id() == counterId) {
         end++;
       }
-      takers = take(takers, counterId, all.subList(first, end), 0, verdicts);
+      takers = take(takers, counterId, all.subList(first, end), Deadline.NONE, false, verdicts);
     }
     for (Claim claim : event.claims()) {
       if (!claim.itemized()) {
-        takers = takeLate(takers, claim, event.circumstances(), verdicts);
+        takers = claim(takers, claim, event.circumstances(), verdicts);
       }
     }
     return Arrays.equals(takers, before) ? null : takers;
   }
 
-  private static int[] takeLate(
-      int[] takers, Claim claim, Circumstances record, Verdicts verdicts) {
+  private static int[] claim(int[] takers, Claim claim, Circumstances record, Verdicts verdicts) {
     CounterShape counter = claim.counter();
     Deadline deadline = claim.deadline();
-    if (deadline.carries()) {
+    if (!deadline.refuses(claim.eventTime())) {
+      long quarter = Grain.QUARTER.floor(deadline.place(claim.eventTime()));
       List<Partial> partials = new ArrayList<>();
       for (Item item : Item.counting(claim.items())) {
         partials.add(
             new Partial(
-                new WindowKey(counter, item.key(), deadline.before(), record.afterErasure()),
+                new WindowKey(counter, item.key(), quarter, record.afterErasure()),
                 Aggregate.ofStored(counter.aggregation(), item.value(), 1, null)));
       }
-      return take(takers, counter.id(), partials, deadline.before(), verdicts);
+      return take(
+          takers, counter.id(), partials, deadline, deadline.isLate(claim.eventTime()), verdicts);
     }
     if (indexOf(counter.id(), takers) >= 0) {
       verdicts.repeated(counter.id());
@@ -73,45 +76,61 @@ public final class IdTakers {
     return takers;
   }
 
-  /** {@code carriedTo} is 0 for an event that counts at its own time. */
   private static int[] take(
-      int[] takers, int counterId, List<Partial> partials, long carriedTo, Verdicts verdicts) {
+      int[] takers,
+      int counterId,
+      List<Partial> partials,
+      Deadline deadline,
+      boolean carried,
+      Verdicts verdicts) {
     int at = indexOf(counterId, takers);
     if (at < 0) {
       partials.forEach(verdicts::add);
       verdicts.counted(counterId);
-      return with(takers, counterId, carriedTo);
+      return with(takers, counterId, carried ? deadline : null);
     }
     verdicts.repeated(counterId);
-    long wasCarriedTo =
-        at + 1 < takers.length && takers[at + 1] < 0
-            ? -(long) takers[at + 1] * Grain.QUARTER.seconds()
-            : 0;
-    if (partials.isEmpty() || partials.get(0).window().quarterStartSecond() >= wasCarriedTo) {
+    Deadline carriedBy = carriedBy(takers, at);
+    if (carriedBy == null
+        || partials.isEmpty()
+        || deadline.closingId() >= carriedBy.closingId()
+        || !carriedBy.isLate(partials.get(0).window().quarterStartSecond())) {
       return takers;
     }
     // An event waits in a backlog when March is closed. Its retry goes to another partition, is
     // read
     // first, and is carried. March would lack an event that came in time, so it moves back.
     for (Partial partial : partials) {
-      verdicts.add(partial.creditAt(wasCarriedTo));
+      verdicts.add(partial.creditAt(carriedBy.before()));
       verdicts.add(partial);
     }
     int[] others =
         IntStream.range(0, takers.length)
-            .filter(i -> i != at && i != at + 1)
+            .filter(i -> i < at || i > at + MARK_INTS)
             .map(i -> takers[i])
             .toArray();
-    return with(others, counterId, carriedTo);
+    return with(others, counterId, carried ? deadline : null);
   }
 
-  private static int[] with(int[] takers, int counterId, long carriedTo) {
-    int[] more = Arrays.copyOf(takers, takers.length + (carriedTo == 0 ? 1 : 2));
-    more[takers.length] = counterId;
-    if (carriedTo != 0) {
-      more[takers.length + 1] = -Math.toIntExact(carriedTo / Grain.QUARTER.seconds());
+  private static int[] with(int[] takers, int counterId, @Nullable Deadline carriedBy) {
+    int at = takers.length;
+    int[] more = Arrays.copyOf(takers, at + 1 + (carriedBy == null ? 0 : MARK_INTS));
+    more[at] = counterId;
+    if (carriedBy != null) {
+      more[at + 1] = ~Math.toIntExact(carriedBy.before() / Grain.QUARTER.seconds());
+      more[at + 2] = ~(int) (carriedBy.closingId() >>> 31);
+      more[at + 3] = ~(int) (carriedBy.closingId() & Integer.MAX_VALUE);
     }
     return more;
+  }
+
+  private static @Nullable Deadline carriedBy(int[] takers, int at) {
+    return at + 1 == takers.length || takers[at + 1] >= 0
+        ? null
+        : new Deadline(
+            ((long) ~takers[at + 2] << 31) | ~takers[at + 3],
+            (long) ~takers[at + 1] * Grain.QUARTER.seconds(),
+            true);
   }
 
   private static int indexOf(int counterId, int[] takers) {

@@ -140,7 +140,9 @@ public final class Intake {
       activity.matched(event, counter.id(), null);
       Deadline deadline = own.deadline(counter, offset, replayed);
       long second = all.get(first).time().getEpochSecond();
-      if (counter.definition().itemized() || deadline.isLate(second)) {
+      if (counter.definition().itemized()
+          || deadline.isLate(second)
+          || mayHaveBeenCarried(counter, deadline, second)) {
         claims.add(claim(counter, deadline, items(all.subList(first, end), afterErasure), second));
       } else {
         for (int i = first; i < end; i++) {
@@ -162,6 +164,13 @@ public final class Intake {
             claims.isEmpty()
                 ? Circumstances.NONE
                 : circumstances(correction, claims, offset, bytes)));
+  }
+
+  /** Its time was closed once and is reopened. Dedupe must tell it from a record of before then. */
+  private static boolean mayHaveBeenCarried(Counter counter, Deadline deadline, long second) {
+    return deadline.closingId() != 0
+        && counter.shape().aggregation().adds()
+        && second < counter.definition().closings().furthest();
   }
 
   private static Claim claim(Counter counter, Deadline deadline, List<Item> items, long second) {

@@ -67,14 +67,14 @@ final class PartitionTerms {
             id -> closings.stream().mapToLong(one -> partition.offsetAt(one.cut())).toArray());
     for (int i = cuts.length - 1; i >= 0; i--) {
       Closing closing = closings.get(i);
-      if (offset >= cuts[i]) {
-        return new Deadline(
-            closing.id(), closing.before(), counter.definition().late() == Late.CARRY);
-      }
       // March is billed, and then someone asks for a backfill. Its records lie below the cut, and
       // would change March. Nor are they carried: all history would land on the next bill.
       if (!closing.backfilled() && replayed != null && replayed.isBackfill(counter.id(), offset)) {
         return new Deadline(closing.id(), closing.before(), false);
+      }
+      if (offset >= cuts[i]) {
+        return new Deadline(
+            closing.id(), closing.before(), counter.definition().late() == Late.CARRY);
       }
     }
     return Deadline.NONE;

@@ -25,6 +25,9 @@ public enum PartialCodec implements Codec<Partial> {
   private static final int HAS_LINES = 4;
   private static final int AFTER_ERASURE = 8;
 
+  /** Beside a line's second. The lines of an array's elements share one copy of their id. */
+  private static final int SAME_ID = 0x4000;
+
   private static final int LONG_DIGITS = 18;
 
   @Override
@@ -57,9 +60,12 @@ public enum PartialCodec implements Codec<Partial> {
     }
     if (!partial.lines().isEmpty()) {
       out.writeInt(partial.lines().size());
+      String last = null;
       for (LedgerLine line : partial.lines()) {
-        out.writeShort((int) (line.time() - window.quarterStartSecond()));
-        line.writeTo(out);
+        boolean sameId = last != null && last.equals(line.identity());
+        out.writeShort((int) (line.time() - window.quarterStartSecond()) | (sameId ? SAME_ID : 0));
+        (sameId ? line.of(null) : line).writeTo(out);
+        last = line.identity();
       }
     }
   }
@@ -98,7 +104,9 @@ public enum PartialCodec implements Codec<Partial> {
     int size = in.readInt();
     List<LedgerLine> lines = new ArrayList<>(size);
     while (lines.size() < size) {
-      lines.add(LedgerLine.read(quarter + in.readShort(), in));
+      int time = in.readShort();
+      LedgerLine line = LedgerLine.read(quarter + (time & ~SAME_ID), in);
+      lines.add((time & SAME_ID) == 0 ? line : line.of(lines.get(lines.size() - 1).identity()));
     }
     return lines;
   }

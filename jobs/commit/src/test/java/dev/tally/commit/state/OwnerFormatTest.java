@@ -3,6 +3,7 @@ package dev.tally.commit.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tally.bucket.Aggregate;
+import dev.tally.bucket.LedgerLine;
 import dev.tally.commit.BatchSeal;
 import dev.tally.commit.OpenWindows;
 import dev.tally.commit.OwnerState;
@@ -18,6 +19,7 @@ import dev.tally.store.SourcePartition;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -85,6 +87,22 @@ class OwnerFormatTest {
           .containsOnly(checkpoint);
       assertThat(bytes.size()).isLessThan(320 << 10);
     }
+  }
+
+  @Test
+  void theLinesOfOneEventShareItsId() throws Exception {
+    OpenWindows open = new OpenWindows();
+    List<LedgerLine> lines = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      String identity = i == 50 ? null : "0:" + "x".repeat(1_000);
+      lines.add(new LedgerLine(1_799, 1_799, LedgerLine.Kind.EVENT, identity, new BigDecimal(i)));
+      open.add(Partial.of(new CounterShape(1, Aggregation.SUM, 0), "k", 0, lines.get(i)));
+    }
+
+    byte[] bytes = PartialCodec.INSTANCE.toBytes(open.partials().iterator().next());
+
+    assertThat(bytes.length).isLessThan(3_000);
+    assertThat(PartialCodec.INSTANCE.read(Codec.input(bytes)).lines()).isEqualTo(lines);
   }
 
   private static InputPosition at(long offset) {

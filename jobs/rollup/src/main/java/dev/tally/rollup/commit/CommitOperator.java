@@ -64,6 +64,7 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   private static final Logger LOG = LoggerFactory.getLogger(CommitOperator.class);
 
   private static final long LAST_COMMIT_SECONDS = 30;
+  private static final long LINES_FOR_A_MILLISECOND = 25;
 
   private final JobRun run;
   private transient JobRun.@Nullable OpenStore store;
@@ -183,20 +184,24 @@ public final class CommitOperator extends AbstractStreamOperator<Void>
   public void processElement1(StreamRecord<Partial> element)
       throws IOException, InterruptedException {
     keyGroups.add(element.getValue());
+    int lines = element.getValue().lines().size();
     owner.add(element.getValue());
     if (owner.openBytes() > maxOpenBytes) {
-      pushBack();
+      pushBack(lines);
     }
   }
 
   /**
    * Waits for the store. With no commit running, only a barrier can make room, and it is queued
-   * behind this input: then the input may be slowed, but never stopped.
+   * behind this input: then the input may be slowed, but never stopped. One partial can hold
+   * megabytes of lines, so those slow it by their number, and the more the fuller the heap is.
    */
-  private void pushBack() throws InterruptedException {
+  private void pushBack(int lines) throws InterruptedException {
     await(committing());
-    if (owner.openBytes() > 3 * maxOpenBytes) {
-      TimeUnit.MILLISECONDS.sleep(1);
+    long fullness = owner.openBytes() / maxOpenBytes;
+    if (fullness >= 3) {
+      TimeUnit.MILLISECONDS.sleep(
+          1 + ((lines / LINES_FOR_A_MILLISECOND) << Math.min(fullness - 3, 4)));
     }
   }
 

@@ -33,6 +33,7 @@ final class BackfillReader implements AutoCloseable {
   private final Map<SourcePartition, PartitionCursor> cursors;
   private final Set<SourcePartition> setAside;
   private final Map<SourcePartition, Long> passEndOffsets = new HashMap<>();
+  private final FetchCutter cutter = new FetchCutter();
   private @Nullable RecordFeed pass;
   private Map<Integer, Backfill> logged = Map.of();
 
@@ -50,7 +51,7 @@ final class BackfillReader implements AutoCloseable {
   /** Adds the next records to {@code slices} and moves the cursors on. False if none came. */
   boolean poll(Catalog catalog, List<Slice> slices) {
     plan(catalog);
-    Fetched fetched = pass == null ? null : pass.poll();
+    Fetched fetched = pass == null ? null : cutter.next(pass::poll, catalog);
     PartitionCursor cursor = fetched == null ? null : cursors.get(fetched.partition());
     if (fetched == null || cursor == null || setAside.contains(fetched.partition())) {
       return false;

@@ -57,6 +57,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
   private final ReaderInputs inputs;
   private final SourceTroubles troubles;
   private final BackfillReader backfiller;
+  private final FetchCutter cutter = new FetchCutter();
   private Catalog catalog = Catalog.EMPTY;
   private Settler settler = new Settler(catalog);
   private @Nullable InputPosition emitted;
@@ -151,7 +152,7 @@ final class EventSourceReader implements SourceReader<PolledRecords, PartitionSp
   }
 
   private boolean pollLive(List<Slice> slices) {
-    Fetched fetched = inputs.live().poll();
+    Fetched fetched = cutter.next(inputs.live()::poll, catalog);
     if (fetched != null && !troubles.setAside().contains(fetched.partition())) {
       requireNonNull(cursors.get(fetched.partition()))
           .advance(fetched.toOffset(), fetched.leaderEpoch());

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CorrectionsTest {
+class IntakeTest {
   private static final String EVENT = "'id': 'x', 'k': 'a', 'v': 400, 'time': " + Desk.MARCH;
   private static final String AMEND = "'tallyaction': 'amend', 'id': 'x', 'k': 'b', 'v': 40";
   private static final String VOID = "'tallyaction': 'void', 'id': 'x'";
@@ -34,12 +34,13 @@ class CorrectionsTest {
   }
 
   @Test
-  void aVoidBeforeItsEventIsRejectedOnceAndStillHolds() {
+  void aVoidIsRejectedUntilItsEventComesAndStillHolds() {
     desk.define(1, "'itemized': true");
 
     assertThat(desk.send(VOID)).containsExactly("c1 unknown_event");
-    assertThat(desk.send(VOID)).isEmpty();
+    assertThat(desk.send(VOID)).containsExactly("c1 unknown_event");
     assertThat(desk.send(EVENT)).isEmpty();
+    assertThat(desk.send(VOID)).isEmpty();
     assertThat(desk.send(AMEND)).containsExactly("c1:b amend 40 in April");
   }
 
@@ -121,6 +122,13 @@ class CorrectionsTest {
     Map<Integer, List<OffsetRange>> shares = Map.of(1, List.of(new OffsetRange(0, 50)));
 
     assertThat(desk.read(Desk.FIRST, 5, new ReplayShares(shares, Map.of(1, 50L)), EVENT))
+        .containsExactly("c1 closed");
+    assertThat(
+            desk.read(
+                Desk.FIRST,
+                150,
+                new ReplayShares(Map.of(1, List.of(new OffsetRange(0, 200))), Map.of(1, 200L)),
+                EVENT))
         .containsExactly("c1 closed");
     assertThat(desk.read(Desk.FIRST, 5, new ReplayShares(shares, Map.of()), EVENT))
         .containsExactly("c1:a 400 in March");
