@@ -45,6 +45,7 @@ public final class EventFile {
     long events;
     long untimed;
     long unidentified;
+    long sourceless;
     boolean corrects;
 
     void note(String note) {
@@ -195,6 +196,12 @@ public final class EventFile {
           found.events++;
           found.corrects |= event.has(Correction.MEMBER);
           found.untimed += event.hasNonNull("time") || EventMaker.isVoid(event) ? 0 : 1;
+          found.sourceless +=
+              event.has(Correction.MEMBER)
+                      && !event.has("source")
+                      && event.path("data").has("source")
+                  ? 1
+                  : 0;
           found.unidentified += event.has("id") ? 0 : 1;
         } catch (BrokenRow row) {
           found.add(row);
@@ -223,6 +230,10 @@ public final class EventFile {
       notes.add(
           share(found.untimed, found)
               + " no \"time\", and will count as of now. --time-field names another field.");
+    }
+    if (found.sourceless > 0) {
+      notes.add(
+          "Its \"source\" is taken as data, so it corrects only events that were sent without a source. For others, give --source.");
     }
     if (options.idField() != null && found.unidentified > 0) {
       notes.add(

@@ -63,6 +63,10 @@ record EventMaker(
       throw new BrokenRow(
           row.line(), "The event has neither \"type\" nor \"key\". Give it a type with --type.");
     }
+    if (options.source() != null) {
+      setAside(event, "source");
+      event.put("source", options.source());
+    }
     markCorrection(event, row.line());
     if (isVoid(event)) {
       event.remove("time");

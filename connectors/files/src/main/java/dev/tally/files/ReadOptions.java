@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param type the type of every event. With it a row is only data, and without it a row is an event
  * @param skipBroken whether a broken row is left out, and does not refuse its file
  * @param amend whether a row amends the event with its id, unless it says that it voids it
+ * @param source that of every event, in place of its own
  */
 public record ReadOptions(
     @Nullable String type,
@@ -21,7 +22,8 @@ public record ReadOptions(
     @Nullable Charset encoding,
     CountedFields fields,
     boolean skipBroken,
-    boolean amend) {
+    boolean amend,
+    @Nullable String source) {
 
   String timeName() {
     return timeField == null ? "time" : timeField;

@@ -21,6 +21,7 @@ class CorrectionRowsTest {
   private String type = "use";
   private String idField = "ref";
   private boolean amend = true;
+  private String source;
   private List<String> notes;
 
   @Test
@@ -51,6 +52,17 @@ class CorrectionRowsTest {
         .extracting(
             event -> event.path("id").asText() + " " + event.path("tallyaction").asText("-"))
         .containsExactly("abc void", amends ? "b amend" : "b -", "c amend", "d void", "total void");
+    assertThat(notes).isEmpty();
+  }
+
+  @Test
+  void aSourceColumnNamesNoEventAndTheUserIsTold() throws Exception {
+    String csv = "ref,source,time,v\na,api,2025-03-14,1\n";
+    assertThat(events(csv).get(0).has("source")).isFalse();
+    assertThat(notes).singleElement().asString().contains("--source");
+
+    source = "api";
+    assertThat(events(csv).get(0).path("source").asText()).isEqualTo("api");
     assertThat(notes).isEmpty();
   }
 
@@ -96,7 +108,7 @@ class CorrectionRowsTest {
     CountedFields fields = new CountedFields().add(Map.of("v", FieldKind.NUMBER), null);
     ReadOptions options =
         new ReadOptions(
-            type, null, idField, ZoneOffset.UTC, null, null, null, fields, false, amend);
+            type, null, idField, ZoneOffset.UTC, null, null, null, fields, false, amend, source);
     try (RereadableInput input =
         RereadableInput.of("file", new ByteArrayInputStream(content.getBytes(UTF_8)))) {
       EventFile file =

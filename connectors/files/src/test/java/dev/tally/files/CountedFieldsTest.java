@@ -130,7 +130,8 @@ class CountedFieldsTest {
 
   private List<String> counted(String content) throws Exception {
     ReadOptions options =
-        new ReadOptions("sale", null, null, ZoneOffset.UTC, null, mark, null, fields, false, false);
+        new ReadOptions(
+            "sale", null, null, ZoneOffset.UTC, null, mark, null, fields, false, false, null);
     EventDecoder decoder = new EventDecoder(Catalog.of(counters), null);
     byte[] bytes = content.replace('\'', '"').getBytes(UTF_8);
     List<String> counted = new ArrayList<>();

@@ -330,7 +330,8 @@ class EventFileTest {
             encoding,
             new CountedFields().add(Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER), null),
             skipBroken,
-            false);
+            false,
+            null);
     try (RereadableInput input = RereadableInput.of("file", new ByteArrayInputStream(content))) {
       EventFile file = EventFile.check(input, options, NOW, () -> {});
       notes = file.notes();

@@ -84,6 +84,12 @@ interface ErasureChecks {
     path().index.erased = 0;
     String done = "{\"id\":" + id + ",\"state\":\"done\",\"keys\":3}";
     assertThat(show(id).body()).hasToString(done);
+    path().drained = false;
+    try {
+      assertThat(show(id).text("state")).as("as after a restore of the store").isEqualTo("running");
+    } finally {
+      path().drained = true;
+    }
     String request = stored(id, "request");
     path().sql("TRUNCATE erasures");
     until(() -> stored(id, "done_at"), Objects::nonNull);

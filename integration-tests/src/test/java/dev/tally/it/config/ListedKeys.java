@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The store as the routes of erasures see it: an index of one period and one shard. */
-final class ListedKeys implements ErasureStore {
+public final class ListedKeys implements ErasureStore {
   final Map<Integer, List<String>> byCounter = new ConcurrentHashMap<>();
   volatile long erased;
 

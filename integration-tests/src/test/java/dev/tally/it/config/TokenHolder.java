@@ -51,7 +51,11 @@ final class TokenHolder implements AutoCloseable {
     OwnerProgress job = new OwnerProgress(KeyGroups.ALL, 1, StoreHead.NO_RUN, Instant.EPOCH, ahead);
     follower = CatalogFollower.start(settings.kafka());
     portal =
-        new AdminApi(settings, follower, () -> completedFuture(JobProgress.of(List.of(job), null)));
+        new AdminApi(
+            settings,
+            follower,
+            () -> completedFuture(JobProgress.of(List.of(job), null)),
+            new ListedKeys());
     http = HttpService.start(settings.http(), auth, List.of(portal));
     follower.ready().join();
   }

@@ -16,6 +16,7 @@ import dev.tally.counter.CounterRecord;
 import dev.tally.counter.CounterShape;
 import dev.tally.event.RejectCode;
 import dev.tally.it.Servers;
+import dev.tally.it.config.ListedKeys;
 import dev.tally.it.query.Relay.Mode;
 import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
@@ -216,7 +217,8 @@ class QueryServiceIT {
 
   @Test
   void theApiDescriptionMatchesWhatIsMounted() throws Exception {
-    try (AdminApi portal = new AdminApi(settings, counters, CompletableFuture::new);
+    try (AdminApi portal =
+            new AdminApi(settings, counters, CompletableFuture::new, new ListedKeys());
         IngestApi ingest =
             new IngestApi(settings.kafka(), counters, CompletableFuture::new, Clock.systemUTC());
         Service whole = new Service(settings, counters, portal, ingest)) {

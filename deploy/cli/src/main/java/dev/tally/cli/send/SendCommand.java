@@ -65,6 +65,12 @@ public final class SendCommand implements Callable<Integer> {
   private @Nullable String idField;
 
   @Option(
+      names = "--source",
+      paramLabel = "S",
+      description = "The source of every event. An id is unique within its source.")
+  private @Nullable String source;
+
+  @Option(
       names = "--zone",
       paramLabel = "Z",
       description = "The IANA zone of times without an offset. By default UTC.")
@@ -106,11 +112,14 @@ public final class SendCommand implements Callable<Integer> {
 
   @Mixin private final ServiceOptions service = new ServiceOptions();
 
+  /** Whether a counter that the events can reach is closed, and so may reject them in the job. */
+  private boolean reachesClosed;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (Stream.of(type, timeField, idField, counter)
+    if (Stream.of(type, timeField, idField, source, counter)
         .anyMatch(value -> value != null && value.isBlank())) {
-      throw wrongUsage("--type, --time-field, --id-field and --counter cannot be empty.");
+      throw wrongUsage("--type, --time-field, --id-field, --source and --counter cannot be empty.");
     }
     ZoneId zoneId = zoneId();
     Charset charset = charset();
@@ -134,7 +143,8 @@ public final class SendCommand implements Callable<Integer> {
               charset,
               wantedFields(client),
               skipBroken,
-              amend);
+              amend,
+              source);
       send(inputs, check(inputs, options, bar), client, bar);
     } finally {
       for (RereadableInput input : inputs) {
@@ -208,7 +218,9 @@ public final class SendCommand implements Callable<Integer> {
     String doubt = rejects.doubt();
     // A producer's token never may search, and is not told so at every plain send.
     if (doubt != null
-        && (!rejects.wasRefused() || checked.stream().anyMatch(EventFile::corrects))) {
+        && (!rejects.wasRefused()
+            || reachesClosed
+            || checked.stream().anyMatch(EventFile::corrects))) {
       service.note(doubt);
     }
   }
@@ -230,6 +242,7 @@ public final class SendCommand implements Callable<Integer> {
             .path("fields")
             .forEachEntry((field, label) -> kinds.put(field, kind(label.asText())));
         fields.add(kinds, listed.path("each").textValue());
+        reachesClosed |= listed.hasNonNull("closedBefore");
         if (listed.path("paused").asBoolean() && (type != null || counter != null)) {
           service.note("The counter " + name + " is paused, and will skip these events.");
         }

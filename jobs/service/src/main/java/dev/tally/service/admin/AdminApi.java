@@ -67,14 +67,6 @@ public final class AdminApi implements Api, AutoCloseable {
             new RepeatingTask("erasure-upkeep", () -> keeper.pass(counters.catalog()), () -> {}));
   }
 
-  /** Without the store's index: a dry run, and the outcome of an erasure, answer 503. */
-  public AdminApi(
-      Settings settings,
-      CatalogFollower counters,
-      Supplier<CompletableFuture<JobProgress>> jobProgress) {
-    this(settings, counters, jobProgress, ErasureStore.NONE);
-  }
-
   @Override
   public List<Route> routes() {
     return routes;

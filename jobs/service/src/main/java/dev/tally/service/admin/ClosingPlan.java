@@ -34,7 +34,25 @@ record ClosingPlan(CounterRow row, CounterDefinition definition, CloseRequest as
           Problem.Code.CONFLICT,
           "The counter %s is backfilling. Close it once that has ended.".formatted(row.name()));
     }
+    if (!plan.isWritten() && plan.wouldForgetAnUnsettledCut(job)) {
+      throw new Problem(
+          Problem.Code.CONFLICT,
+          "The rollup job has not passed the last %s closings of %s, and no more can be kept. Close it once the job has caught up."
+              .formatted(plan.definition.closings().all().size(), row.name()));
+    }
     return plan;
+  }
+
+  /**
+   * March is final, the job stops, and a late event comes. A scheduler goes on closing, until the
+   * oldest cut that is kept lies past that event. No closing would bind it, and March would change.
+   */
+  private boolean wouldForgetAnUnsettledCut(InputPosition job) {
+    Closings closings = definition.closings();
+    List<Closing> next = closings.then(asked.before(), false, last().cut(), Instant.EPOCH).all();
+    return next.size() <= closings.all().size()
+        && job.settled().closings().getOrDefault(row.id(), 0L)
+            < Math.min(next.get(0).id(), last().id());
   }
 
   static Problem invalid(String name, String reason) {

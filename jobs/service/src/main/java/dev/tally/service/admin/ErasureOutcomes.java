@@ -24,10 +24,16 @@ record ErasureOutcomes(
         .thenCompose(
             request -> {
               Optional<Outcome> noted = request.map(ErasureStatements.Request::outcome);
+              Optional<Erasure> remembered = published(id, catalog);
+              // A store that is restored from a backup has the keys again, until the job has run.
               if (noted.isPresent()) {
-                return completedFuture(noted);
+                return remembered.isEmpty()
+                    ? completedFuture(noted)
+                    : job.readAfresh()
+                        .thenApply(
+                            stored -> noted.filter(done -> stored.hasErased(remembered.get())));
               }
-              Erasure erasure = published(id, catalog).orElseGet(() -> written(id, request));
+              Erasure erasure = remembered.orElseGet(() -> written(id, request));
               return job.readAfresh()
                   .thenCompose(
                       stored ->

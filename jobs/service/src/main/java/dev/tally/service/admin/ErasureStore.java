@@ -8,34 +8,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** What the routes of erasures read in the store. A call fails with a {@link StoreFailure}. */
 public interface ErasureStore {
-  ErasureStore NONE =
-      new ErasureStore() {
-        @Override
-        public CompletableFuture<List<Integer>> periods(int counterId) {
-          return away();
-        }
-
-        @Override
-        public int keyShards() {
-          return 0;
-        }
-
-        @Override
-        public CompletableFuture<List<String>> keys(KeyRead read) {
-          return away();
-        }
-
-        @Override
-        public CompletableFuture<Long> erasedKeys(long erasureId) {
-          return away();
-        }
-
-        private <T> CompletableFuture<T> away() {
-          return CompletableFuture.failedFuture(
-              new StoreFailure("This service has no session with the store.", false, null));
-        }
-      };
-
   CompletableFuture<List<Integer>> periods(int counterId);
 
   int keyShards();

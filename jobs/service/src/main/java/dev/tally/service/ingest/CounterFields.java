@@ -33,6 +33,7 @@ final class CounterFields {
               .put("eventType", counter.definition().eventType())
               .put("paused", counter.definition().paused())
               .put("each", counter.definition().each())
+              .put("closedBefore", counter.definition().closings().before())
               .putObject("fields");
       kinds(counter.definition()).forEach(fields::put);
     }

@@ -29,6 +29,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 
 class ClosingWatchTest {
@@ -106,6 +107,22 @@ class ClosingWatchTest {
     // Kafka has lost its tail since, and would never reach the old cut.
     assertThat(closed.closingsAfter(closed, cutAt(3), Instant.EPOCH).last().cut())
         .isEqualTo(cutAt(3));
+  }
+
+  @Test
+  void noClosingIsDroppedWhileARecordMayStillNeedIt() {
+    Closings many = Closings.NONE;
+    for (int i = 1; i <= 32; i++) {
+      many = many.then(900L * i, false, cutAt(i), Instant.EPOCH);
+    }
+    CounterRow full = row(many);
+    CloseRequest next = new CloseRequest(90_000, false);
+    LongFunction<InputPosition> settled =
+        id -> InputPosition.START.with(new Settlement(Map.of(1, id), 0));
+
+    assertThatThrownBy(() -> ClosingPlan.of(full, catalog, settled.apply(1), next))
+        .hasMessageContaining("caught up");
+    assertThat(ClosingPlan.of(full, catalog, settled.apply(2), next).isWritten()).isFalse();
   }
 
   private CompletableFuture<Reply> await(Duration patience) {

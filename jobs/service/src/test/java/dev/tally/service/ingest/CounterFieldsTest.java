@@ -53,7 +53,7 @@ class CounterFieldsTest {
         Catalog.of(List.of(Counter.of(1, CounterJson.read(Json.MAPPER.readTree(counter)))));
     String listed =
         """
-        {"name": "n", "eventType": "t", "paused": false, "each": "items",
+        {"name": "n", "eventType": "t", "paused": false, "each": "items", "closedBefore": null,
          "fields": {"items.sku": "text", "items": "text", "n": "number", "price": "number"}}
         """;
     assertThat(CounterFields.toJson(catalog).at("/counters/0"))
