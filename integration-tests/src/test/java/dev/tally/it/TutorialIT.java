@@ -5,21 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs {@code docs/tutorial.md} as its reader would, in a shell. The shared stack stands for the
- * page's {@code ./tally up}, so no other test may use the page's counter names or event type.
+ * Runs {@code docs/tutorial.md} and {@code docs/billing.md} as their reader would, in a shell. The
+ * shared stack stands for {@code ./tally up}, so no other test may use their counter names or event
+ * types, or the field that one erases by.
  */
 @Tag(Stack.TAG)
 class TutorialIT {
-  private static final Pattern PENDING = Pattern.compile("(\\w+) is pending\\.\\R");
+  private static final Pattern PENDING = Pattern.compile("(?m)^(\\w+) is pending\\.$");
 
   /** A command, whose lines may end in a backslash, and what follows it up to the next. */
   private static final Pattern EXCHANGE =
@@ -29,18 +33,14 @@ class TutorialIT {
   private Stack stack;
 
   @Test
-  void everyCommandPrintsWhatThePageShows() throws Exception {
-    assertThat(blocks("sh")).containsExactly("./tally up\n");
-    assertThat(Files.readString(Launcher.CHECKOUT.resolve("docs/examples/shop.csv")))
-        .startsWith(blocks("csv").get(0));
-    stack = Stack.shared();
-    assertThat(blocks("console")).isNotEmpty().allMatch(block -> block.startsWith("$ "));
-    Matcher exchange = EXCHANGE.matcher(String.join("", blocks("console")));
-    while (exchange.find()) {
-      assertThat(printedBy(exchange.group(1)))
-          .as(exchange.group(1))
-          .isEqualToNormalizingNewlines(exchange.group(2));
-    }
+  void theTutorialPrintsWhatItShows() throws Exception {
+    assertThat(blocks("tutorial.md", "sh")).containsExactly("./tally up\n");
+    follow("tutorial.md", "shop.csv");
+  }
+
+  @Test
+  void theBillingPagePrintsWhatItShows() throws Exception {
+    follow("billing.md", "traffic.csv");
   }
 
   @Test
@@ -56,9 +56,36 @@ class TutorialIT {
         .contains("18 missing_field", "valueExpression");
   }
 
-  private static List<String> blocks(String language) throws IOException {
+  private void follow(String page, String example) throws Exception {
+    assertThat(Files.readString(Launcher.CHECKOUT.resolve("docs/examples/" + example)))
+        .startsWith(blocks(page, "csv").get(0));
+    stack = Stack.shared();
+    assertThat(blocks(page, "console")).isNotEmpty().allMatch(block -> block.startsWith("$ "));
+    Matcher exchange = EXCHANGE.matcher(String.join("", blocks(page, "console")));
+    while (exchange.find()) {
+      String command = exchange.group(1);
+      String shown =
+          Stream.of(exchange.group(2).split("…", -1))
+              .map(Pattern::quote)
+              .collect(Collectors.joining(".+"));
+      // The job reports its activity a moment after its totals.
+      if (command.startsWith("./tally activity")) {
+        Stack.await(command)
+            .atMost(Duration.ofMinutes(1))
+            .untilAsserted(() -> expect(command, shown));
+      } else {
+        expect(command, shown);
+      }
+    }
+  }
+
+  private void expect(String command, String pattern) throws IOException, InterruptedException {
+    assertThat(printedBy(command).replace("\r\n", "\n")).as(command).matches(pattern);
+  }
+
+  private static List<String> blocks(String page, String language) throws IOException {
     return Pattern.compile("(?ms)^```" + language + "\\n(.*?)^```$")
-        .matcher(Files.readString(Launcher.CHECKOUT.resolve("docs/tutorial.md")))
+        .matcher(Files.readString(Launcher.CHECKOUT.resolve("docs/" + page)))
         .results()
         .map(block -> block.group(1))
         .toList();
@@ -84,7 +111,7 @@ class TutorialIT {
     assertThat(process.exitValue()).as("the status of %s%n%s", command, printed).isZero();
     // On a busy machine, a new counter can take longer than the 10 s that its command waits.
     Matcher pending = PENDING.matcher(printed);
-    if (pending.matches()) {
+    if (pending.find()) {
       stack.awaitStatus(pending.group(1), "active");
       return printed.replace("pending", "active");
     }
