@@ -38,6 +38,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.Yaml;
 
 /**
  * The servers that all contenders share, and whatever a run makes on them. Closing it, or ending
@@ -152,8 +153,13 @@ final class BenchServers implements AutoCloseable {
 
   Contender contender(String label, String module, String main, int heapMegabytes)
       throws IOException {
+    Path checkout = Path.of(System.getProperty("tally.checkout"));
+    return contender(label, Contender.built(checkout, module), main, heapMegabytes);
+  }
+
+  Contender contender(String label, Path built, String main, int heapMegabytes) throws IOException {
     if (!contenders.containsKey(label)) {
-      contenders.put(label, closedAtEnd(new Contender(this, label, module, main, heapMegabytes)));
+      contenders.put(label, closedAtEnd(new Contender(this, label, built, main, heapMegabytes)));
     }
     return contenders.get(label);
   }
@@ -202,10 +208,20 @@ final class BenchServers implements AutoCloseable {
     deleteTopics(topicsOf(settings));
   }
 
-  /** Writes settings where a contender can read them. */
+  /** Writes settings where a contender can read them. Another build may not know every default. */
   Path file(Settings settings) throws IOException {
+    Yaml yaml = new Yaml();
+    Map<String, Object> groups = yaml.load(SettingsWriter.toYaml(settings));
+    Map<String, Object> defaults = yaml.load(SettingsWriter.toYaml(Settings.DEFAULTS));
+    groups.forEach(
+        (group, given) -> {
+          if (given instanceof Map<?, ?> values && defaults.get(group) instanceof Map<?, ?> usual) {
+            values.entrySet().removeAll(usual.entrySet());
+          }
+        });
+    groups.values().removeIf(Map.of()::equals);
     return Files.writeString(
-        work.resolve(settings.kafka().topicPrefix() + ".yaml"), SettingsWriter.toYaml(settings));
+        work.resolve(settings.kafka().topicPrefix() + ".yaml"), yaml.dump(groups));
   }
 
   static Map<String, String> kafkaProperties(Settings settings) {

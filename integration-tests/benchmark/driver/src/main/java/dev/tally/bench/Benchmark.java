@@ -5,7 +5,6 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -52,11 +51,12 @@ public final class Benchmark implements Callable<Integer> {
   /** False if a scenario failed. The others still run. */
   private boolean run(BenchServers rig) throws IOException {
     Report report = new Report(RunConditions.describe(rig));
-    WriteScenarios writes = new WriteScenarios(rig, report);
+    WriteRuns runs = new WriteRuns(rig);
+    WriteScenarios writes = new WriteScenarios(rig, runs, report);
     Readers readers = new Readers(rig);
     ReadScenarios reads = new ReadScenarios(rig, readers, report);
     boolean allRan = true;
-    for (Scenario scenario : EnumSet.copyOf(options.only)) {
+    for (Scenario scenario : options.scenarios()) {
       long began = System.nanoTime();
       System.out.println("== " + scenario);
       try {
@@ -71,6 +71,10 @@ public final class Benchmark implements Callable<Integer> {
           case WIDE -> writes.wide();
           case FORTY -> writes.forty();
           case FRESH -> writes.fresh();
+          case REGRESSION -> new Regression(rig, report).run();
+          case ITEMIZED -> writes.itemized();
+          case ITEMIZED_HOT -> new HotLedger(rig, runs).run(report);
+          case SIZING -> new LedgerSizing(rig, runs).run(report);
           case COLD -> reads.cold();
           case CACHED -> reads.cached();
           case QUARTER -> new QuarterHour(rig, readers).run(report);
@@ -81,6 +85,8 @@ public final class Benchmark implements Callable<Integer> {
           }
           case COMPACTION -> new Compaction(rig, readers).run(report);
           case TOTALS -> TotalsScenario.run(rig, report);
+          case CLOSING -> ClosingScenario.run(rig, report);
+          case ERASING -> ErasingScenario.run(rig, report);
         }
       } catch (Exception e) {
         if (rig.isClosed()) {

@@ -41,17 +41,10 @@ final class Contender implements AutoCloseable {
   private final BufferedWriter commands;
   private final BufferedReader answers;
 
-  Contender(BenchServers rig, String label, String module, String main, int heapMegabytes)
+  Contender(BenchServers rig, String label, Path built, String main, int heapMegabytes)
       throws IOException {
     this.label = label;
     log = rig.logs.resolve(fileName() + ".log");
-    Path built =
-        Path.of(
-            System.getProperty("tally.checkout"),
-            "integration-tests",
-            "benchmark",
-            module,
-            "target");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-Xms" + heapMegabytes + "m");
@@ -82,6 +75,11 @@ final class Contender implements AutoCloseable {
             .start();
     commands = process.outputWriter(UTF_8);
     answers = process.inputReader(UTF_8);
+  }
+
+  /** The build folder of one of a checkout's benchmark modules. */
+  static Path built(Path checkout, String module) {
+    return checkout.resolve(Path.of("integration-tests", "benchmark", module, "target"));
   }
 
   /** True the first time that this JVM is about to do some kind of work. */

@@ -124,6 +124,11 @@ final class Events {
     return key(0, workload.keysOf(0) + probe).name;
   }
 
+  /** The first key of the first counter. */
+  String busiestKey() {
+    return key(0, 0).name;
+  }
+
   /** The midnight by which every window of this stretch has ended. */
   Instant lastMidnight() {
     return Instant.ofEpochMilli(startMillis + spanMillis)

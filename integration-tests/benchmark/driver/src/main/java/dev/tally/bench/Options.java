@@ -1,5 +1,6 @@
 package dev.tally.bench;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -31,6 +32,12 @@ final class Options {
       description =
           "Multiplies event counts, key counts and durations, from 0.01 to 20. Default: 1.")
   double scale = 1;
+
+  @Option(
+      names = "--against",
+      paramLabel = "DIR",
+      description = "Another checkout, whose job the scenario regression compares with this one's.")
+  @Nullable Path against;
 
   @Option(names = "--tally-only", description = "Leave the baselines out.")
   boolean tallyOnly;
@@ -105,7 +112,26 @@ final class Options {
     within(problems, "--heap", heapMegabytes, "256", "65536");
     within(problems, "--p99", p99Millis, "1", "1000");
     within(problems, "--fresh-rate", freshRate, "0", "1000000");
+    if (against == null
+        && only.contains(Scenario.REGRESSION)
+        && only.size() < Scenario.values().length) {
+      problems.add("The scenario regression needs --against, with another checkout.");
+    }
+    if (against != null && !Files.exists(Contender.built(against, "driver").resolve("classpath"))) {
+      problems.add(
+          "--against needs a checkout whose benchmark is built. Run `%s/integration-tests/benchmark/run --help` first."
+              .formatted(against));
+    }
     return problems;
+  }
+
+  /** In the order in which they run. A whole run has no regression without another checkout. */
+  Set<Scenario> scenarios() {
+    Set<Scenario> scenarios = EnumSet.copyOf(only);
+    if (against == null) {
+      scenarios.remove(Scenario.REGRESSION);
+    }
+    return scenarios;
   }
 
   /** Zero also asks for the default. */

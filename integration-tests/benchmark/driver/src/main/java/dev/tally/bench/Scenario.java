@@ -14,16 +14,22 @@ enum Scenario {
   WIDE,
   FORTY,
   FRESH,
+  REGRESSION,
+  ITEMIZED,
+  ITEMIZED_HOT,
+  SIZING,
   COLD,
   CACHED,
   QUARTER,
   GROWTH,
   COMPACTION,
   BURST,
-  TOTALS;
+  TOTALS,
+  CLOSING,
+  ERASING;
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import dev.tally.bench.contender.Message;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Mutations and reads, by table. The local store counts them itself, so the index, the head and the
@@ -23,6 +24,13 @@ record StoreTraffic(Map<String, Long> writesByTable, long reads) {
     // The driver polls these two, and the read of the head is part of its compare-and-set.
     reads.keySet().removeIf(table -> table.matches("progress|halt|head"));
     return new StoreTraffic(counts(rig, tables, "local_write_latency"), sum(reads));
+  }
+
+  /** The local store's count of a table's reads so far: of single partitions, and of ranges. */
+  static long reads(BenchServers rig, Tables tables, String table) {
+    return Stream.of("local_read_latency", "local_scan_latency")
+        .mapToLong(view -> requireNonNull(counts(rig, tables, view).get(table)))
+        .sum();
   }
 
   StoreTraffic since(StoreTraffic before) {

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
+import dev.tally.bench.TrueTotals.StoredLine;
 import dev.tally.bench.TrueTotals.StoredRow;
 import dev.tally.bench.contender.EventShape;
 import dev.tally.bucket.Grain;
+import dev.tally.store.LedgerBlock;
+import dev.tally.store.LedgerPage;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
@@ -21,6 +25,9 @@ final class Tables {
   /** The stock tables, with the seconds that a row of each covers. */
   static final Map<String, Integer> STOCK =
       Map.of("minutely", 60, "hourly", 3_600, "daily", 86_400);
+
+  /** A row of {@code lines}, and its partition. */
+  record StoredBlock(LedgerPage page, LedgerBlock block) {}
 
   final String keyspace;
   private final CqlSession cql;
@@ -54,7 +61,7 @@ final class Tables {
     String names = "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?";
     empty(
         cql.execute(names, keyspace).map(row -> requireNonNull(row.getString(0))).all().stream()
-            .filter(table -> !STOCK.containsKey(table) && !table.matches("head.*|schema_versions"))
+            .filter(table -> !STOCK.containsKey(table) && !table.matches("head.*|schema_.*"))
             .toList());
   }
 
@@ -70,6 +77,39 @@ final class Tables {
                         row,
                         Grain.ofLabel(requireNonNull(row.getString(3))).seconds(),
                         requireNonNull(row.getBigDecimal(2)))));
+  }
+
+  /** A counter's keys in the index, once for each period. */
+  Stream<String> listedKeys(int counterId) {
+    return scan("counter_id, key", "counter_keys")
+        .filter(row -> row.getInt(0) == counterId)
+        .map(row -> requireNonNull(row.getString(1)));
+  }
+
+  /** Every line that the store holds. */
+  Stream<StoredLine> lines() {
+    return blocks()
+        .flatMap(
+            stored ->
+                stored.block.lines().stream()
+                    .map(line -> new StoredLine(stored.page.key(), line.time(), line.value())));
+  }
+
+  /** Every row of {@code lines}. */
+  Stream<StoredBlock> blocks() {
+    return scan("counter_id, key, start, page, time, last, block", "lines")
+        .map(
+            row ->
+                new StoredBlock(
+                    new LedgerPage(
+                        row.getInt(0),
+                        requireNonNull(row.getString(1)),
+                        second(row, 2),
+                        row.getInt(3)),
+                    new LedgerBlock(
+                        second(row, 4),
+                        row.getLong(5),
+                        ByteUtils.getArray(requireNonNull(row.getByteBuffer(6))))));
   }
 
   /** Throws unless each stock table holds the true totals. Its sums are in cents. */
@@ -96,7 +136,10 @@ final class Tables {
   }
 
   private static StoredRow stored(Row row, int widthSeconds, BigDecimal value) {
-    long start = requireNonNull(row.getInstant(1)).getEpochSecond();
-    return new StoredRow(requireNonNull(row.getString(0)), widthSeconds, start, value);
+    return new StoredRow(requireNonNull(row.getString(0)), widthSeconds, second(row, 1), value);
+  }
+
+  private static long second(Row row, int column) {
+    return requireNonNull(row.getInstant(column)).getEpochSecond();
   }
 }

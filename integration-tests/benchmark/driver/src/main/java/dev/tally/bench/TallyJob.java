@@ -18,11 +18,13 @@ final class TallyJob implements WriteJob {
   private final Contender jvm;
   private final Tables tables;
   private final Settings settings;
+  private final boolean isItemized;
   private final StoreSession store;
   private final CqlCommitStore commits;
   private final OffsetLookup offsetRanges;
 
-  TallyJob(Contender jvm, Tables tables, Settings settings) {
+  TallyJob(Contender jvm, Tables tables, Settings settings, boolean isItemized) {
+    this.isItemized = isItemized;
     this.jvm = jvm;
     this.tables = tables;
     this.settings = settings;
@@ -60,6 +62,9 @@ final class TallyJob implements WriteJob {
   @Override
   public void check(TrueTotals totals, Feed feed, Message status) {
     tables.checkBuckets(jvm.label, totals);
+    if (isItemized) {
+      totals.checkLines(jvm.label, tables.lines());
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /**
@@ -11,21 +12,51 @@ import java.util.stream.Stream;
  * bucket, the sum of every value times its bucket's start, which shows a value in the wrong bucket.
  */
 final class TrueTotals implements Events.Ledger {
-  private static final int[] WIDTH_SECONDS = {60, 900, 3_600, 86_400};
+  private static final int MINUTE = 60;
+  private static final int[] WIDTH_SECONDS = {MINUTE, 900, 3_600, 86_400};
 
   /** A row that a writer has stored. */
   record StoredRow(String key, int widthSeconds, long startSecond, BigDecimal value) {}
 
+  /** A line of an itemized key. */
+  record StoredLine(String key, long second, BigDecimal value) {}
+
   /** The total comes after the widths' sums, which may wrap around. */
   private final Map<String, long[]> byKey = new HashMap<>();
 
+  private long increments;
+
   @Override
   public void add(int rule, String key, long second, long hundredths) {
+    increments++;
     long[] sums = byKey.computeIfAbsent(key, unused -> new long[WIDTH_SECONDS.length + 1]);
     for (int width = 0; width < WIDTH_SECONDS.length; width++) {
       sums[width] += hundredths * (second - second % WIDTH_SECONDS[width]);
     }
     sums[WIDTH_SECONDS.length] += hundredths;
+  }
+
+  /** How many times an event has added to a key, repeats left out. */
+  long increments() {
+    return increments;
+  }
+
+  /** Throws unless there is one line for each increment, and every key's add up to its total. */
+  void checkLines(String writer, Stream<StoredLine> lines) {
+    LongAdder found = new LongAdder();
+    check(
+        writer + "'s ledger",
+        List.of(MINUTE),
+        lines.map(
+            line -> {
+              found.increment();
+              return new StoredRow(
+                  line.key, MINUTE, line.second - line.second % MINUTE, line.value);
+            }));
+    if (found.sum() != increments) {
+      throw new IllegalStateException(
+          "%s has %d lines for %d increments.".formatted(writer, found.sum(), increments));
+    }
   }
 
   /** Throws unless these rows hold exactly the events so far, in each of these widths. */

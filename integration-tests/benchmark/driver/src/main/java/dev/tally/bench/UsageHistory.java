@@ -13,8 +13,10 @@ import java.util.SplittableRandom;
  * and then by product. A key's events are made again from its number, so they take no memory.
  *
  * @param activeOneIn one customer in this many has events. The others' keys are only in the index
+ * @param customerLeads whether the template has the customer before the product, or after it
  */
-record UsageHistory(int counterId, String counter, int customers, int activeOneIn) {
+record UsageHistory(
+    int counterId, String counter, int customers, int activeOneIn, boolean customerLeads) {
   static final YearMonth MONTH = YearMonth.of(2025, 5);
 
   static final List<String> PRODUCTS =
@@ -51,9 +53,13 @@ record UsageHistory(int counterId, String counter, int customers, int activeOneI
   /** All customers' names are then as long, and sort as their numbers do. */
   private static final int FIRST_CUSTOMER = 1_000_000;
 
+  UsageHistory(int counterId, String counter, int customers, int activeOneIn) {
+    this(counterId, counter, customers, activeOneIn, true);
+  }
+
   String definition() {
-    return "{'name': '%1$s', 'template': '%1$s:{customer}:{product}', 'aggregation': 'sum'}"
-        .formatted(counter);
+    return "{'name': '%s', 'template': '%s', 'aggregation': 'sum'}"
+        .formatted(counter, key("{customer}", "{product}"));
   }
 
   int keys() {
@@ -65,11 +71,11 @@ record UsageHistory(int counterId, String counter, int customers, int activeOneI
   }
 
   String key(int key) {
-    return counter
-        + ":"
-        + customer(key / PRODUCTS.size())
-        + ":"
-        + PRODUCTS.get(key % PRODUCTS.size());
+    return key(customer(key / PRODUCTS.size()), PRODUCTS.get(key % PRODUCTS.size()));
+  }
+
+  private String key(String customer, String product) {
+    return counter + ":" + (customerLeads ? customer + ":" + product : product + ":" + customer);
   }
 
   /** The number of the key with these values, or -1 if there is none. */

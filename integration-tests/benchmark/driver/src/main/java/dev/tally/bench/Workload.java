@@ -19,6 +19,7 @@ enum Workload {
   HOT(VIEW, 10_000, Popularity.ZIPF, 4_000_000, 1_000_000),
   ORDERS(ORDER, 1_000, Popularity.ZIPF, 4_000_000, 1_500_000),
   IDS(VIEW, 10_000, Popularity.ZIPF, 1_500_000, 400_000),
+  ONE_KEY(ORDER, 1, Popularity.UNIFORM, 1_000_000, 200_000),
   WIDE(VIEW, 1_000_000, Popularity.UNIFORM, 10_000, 5_000),
   FORTY(VIEW, 40, Popularity.UNIFORM, 1_000_000, 500_000),
   TENTH_OF_EVENTS(VIEW, HOT.keys, Popularity.ZIPF, HOT.events / 10, 0),
@@ -85,7 +86,7 @@ enum Workload {
   }
 
   boolean hasIds() {
-    return this == PAYMENTS || this == IDS;
+    return this == PAYMENTS || this == IDS || this == ONE_KEY;
   }
 
   /** Whether a job that has run for a while has met every key. */
@@ -113,6 +114,13 @@ enum Workload {
   /** The shape's own counters, which work out an order's amount and do not read it. */
   List<String> countersWithExpression() {
     return counters("'valueExpression': 'quantity * price'", 0);
+  }
+
+  /** The shape's own counters, each keeping a line for every event. */
+  List<String> itemizedCounters() {
+    return counters(0).stream()
+        .map(counter -> "{'itemized': true, " + counter.substring(1))
+        .toList();
   }
 
   private List<String> counters(String value, int idle) {

@@ -19,7 +19,13 @@ final class WriteRuns {
   private static final double NO_LIMIT = Double.POSITIVE_INFINITY;
 
   /** A running job that has stored all that it was sent. */
-  record Warm(WriterKind writer, Contender jvm, WriteJob job, TrueTotals totals, Feed feed) {
+  record Warm(
+      WriterKind writer,
+      Contender jvm,
+      Settings settings,
+      WriteJob job,
+      TrueTotals totals,
+      Feed feed) {
     /** Returns the {@link System#nanoTime} at which all that was sent was stored. */
     long awaitStored() throws Exception {
       return awaitStored(NO_LIMIT).orElseThrow();
@@ -85,28 +91,34 @@ final class WriteRuns {
   /** Gives nothing if it takes longer than the limit. */
   private Optional<Drain> drainWithin(
       double limitSeconds, WriterKind writer, Workload workload, int count) throws Exception {
-    return run(
-        writer,
-        workload,
-        warm -> {
-          warm.feed.hold(Events.timed(workload, 0, count, warm.totals));
-          Message before = warm.jvm.ask("status");
-          StoreTraffic earlier = StoreTraffic.soFar(rig, tables(), before);
-          String part = count < workload.events(rig.options) ? "-trial" : "";
-          Meter meter = new Meter(rig, warm.jvm, Drain.profileName(writer, workload) + part);
-          long began = System.nanoTime();
-          warm.feed.release();
-          Optional<Long> storedAt = warm.awaitStored(limitSeconds);
-          Meter.Cost cost = meter.stop();
-          Message after = warm.jvm.ask("status");
-          StoreTraffic traffic = StoreTraffic.soFar(rig, tables(), after).since(earlier);
-          long increments =
-              writer.isTally() ? after.number("increments") - before.number("increments") : 0;
-          return storedAt.map(
-              at ->
-                  new Drain(
-                      writer, workload, count, (at - began) / 1e9, increments, traffic, cost));
-        });
+    return run(writer, workload, warm -> time(warm, workload, 0, count, limitSeconds));
+  }
+
+  /** Times one round of events on a job that {@link #run} has started. */
+  Drain time(Warm warm, Workload workload, int round, int count) throws Exception {
+    Drain drain = time(warm, workload, round, count, NO_LIMIT).orElseThrow();
+    drain.print(warm.writer.lineLabel());
+    return drain;
+  }
+
+  private Optional<Drain> time(
+      Warm warm, Workload workload, int round, int count, double limitSeconds) throws Exception {
+    WriterKind writer = warm.writer;
+    warm.feed.hold(Events.timed(workload, round, count, warm.totals));
+    Message before = warm.jvm.ask("status");
+    StoreTraffic earlier = StoreTraffic.soFar(rig, tables(), before);
+    String part = count < workload.events(rig.options) ? "-trial" : "";
+    Meter meter = new Meter(rig, warm.jvm, Drain.profileName(writer, workload) + part);
+    long began = System.nanoTime();
+    warm.feed.release();
+    Optional<Long> storedAt = warm.awaitStored(limitSeconds);
+    Meter.Cost cost = meter.stop();
+    Message after = warm.jvm.ask("status");
+    StoreTraffic traffic = StoreTraffic.soFar(rig, tables(), after).since(earlier);
+    long increments =
+        writer.isTally() ? after.number("increments") - before.number("increments") : 0;
+    return storedAt.map(
+        at -> new Drain(writer, workload, count, (at - began) / 1e9, increments, traffic, cost));
   }
 
   <T> Optional<T> run(WriterKind writer, Workload workload, Measurement<T> measurement)
@@ -114,7 +126,7 @@ final class WriteRuns {
     Contender jvm = writer.jvm(rig);
     Settings settings = rig.topics(tables().keyspace, writer.counters(workload));
     TrueTotals totals = new TrueTotals();
-    Path checkpoints = rig.work.resolve("checkpoints");
+    Path checkpoints = rig.work.resolve("checkpoints-" + jvm.fileName());
     Optional<T> result;
     try (Feed feed = new Feed(settings);
         WriteJob job = writer.job(rig, tables(), settings, workload)) {
@@ -130,7 +142,7 @@ final class WriteRuns {
               .with("settings", rig.file(settings))
               .with("ids", workload.hasIds())
               .withAll("flink.", flinkOptions(checkpoints)));
-      Warm warm = new Warm(writer, jvm, job, totals, feed);
+      Warm warm = new Warm(writer, jvm, settings, job, totals, feed);
       warm.awaitStored();
       result = measurement.of(warm);
       Message status = jvm.ask("status");
@@ -144,7 +156,7 @@ final class WriteRuns {
     return result;
   }
 
-  private Tables tables() {
+  Tables tables() {
     if (tables == null) {
       tables = new Tables(rig, !rig.options.tallyOnly);
     }

@@ -6,6 +6,7 @@ import static dev.tally.bench.WriterKind.STOCK_EVERY_10_S;
 import static dev.tally.bench.WriterKind.STOCK_EVERY_1_S;
 import static dev.tally.bench.WriterKind.STORE_LIMIT;
 import static dev.tally.bench.WriterKind.TALLY;
+import static dev.tally.bench.WriterKind.TALLY_ITEMIZED;
 import static dev.tally.bench.WriterKind.TALLY_WITH_EXPRESSION;
 import static dev.tally.bench.WriterKind.TALLY_WITH_MANY_COUNTERS;
 import static dev.tally.bench.WriterKind.TUNED;
@@ -34,20 +35,26 @@ final class WriteScenarios {
   private @Nullable WriterRace paymentsRace;
   private @Nullable WriterRace hotRace;
 
-  WriteScenarios(BenchServers rig, Report report) {
+  WriteScenarios(BenchServers rig, WriteRuns runs, Report report) {
     this.rig = rig;
     this.options = rig.options;
     this.report = report;
-    runs = new WriteRuns(rig);
+    this.runs = runs;
   }
 
   void payments() throws Exception {
-    WriterRace race = race(Workload.PAYMENTS, List.of(TALLY, STORE_LIMIT, STOCK));
-    paymentsRace = race;
+    WriterRace race = paymentsRace();
     String title = "Payments: a key for each user and card";
     againstStock(title, race, 2.5);
     against("The same, against the store's limit", race, STORE_LIMIT, 0.6);
     report.draw(title + ", " + RATE, race.rates());
+  }
+
+  void itemized() throws Exception {
+    WriterRace race = paymentsRace();
+    Repeats rates = race.figures(TALLY_ITEMIZED, Drain::rate);
+    report.ratio(
+        "Payments, with all three counters itemized", RATE, rates, "Plain", tally(race), 0.5);
   }
 
   void history() throws Exception {
@@ -225,6 +232,21 @@ final class WriteScenarios {
         "%.2f×".formatted(ratio),
         "≤ 10×",
         ratio <= 10);
+  }
+
+  /** Two scenarios share Tally's runs of plain payments, so their writers race together. */
+  private WriterRace paymentsRace() throws Exception {
+    if (paymentsRace == null) {
+      List<WriterKind> writers = new ArrayList<>(List.of(TALLY));
+      if (options.only.contains(Scenario.ITEMIZED)) {
+        writers.add(TALLY_ITEMIZED);
+      }
+      if (options.only.contains(Scenario.PAYMENTS)) {
+        writers.addAll(List.of(STORE_LIMIT, STOCK));
+      }
+      paymentsRace = race(Workload.PAYMENTS, writers);
+    }
+    return paymentsRace;
   }
 
   /** Two scenarios share Tally's runs of the hot workload, so their writers race together. */

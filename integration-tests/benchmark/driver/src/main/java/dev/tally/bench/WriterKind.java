@@ -1,5 +1,7 @@
 package dev.tally.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tally.settings.Settings;
 import java.io.IOException;
 import java.util.List;
@@ -9,6 +11,8 @@ enum WriterKind {
   TALLY("Tally", 0),
   TALLY_WITH_MANY_COUNTERS("Tally, 1,000 counters", 0),
   TALLY_WITH_EXPRESSION("Tally, an expression", 0),
+  TALLY_ITEMIZED("Tally, itemized", 0),
+  TALLY_OF_OTHER_BUILD("Tally, the other build", 0),
   STOCK_AT_WINDOW_END("Stock, at window's end", 0),
   STOCK_EVERY_10_S("Stock, every 10 s", 10),
   STOCK_EVERY_1_S("Stock, every 1 s", 1),
@@ -31,7 +35,15 @@ enum WriterKind {
   }
 
   boolean isTally() {
-    return this == TALLY || this == TALLY_WITH_MANY_COUNTERS || this == TALLY_WITH_EXPRESSION;
+    return switch (this) {
+      case TALLY,
+          TALLY_WITH_MANY_COUNTERS,
+          TALLY_WITH_EXPRESSION,
+          TALLY_ITEMIZED,
+          TALLY_OF_OTHER_BUILD ->
+          true;
+      default -> false;
+    };
   }
 
   Contender jvm(BenchServers rig) throws IOException {
@@ -41,6 +53,13 @@ enum WriterKind {
       case TALLY, TALLY_WITH_MANY_COUNTERS -> rig.contender("Tally writer", "driver", tally);
       // In a shared JVM, the plain sum would run code that was compiled for both.
       case TALLY_WITH_EXPRESSION -> rig.contender("Expression writer", "driver", tally);
+      case TALLY_ITEMIZED -> rig.contender("Itemized writer", "driver", tally);
+      case TALLY_OF_OTHER_BUILD ->
+          rig.contender(
+              "Other writer",
+              Contender.built(requireNonNull(rig.options.against), "driver"),
+              tally,
+              rig.options.heapMegabytes);
       case STORE_LIMIT -> rig.contender("Bare writer", "driver", "dev.tally.bench.BareWriter");
       case CEILING -> rig.contender(label, "stock-writer", stock);
       case TUNED -> rig.contender("Tuned writer", "stock-writer", stock);
@@ -54,13 +73,17 @@ enum WriterKind {
       case TALLY, TALLY_WITH_MANY_COUNTERS -> "Tally writer";
       case STOCK_AT_WINDOW_END, STOCK_EVERY_10_S, STOCK_EVERY_1_S -> "Stock writer";
       case TUNED -> "Tuned writer";
-      case TALLY_WITH_EXPRESSION, CEILING, STORE_LIMIT -> label;
+      case TALLY_WITH_EXPRESSION, TALLY_ITEMIZED, TALLY_OF_OTHER_BUILD, CEILING, STORE_LIMIT ->
+          label;
     };
   }
 
   List<String> counters(Workload workload) {
     if (this == TALLY_WITH_EXPRESSION) {
       return workload.countersWithExpression();
+    }
+    if (this == TALLY_ITEMIZED) {
+      return workload.itemizedCounters();
     }
     return workload.counters(
         this == TALLY_WITH_MANY_COUNTERS ? 1_000 - workload.shape.rules.size() : 0);
@@ -69,7 +92,7 @@ enum WriterKind {
   WriteJob job(BenchServers rig, Tables tables, Settings settings, Workload workload)
       throws IOException {
     return isTally()
-        ? new TallyJob(jvm(rig), tables, settings)
+        ? new TallyJob(jvm(rig), tables, settings, this == TALLY_ITEMIZED)
         : new StockSubmission(jvm(rig), tables, settings, this, workload.shape);
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tally.bench.TrueTotals.StoredLine;
 import dev.tally.bench.TrueTotals.StoredRow;
 import dev.tally.bench.contender.EventShape;
 import dev.tally.json.Json;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -25,7 +27,7 @@ class TrueTotalsTest {
   private final Set<String> ids = new HashSet<>();
 
   @ParameterizedTest
-  @EnumSource(names = {"PAYMENTS", "HISTORY", "HOT"})
+  @EnumSource(names = {"PAYMENTS", "HISTORY", "HOT", "ONE_KEY"})
   void theTrueTotalsAreThoseOfTheEventsWithoutTheirRepeats(Workload workload) throws IOException {
     count(workload);
 
@@ -56,6 +58,24 @@ class TrueTotalsTest {
     rows.add(new StoredRow("stray:1", 60, 0, BigDecimal.ONE));
 
     assertThatThrownBy(this::check).hasMessageContaining("stray:1");
+  }
+
+  @Test
+  void linesMustBeOneForEachIncrement() {
+    totals.add(0, "a:1", 61, 250);
+    totals.add(0, "a:1", 62, 100);
+    totals.checkLines("It", Stream.of(line(61, "2.5"), line(62, "1")));
+
+    assertThatThrownBy(() -> totals.checkLines("It", Stream.of(line(61, "2.5"))))
+        .hasMessageContaining("the true total is 3.50");
+    assertThatThrownBy(() -> totals.checkLines("It", Stream.of(line(61, "2.5"), line(122, "1"))))
+        .hasMessageContaining("wrong bucket");
+    assertThatThrownBy(() -> totals.checkLines("It", Stream.of(line(61, "3.5"))))
+        .hasMessageContaining("1 lines for 2 increments");
+  }
+
+  private static StoredLine line(long second, String value) {
+    return new StoredLine("a:1", second, new BigDecimal(value));
   }
 
   private void check() {

@@ -16,6 +16,11 @@ public final class Control {
     Message status(Message command) throws Exception;
 
     void stop() throws Exception;
+
+    /** Writes a job's state into the command's {@code folder}. */
+    default void save(Message command) throws Exception {
+      throw new UnsupportedOperationException("This contender has no state to save.");
+    }
   }
 
   private Control() {}
@@ -38,6 +43,10 @@ public final class Control {
         case "status" -> subject.status(command);
         case "stop" -> {
           subject.stop();
+          yield Message.DONE;
+        }
+        case "save" -> {
+          subject.save(command);
           yield Message.DONE;
         }
         case "begin" -> recorder.begin();

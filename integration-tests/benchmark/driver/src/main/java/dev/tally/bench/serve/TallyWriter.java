@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,12 @@ public final class TallyWriter implements Control.Subject {
       throw new IllegalStateException("The job has ended: " + ended.get());
     }
     return Message.DONE.withAll("", JobCounters.sums());
+  }
+
+  /** A native savepoint has RocksDB's own files, as a checkpoint does. */
+  @Override
+  public void save(Message command) throws Exception {
+    requireNonNull(job).triggerSavepoint(command.text("folder"), SavepointFormatType.NATIVE).get();
   }
 
   @Override
