@@ -56,6 +56,14 @@ public final class Stack {
       assertThat(status).as("the status that came with %s", body).isBetween(200, 299);
       return body;
     }
+
+    /** The same, but a 503 is an exception that {@link #await} polls through. */
+    public JsonNode okOnceAvailable() throws IOException {
+      if (status == 503) {
+        throw new IOException(body.toString());
+      }
+      return ok();
+    }
   }
 
   private final Path data;
@@ -208,23 +216,40 @@ public final class Stack {
   public Answer http(String method, String path, String json)
       throws IOException, InterruptedException {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(endpoints().required("http").asText() + path))
-            .timeout(Duration.ofMinutes(1))
+        request("http", path)
             .header("Cache-Control", "no-cache")
             .method(method, HttpRequest.BodyPublishers.ofString(json));
     if (!json.isEmpty()) {
       request.header("Content-Type", "application/json");
     }
-    var response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
-    return new Answer(response.statusCode(), Json.MAPPER.readTree(response.body()));
+    return send(request);
+  }
+
+  /** A plain GET, which the cache may answer, with its headers and whatever its format. */
+  public HttpResponse<String> fetch(String path) throws IOException, InterruptedException {
+    return HTTP.send(request("http", path).build(), HttpResponse.BodyHandlers.ofString());
   }
 
   /** A route of Flink's REST API. */
   public JsonNode flink(String path) throws IOException, InterruptedException {
-    URI uri = URI.create(endpoints().required("flink").asText() + path);
-    return Json.MAPPER.readTree(
-        HTTP.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
-            .body());
+    return send(request("flink", path)).body();
+  }
+
+  public Answer postToFlink(String path, String json) throws IOException, InterruptedException {
+    return send(
+        request("flink", path)
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofString(json)));
+  }
+
+  private HttpRequest.Builder request(String server, String path) {
+    return HttpRequest.newBuilder(URI.create(endpoints().required(server).asText() + path))
+        .timeout(Duration.ofMinutes(1));
+  }
+
+  private static Answer send(HttpRequest.Builder request) throws IOException, InterruptedException {
+    var response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    return new Answer(response.statusCode(), Json.MAPPER.readTree(response.body()));
   }
 
   /** Creates a counter from its JSON, and returns it once it is active. */
