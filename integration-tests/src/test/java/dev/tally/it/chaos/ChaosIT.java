@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -27,8 +28,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * Kills servers under load, then compares the totals with the raw events. {@code -Dtally.kills}
- * sets the length and {@code -Dtally.seed} the choices; the timing of a run is its own.
+ * Kills servers under load, then compares the totals with the raw events. A {@link BillingRun} goes
+ * on beside it. {@code -Dtally.kills} sets the length and {@code -Dtally.seed} the choices; the
+ * timing of a run is its own.
  */
 @Tag(Stack.TAG)
 @Order(Integer.MAX_VALUE - 3)
@@ -36,24 +38,30 @@ class ChaosIT {
   private static final int KILLS = Integer.getInteger("tally.kills", 3);
   private static final long SEED = Long.getLong("tally.seed", 1);
 
-  /**
-   * Each is used once before any is used again, and a short run takes the first. An empty one means
-   * the whole stack.
-   */
+  /** Kills the whole stack, and starts it at another parallelism. */
+  private static final List<String> EVERYTHING = List.of("everything");
+
+  /** Stops the job with a savepoint, and starts the stack from it at another parallelism. */
+  private static final List<String> SAVEPOINT = List.of("a savepoint");
+
+  /** Each is used once before any is used again, and a short run takes the first. */
   private static final List<List<String>> BLOWS =
       List.of(
           List.of("flink", "store"),
           List.of("kafka"),
+          SAVEPOINT,
           List.of("flink"),
           List.of("store"),
           List.of("mysql", "http"),
           List.of("kafka", "flink"),
-          List.of());
+          EVERYTHING);
 
   private final Random random = new Random(SEED);
   private Stack tally;
   private String name;
   private Load load;
+  private BillingRun billing;
+  private int parallelism = 1;
   private BigDecimal highestAnswer = BigDecimal.ZERO;
 
   @Test
@@ -61,6 +69,19 @@ class ChaosIT {
     tally = Stack.shared();
     name = tally.defineSum();
     load = new Load(name, SEED);
+    try (BillingRun run = new BillingRun(tally, SEED)) {
+      billing = run;
+      int kills = strikeInTurn();
+      billing.finish();
+      compareRanges();
+      assertThat(rejects()).isEqualTo(load.unusable());
+      System.out.printf(
+          "Chaos seed %s: %s events are exact after %s kills, and so are %s%n",
+          SEED, load.size(), kills, billing.audit());
+    }
+  }
+
+  private int strikeInTurn() throws Exception {
     List<List<String>> left = new ArrayList<>(BLOWS.subList(0, Math.min(KILLS - 1, BLOWS.size())));
     int kills = 0;
     while (kills < KILLS) {
@@ -69,16 +90,10 @@ class ChaosIT {
       }
       List<String> blow = left.remove(random.nextInt(left.size()));
       strike(blow);
-      kills += Math.max(1, blow.size());
-      System.out.printf(
-          "Chaos seed %s: %s kills, the last of %s%n",
-          SEED, kills, blow.isEmpty() ? "everything" : blow);
+      kills += blow.size();
+      System.out.printf("Chaos seed %s: %s kills, the last of %s%n", SEED, kills, blow);
     }
-    tally.drain();
-    compareRanges();
-    assertThat(rejects()).isEqualTo(load.unusable());
-    System.out.printf(
-        "Chaos seed %s: %s events are exact after %s kills%n", SEED, load.size(), kills);
+    return kills;
   }
 
   private void strike(List<String> blow) throws Exception {
@@ -86,29 +101,77 @@ class ChaosIT {
     try (var producer = tally.producer()) {
       FutureTask<Void> publishing = new FutureTask<>(() -> load.publish(producer, going::get));
       new Thread(publishing, "load").start();
+      Future<?> billed = billing.publish(producer, going::get);
       try {
         // Most blows land on a pipeline that is committing, and the rest on one still recovering.
         if (random.nextInt(4) > 0) {
           BigDecimal before = load.sum(0, 0, Long.MAX_VALUE);
           watchUntil("new events to count", () -> highestAnswer.compareTo(before) > 0);
+          billing.awaitRequests();
         }
         int size = load.size() + random.nextInt(700);
         watchUntil("the moment", () -> load.size() >= size);
-        for (String child : blow) {
-          tally.killAndAwaitRestart(child);
+        billing.closeAndErase();
+        if (blow.equals(SAVEPOINT)) {
+          stopWithSavepoint();
+        } else if (!blow.equals(EVERYTHING)) {
+          for (String child : blow) {
+            tally.killAndAwaitRestart(child);
+          }
         }
       } finally {
         going.set(false);
       }
       watchUntil("Kafka to take the load", publishing::isDone);
       publishing.get();
+      billed.get();
     }
-    if (blow.isEmpty()) {
+    if (blow.equals(EVERYTHING) || blow.equals(SAVEPOINT)) {
       List<ProcessHandle> processes = tally.processes();
       tally.kill();
       processes.forEach(ProcessHandle::destroyForcibly);
-      tally.start("--parallelism", String.valueOf(1 + random.nextInt(3)));
+      parallelism = 1 + (parallelism + random.nextInt(2)) % 3;
+      tally.start("--parallelism", String.valueOf(parallelism));
     }
+    if (blow.equals(SAVEPOINT)) {
+      assertThat(tally.flink(rollupJob() + "/checkpoints").at("/latest/restored").toString())
+          .contains("/savepoints/");
+    }
+  }
+
+  /**
+   * Flink's process ends with the job. A job that is still recovering refuses, and is asked again.
+   * That waits for the refusal, since a second request aborts the savepoint of the first.
+   */
+  private void stopWithSavepoint() {
+    long flink = tally.pid("flink");
+    await("the job to stop")
+        .pollInterval(Duration.ofSeconds(1))
+        .until(() -> tally.pid("flink") != flink || askToStop(flink));
+  }
+
+  /** Returns once the request has ended, and says whether that process has too. */
+  private boolean askToStop(long flink) throws IOException, InterruptedException {
+    String job = rollupJob();
+    JsonNode request = tally.postToFlink(job + "/stop", "{}").body().path("request-id");
+    await("the request to end")
+        .until(
+            () ->
+                !tally
+                    .flink(job + "/savepoints/" + request.asText())
+                    .at("/status/id")
+                    .asText()
+                    .equals("IN_PROGRESS"));
+    return tally.pid("flink") != flink;
+  }
+
+  private String rollupJob() throws IOException, InterruptedException {
+    for (JsonNode job : tally.flink("/jobs/overview").path("jobs")) {
+      if (job.path("name").asText().contains("rollup")) {
+        return "/jobs/" + job.path("jid").asText();
+      }
+    }
+    throw new IOException("Flink has no rollup job yet");
   }
 
   private void watchUntil(String what, BooleanSupplier holds) {
