@@ -146,11 +146,7 @@ final class Reconciler {
     if (current != null) {
       current.checkEdit(definition);
     }
-    // The topic wins a tie, so that SQL cannot edit a closing in place.
-    CounterDefinition known = last(row.id()).definition();
-    return known == null
-        ? definition
-        : definition.with(known.closings().orLater(definition.closings()));
+    return definition;
   }
 
   /** Whether the row's id is a deleted counter's, and the row cannot restore that counter. */
