@@ -63,8 +63,8 @@ public record CounterRecord(
 
   /**
    * This counter, in force by a valid row. {@code now} is a Unix second. A month is closed and
-   * billed, and last week's dump of the table is restored. The month stays closed. Nor can SQL
-   * edit a closing in place, since this record wins a tie.
+   * billed, and last week's dump of the table is restored. The month stays closed. Nor can SQL edit
+   * a closing in place, since this record wins a tie.
    */
   public CounterRecord inForce(CounterDefinition valid, String rowRevision, long now) {
     long since = definition == null ? now : countingSince;
