@@ -98,8 +98,7 @@ public final class IdTakers {
       return takers;
     }
     // An event waits in a backlog when March is closed. Its retry goes to another partition, is
-    // read
-    // first, and is carried. March would lack an event that came in time, so it moves back.
+    // read first, and is carried. March would lack an event that came in time, so it moves back.
     for (Partial partial : partials) {
       verdicts.add(partial.creditAt(carriedBy.before()));
       verdicts.add(partial);
