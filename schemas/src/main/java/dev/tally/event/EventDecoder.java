@@ -9,6 +9,7 @@ import dev.tally.counter.Counter;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.Keys;
 import dev.tally.event.OpenedEvent.Form;
+import dev.tally.json.JsonContent;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,6 +32,7 @@ public final class EventDecoder {
   private final Catalog catalog;
   private final FieldReader reader = new FieldReader();
   private final FieldReader.Field directValue = reader.field(CounterDefinition.DIRECT_VALUE);
+  private final FieldShortcut shortcut = new FieldShortcut(reader);
   private final Envelope envelope;
   private final Map<String, MatcherIndex> byType = new HashMap<>();
 
@@ -67,25 +69,17 @@ public final class EventDecoder {
       OpenedEvent event, long recordMillis, @Nullable String onlyCounter, long now) {
     try {
       reader.read(event);
-      String type = envelope.type();
-      Counter only = onlyCounter == null ? null : named(onlyCounter);
-      if (type == null) {
-        return withinLimits(direct(recordMillis, only, now));
-      }
-      DecodedEvent decoded = withinLimits(typed(type, event.form(), recordMillis, only, now));
-      byte[] before = event.notes().before();
-      if (before != null && decoded.correction() != null) {
-        // The old row has the same type, and is read as an update so that only the itemized
-        // counters look at it.
-        List<Increment> old = null;
-        if (before.length > 0) {
-          reader.read(before, Form.ROW_UPDATED);
-          old = typed(type, Form.ROW_UPDATED, recordMillis, only, now).increments();
-        }
-        return decoded.replacing(
-            Replaced.of(old, decoded.increments(), envelope.hasTime(), catalog));
-      }
-      return decoded;
+      return decodeRead(event.form(), recordMillis, onlyCounter, now);
+    } catch (UnusableEvent refusal) {
+      return DecodedEvent.rejected(refusal.by(null), null);
+    }
+  }
+
+  /** What the event's JSON would decode to, without making that. Null if it must be made. */
+  public @Nullable DecodedEvent tryWithoutJson(
+      JsonContent event, long recordMillis, @Nullable String onlyCounter, long now) {
+    try {
+      return shortcut.read(event) ? decodeRead(Form.PLAIN, recordMillis, onlyCounter, now) : null;
     } catch (UnusableEvent refusal) {
       return DecodedEvent.rejected(refusal.by(null), null);
     }
@@ -115,6 +109,28 @@ public final class EventDecoder {
     } catch (UnusableEvent refused) {
       return false;
     }
+  }
+
+  private DecodedEvent decodeRead(
+      Form form, long recordMillis, @Nullable String onlyCounter, long now) throws UnusableEvent {
+    String type = envelope.type();
+    Counter only = onlyCounter == null ? null : named(onlyCounter);
+    if (type == null) {
+      return withinLimits(direct(recordMillis, only, now));
+    }
+    DecodedEvent decoded = withinLimits(typed(type, form, recordMillis, only, now));
+    byte[] before = reader.notes().before();
+    if (before == null || decoded.correction() == null) {
+      return decoded;
+    }
+    // The old row has the same type, and is read as an update so that only the itemized counters
+    // look at it.
+    List<Increment> old = null;
+    if (before.length > 0) {
+      reader.read(before, Form.ROW_UPDATED);
+      old = typed(type, Form.ROW_UPDATED, recordMillis, only, now).increments();
+    }
+    return decoded.replacing(Replaced.of(old, decoded.increments(), envelope.hasTime(), catalog));
   }
 
   private DecodedEvent typed(

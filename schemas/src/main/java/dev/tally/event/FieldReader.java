@@ -2,7 +2,6 @@ package dev.tally.event;
 
 import static dev.tally.event.EventDecoder.MAX_DEPTH;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -11,6 +10,7 @@ import dev.tally.counter.FieldValue;
 import dev.tally.counter.FieldValue.Kind;
 import dev.tally.event.OpenedEvent.Form;
 import dev.tally.json.Json;
+import dev.tally.json.RenewedParsers;
 import dev.tally.json.Utf8;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -36,8 +36,6 @@ final class FieldReader {
   private static final int TOP_LEVEL_RANK = 1_000;
   private static final int LAST_RANK = 2_000;
   private static final int IGNORED = -1;
-
-  private static final JsonFactory JSON = Json.utf8Parsers(MAX_DEPTH, EventDecoder.MAX_BYTES);
 
   /** One wanted field, holding its value in the event read last. */
   final class Field {
@@ -96,13 +94,35 @@ final class FieldReader {
     }
   }
 
-  private static final class Node {
-    final Map<String, Node> children = new HashMap<>();
-    final List<PathNode> places = new ArrayList<>();
-    @Nullable EncodedData encodes;
+  /** A member that is wanted, or that leads to one. */
+  final class Node {
+    private final Map<String, Node> children = new HashMap<>();
+    private final List<PathNode> places = new ArrayList<>();
+    private @Nullable EncodedData encodes;
 
-    Node child(String name) {
+    private Node child(String name) {
       return children.computeIfAbsent(name, unused -> new Node());
+    }
+
+    /** Null if nothing in that member is wanted. */
+    @Nullable Node member(String name) {
+      return children.get(name);
+    }
+
+    boolean isWanted() {
+      return !places.isEmpty();
+    }
+
+    /** Whether a string here may be an object's JSON. */
+    boolean mayEncodeData() {
+      return encodes != null;
+    }
+
+    void offer(FieldValue value) {
+      for (int i = 0; i < places.size(); i++) {
+        PathNode place = places.get(i);
+        place.field.offer(value, place.rankIn(form));
+      }
     }
   }
 
@@ -112,10 +132,8 @@ final class FieldReader {
   private final Node data = root.child("data");
   private final Map<String, Field> fields = new HashMap<>();
 
-  /** Each read of a very long name would otherwise stay in the shared table of names. */
-  private JsonFactory json = JSON.copy();
+  private final RenewedParsers parsers = new RenewedParsers(MAX_DEPTH, EventDecoder.MAX_BYTES);
 
-  private long bytesSinceCopy;
   private long events;
   private Form form = Form.PLAIN;
   private RowContext notes = RowContext.NONE;
@@ -175,11 +193,17 @@ final class FieldReader {
     notes = event.notes();
   }
 
-  /** Reads an event, after which each {@link Field} has its value. */
-  void read(byte[] event, Form eventForm) throws UnusableEvent {
+  /** Begins an event, and returns the node of its object. No field has a value yet. */
+  Node begin(Form eventForm) {
     notes = RowContext.NONE;
     events++;
     form = eventForm;
+    return root;
+  }
+
+  /** Reads an event, after which each {@link Field} has its value. */
+  void read(byte[] event, Form eventForm) throws UnusableEvent {
+    begin(eventForm);
     if (event.length > EventDecoder.MAX_BYTES) {
       // Kafka's readers cut a value at twice the limit.
       String size = (event.length == 2 * EventDecoder.MAX_BYTES ? "at least " : "") + event.length;
@@ -190,7 +214,8 @@ final class FieldReader {
     int start = Utf8.start(event);
     walked = event;
     walkedFrom = start;
-    try (JsonParser parser = factoryFor(event).createParser(event, start, event.length - start)) {
+    try (JsonParser parser =
+        parsers.forDocument(event).createParser(event, start, event.length - start)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw malformed("The event is not a JSON object");
       }
@@ -250,25 +275,12 @@ final class FieldReader {
     }
   }
 
-  private JsonFactory factoryFor(byte[] event) {
-    bytesSinceCopy += event.length;
-    if (bytesSinceCopy > 16L * EventDecoder.MAX_BYTES) {
-      bytesSinceCopy = 0;
-      json = JSON.copy();
-    }
-    return json;
-  }
-
   private void walk(JsonParser parser, Node object) throws IOException {
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       JsonToken token = parser.nextToken();
-      Node member = object.children.get(name);
-      if (member != null && !member.places.isEmpty() && token != JsonToken.VALUE_NULL) {
-        FieldValue value = token == JsonToken.START_ARRAY ? array(parser) : scalar(parser, token);
-        for (int i = 0; i < member.places.size(); i++) {
-          PathNode place = member.places.get(i);
-          place.field.offer(value, place.rankIn(form));
-        }
+      Node member = object.member(name);
+      if (member != null && member.isWanted() && token != JsonToken.VALUE_NULL) {
+        member.offer(token == JsonToken.START_ARRAY ? array(parser) : scalar(parser, token));
       }
       if (member != null && token == JsonToken.START_OBJECT) {
         walk(parser, member);
@@ -281,7 +293,8 @@ final class FieldReader {
   }
 
   private void walkEncoded(EncodedData encoding, JsonParser outer) throws IOException {
-    byte[] object = data.children.isEmpty() ? null : encoding.objectIn(outer.getText(), json);
+    byte[] object =
+        data.children.isEmpty() ? null : encoding.objectIn(outer.getText(), parsers.current());
     if (object == null) {
       return;
     }
@@ -289,7 +302,7 @@ final class FieldReader {
     int start = walkedFrom;
     walked = object;
     walkedFrom = 0;
-    try (JsonParser parser = json.createParser(object)) {
+    try (JsonParser parser = parsers.current().createParser(object)) {
       parser.nextToken();
       walk(parser, data);
     }
@@ -299,7 +312,7 @@ final class FieldReader {
 
   private FieldValue array(JsonParser parser) {
     int start = walkedFrom + (int) parser.currentTokenLocation().getByteOffset();
-    return new FieldValue(Kind.STRUCTURE, "", new EventArray(json, walked, start));
+    return new FieldValue(Kind.STRUCTURE, "", new EventArray(parsers.current(), walked, start));
   }
 
   /** The value that a parser is at. Of an object or an array, only that it is one. */

@@ -81,7 +81,7 @@ public record CloudEventHeaders(SortedMap<String, String> attributes, String con
                 Utf8.text(value), () -> new String(value, UTF_8).replace('\ufffd', '\udc00')));
   }
 
-  private static boolean hasAttribute(List<NamedBytes> headers) {
+  static boolean hasAttribute(List<NamedBytes> headers) {
     for (int i = 0; i < headers.size(); i++) {
       if (isPrefixed(headers.get(i).name())) {
         return true;

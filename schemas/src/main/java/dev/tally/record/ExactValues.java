@@ -62,7 +62,7 @@ public final class ExactValues {
     putDigits(nanos, text, 29);
     int end = nanos == 0 ? 19 : nanos % 1_000_000 == 0 ? 23 : nanos % 1_000 == 0 ? 26 : 29;
     text[end] = 'Z';
-    json.writeRawUTF8String(text, 0, end + 1);
+    json.writeUTF8String(text, 0, end + 1);
   }
 
   private static void putDigits(int number, byte[] text, int end) {

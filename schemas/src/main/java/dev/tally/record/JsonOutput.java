@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.RejectCode;
 import dev.tally.json.Json;
+import dev.tally.json.JsonContent;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -20,11 +21,6 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  */
 public final class JsonOutput {
-  /** Writes one JSON value. */
-  public interface Content {
-    void writeTo(JsonGenerator json) throws IOException;
-  }
-
   private static final JsonFactory JSON =
       new JsonFactoryBuilder()
           .rootValueSeparator((String) null)
@@ -38,7 +34,7 @@ public final class JsonOutput {
   /** Kept from event to event, unless a failure left it inside one. */
   private @Nullable JsonGenerator idle;
 
-  public byte[] of(Content content) throws UnreadableRecord {
+  public byte[] of(JsonContent content) throws UnreadableRecord {
     written.reset();
     try {
       JsonGenerator json = idle == null ? JSON.createGenerator(written) : idle;

@@ -5,6 +5,7 @@ import dev.tally.event.DecodedEvent;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.OpenedEvent;
 import dev.tally.event.SourceTopic;
+import dev.tally.json.JsonContent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,13 @@ public final class RecordDecoder {
 
   /** What became of each event of the record, in their order. {@code now} is in Unix seconds. */
   public List<DecodedEvent> decode(EventRecord record, long now) {
+    long millis = record.timestampMillis();
+    String only = record.onlyCounter();
+    JsonContent bare = opener.bareEvent(record);
+    DecodedEvent decoded = bare == null ? null : decoder.tryWithoutJson(bare, millis, only, now);
+    if (decoded != null) {
+      return List.of(decoded);
+    }
     List<OpenedEvent> events;
     try {
       events = opener.open(record);
@@ -31,12 +39,8 @@ public final class RecordDecoder {
       return List.of(DecodedEvent.rejected(unreadable.reject(), null));
     }
     return events.size() == 1
-        ? List.of(decode(events.get(0), record, now))
-        : events.stream().map(event -> decode(event, record, now)).toList();
-  }
-
-  private DecodedEvent decode(OpenedEvent event, EventRecord record, long now) {
-    return decoder.decode(event, record.timestampMillis(), record.onlyCounter(), now);
+        ? List.of(decoder.decode(events.get(0), millis, only, now))
+        : events.stream().map(event -> decoder.decode(event, millis, only, now)).toList();
   }
 
   /** Null unless the record's value is binary, and can be read. */

@@ -5,6 +5,7 @@ import dev.tally.event.OpenedEvent;
 import dev.tally.event.OpenedEvent.Form;
 import dev.tally.event.RejectCode;
 import dev.tally.event.SourceTopic;
+import dev.tally.json.JsonContent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,19 @@ public final class RecordOpener {
         headers == null || headers.repeatsThoseOf(json)
             ? new OpenedEvent(json, Form.PLAIN)
             : new OpenedEvent(headers.toStructured(json, output), Form.FROM_HEADERS));
+  }
+
+  /**
+   * The record's event, if that is all of its binary value and needs no opening. Otherwise null.
+   */
+  @Nullable JsonContent bareEvent(EventRecord record) {
+    RecordSchema schema = record.schema();
+    return schema == null
+            || envelope != null
+            || record.value().length > EventDecoder.MAX_BYTES
+            || CloudEventHeaders.hasAttribute(record.content().headers())
+        ? null
+        : json -> schema.writeJson(record.value(), 0, json);
   }
 
   /** The record's value, as JSON if a schema reads it, and otherwise as it is. */

@@ -14,6 +14,7 @@ import dev.tally.event.RejectCode;
 import dev.tally.event.RowContext;
 import dev.tally.event.SourceTopic;
 import dev.tally.json.Json;
+import dev.tally.json.RenewedParsers;
 import dev.tally.json.Utf8;
 import java.io.IOException;
 import java.util.Arrays;
@@ -24,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a source's rows out of what Kafka Connect or Debezium put around them. Not thread-safe. */
 final class RowEnvelope {
-  private static final JsonFactory JSON =
-      Json.utf8Parsers(EventDecoder.MAX_DEPTH, EventDecoder.MAX_BYTES);
+
   private static final Set<String> MEMBERS = Set.of("schema", "payload", "op", "before", "after");
 
   /** How every record of {@code JsonConverter}'s begins. */
@@ -40,10 +40,9 @@ final class RowEnvelope {
   /** Null for Connect's envelope alone. */
   private final @Nullable RowChanges changes;
 
-  /** Renewed now and then, or each very long name would stay in its table of names. */
-  private JsonFactory json = JSON.copy();
-
-  private long bytesSinceCopy;
+  private final RenewedParsers parsers =
+      new RenewedParsers(EventDecoder.MAX_DEPTH, EventDecoder.MAX_BYTES);
+  private JsonFactory json = parsers.current();
 
   RowEnvelope(SourceTopic source) {
     changes = source.envelope() == SourceTopic.Wrapping.DEBEZIUM ? new RowChanges(source) : null;
@@ -72,11 +71,7 @@ final class RowEnvelope {
     if (!Utf8.isAscii(record) && Utf8.text(record) == null) {
       throw malformed("The record is not valid UTF-8");
     }
-    bytesSinceCopy += record.length;
-    if (bytesSinceCopy > 16L * EventDecoder.MAX_BYTES) {
-      bytesSinceCopy = 0;
-      json = JSON.copy();
-    }
+    json = parsers.forDocument(record);
   }
 
   private List<OpenedEvent> unwrap(byte[] record) throws IOException, UnreadableRecord {
