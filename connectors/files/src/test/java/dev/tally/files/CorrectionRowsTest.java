@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.json.Json;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -107,22 +106,7 @@ class CorrectionRowsTest {
   private List<ObjectNode> events(String content) throws Exception {
     CountedFields fields = new CountedFields().add(Map.of("v", FieldKind.NUMBER), null);
     ReadOptions options =
-        new ReadOptions(
-            type,
-            null,
-            idField,
-            ZoneOffset.UTC,
-            null,
-            null,
-            null,
-            fields,
-            false,
-            amend,
-            source,
-            null,
-            null,
-            List.of(),
-            false);
+        new TestOptions(fields).type(type).idField(idField).amend(amend).source(source).build();
     try (RereadableInput input =
         RereadableInput.of("file", new ByteArrayInputStream(content.getBytes(UTF_8)))) {
       EventFile file =

@@ -17,7 +17,6 @@ import dev.tally.json.Decimals;
 import dev.tally.json.Json;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -129,23 +128,7 @@ class CountedFieldsTest {
   }
 
   private List<String> counted(String content) throws Exception {
-    ReadOptions options =
-        new ReadOptions(
-            "sale",
-            null,
-            null,
-            ZoneOffset.UTC,
-            null,
-            mark,
-            null,
-            fields,
-            false,
-            false,
-            null,
-            null,
-            null,
-            List.of(),
-            false);
+    ReadOptions options = new TestOptions(fields).type("sale").decimalMark(mark).build();
     EventDecoder decoder = new EventDecoder(Catalog.of(counters), null);
     byte[] bytes = content.replace('\'', '"').getBytes(UTF_8);
     List<String> counted = new ArrayList<>();

@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -322,22 +321,17 @@ class EventFileTest {
 
   private List<byte[]> read(byte[] content) throws Exception {
     ReadOptions options =
-        new ReadOptions(
-            type,
-            timeField,
-            idField,
-            ZoneOffset.UTC,
-            order,
-            mark,
-            encoding,
-            new CountedFields().add(Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER), null),
-            skipBroken,
-            false,
-            null,
-            null,
-            null,
-            List.of(),
-            false);
+        new TestOptions(
+                new CountedFields()
+                    .add(Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER), null))
+            .type(type)
+            .timeField(timeField)
+            .idField(idField)
+            .dateOrder(order)
+            .decimalMark(mark)
+            .encoding(encoding)
+            .skipBroken(skipBroken)
+            .build();
     try (RereadableInput input = RereadableInput.of("file", new ByteArrayInputStream(content))) {
       EventFile file = EventFile.check(input, options, NOW, () -> {});
       notes = file.notes();

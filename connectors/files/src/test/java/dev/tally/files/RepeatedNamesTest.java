@@ -12,7 +12,6 @@ import dev.tally.event.EventDecoder;
 import dev.tally.json.Json;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,23 +91,7 @@ class RepeatedNamesTest {
   private List<byte[]> events(String content) throws Exception {
     CountedFields fields =
         new CountedFields().add(Map.of("a.k", FieldKind.TEXT, "v", FieldKind.NUMBER), null);
-    ReadOptions options =
-        new ReadOptions(
-            null,
-            null,
-            null,
-            ZoneOffset.UTC,
-            null,
-            null,
-            null,
-            fields,
-            false,
-            false,
-            null,
-            null,
-            null,
-            List.of(),
-            false);
+    ReadOptions options = new TestOptions(fields).build();
     try (RereadableInput input =
         RereadableInput.of("file", new ByteArrayInputStream(content.getBytes(UTF_8)))) {
       EventFile file = EventFile.check(input, options, NOW, () -> {});

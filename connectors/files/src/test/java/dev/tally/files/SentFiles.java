@@ -103,22 +103,15 @@ final class SentFiles {
         counter -> list.withArrayProperty("counters").add(listed(counter.definition())));
     ReachedCounters reached = ReachedCounters.of(list, type, null);
     ReadOptions options =
-        new ReadOptions(
-            type,
-            timeField,
-            idField,
-            zone,
-            null,
-            mark,
-            null,
-            reached.fields(),
-            false,
-            false,
-            null,
-            null,
-            zoneField,
-            wholeNumbers,
-            false);
+        new TestOptions(reached.fields())
+            .type(type)
+            .timeField(timeField)
+            .idField(idField)
+            .zone(zone)
+            .decimalMark(mark)
+            .zoneField(zoneField)
+            .wholeNumbers(wholeNumbers)
+            .build();
     List<RereadableInput> inputs = new ArrayList<>();
     try {
       for (byte[] bytes : contents) {

@@ -8,7 +8,6 @@ import dev.tally.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
@@ -207,22 +206,13 @@ class SharedIdsTest {
   private List<String> sent(String... contents) throws Exception {
     ReachedCounters counters = ReachedCounters.of(Json.read("The list", COUNTERS), type, null);
     ReadOptions options =
-        new ReadOptions(
-            type,
-            null,
-            idField,
-            ZoneOffset.UTC,
-            null,
-            null,
-            null,
-            counters.fields(),
-            skipBroken,
-            amend,
-            null,
-            null,
-            null,
-            List.of(),
-            firstWins);
+        new TestOptions(counters.fields())
+            .type(type)
+            .idField(idField)
+            .skipBroken(skipBroken)
+            .amend(amend)
+            .firstWins(firstWins)
+            .build();
     List<RereadableInput> inputs = new ArrayList<>();
     try {
       for (String content : contents) {

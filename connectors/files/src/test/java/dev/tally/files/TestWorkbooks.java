@@ -11,7 +11,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -134,22 +133,14 @@ final class TestWorkbooks {
   static Read read(byte[] content, String sheet, String timeField, String idField)
       throws Exception {
     ReadOptions options =
-        new ReadOptions(
-            "sale",
-            timeField,
-            idField,
-            ZoneOffset.UTC,
-            null,
-            null,
-            null,
-            new CountedFields().add(Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER), null),
-            false,
-            false,
-            null,
-            sheet,
-            null,
-            List.of(),
-            false);
+        new TestOptions(
+                new CountedFields()
+                    .add(Map.of("city", FieldKind.TEXT, "v", FieldKind.NUMBER), null))
+            .type("sale")
+            .timeField(timeField)
+            .idField(idField)
+            .sheet(sheet)
+            .build();
     try (RereadableInput input = RereadableInput.of("file", new ByteArrayInputStream(content))) {
       EventFile file = EventFile.check(input, options, NOW, () -> {});
       List<JsonNode> events = new ArrayList<>();
