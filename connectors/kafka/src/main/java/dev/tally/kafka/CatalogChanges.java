@@ -83,15 +83,11 @@ final class CatalogChanges {
       counters.add(new Catalog.Entry(counter, record.offset() + 1));
       firstOffset = Math.min(firstOffset, record.offset());
     } catch (IllegalStateException notJson) {
-      LOG.warn("Ignoring {}: {}", place(record), notJson.getMessage());
+      LOG.warn("Ignoring {}: {}", ConsumedRecords.origin(record), notJson.getMessage());
     }
   }
 
   private static void ignore(ConsumerRecord<byte[], byte[]> record) {
-    LOG.warn("Ignoring {}, which Tally did not write", place(record));
-  }
-
-  private static String place(ConsumerRecord<byte[], byte[]> record) {
-    return record.topic() + "-" + record.partition() + "@" + record.offset();
+    LOG.warn("Ignoring {}, which Tally did not write", ConsumedRecords.origin(record));
   }
 }

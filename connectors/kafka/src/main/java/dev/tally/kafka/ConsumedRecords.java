@@ -40,4 +40,9 @@ final class ConsumedRecords {
     return new RecordContent(
         record.key(), record.value() == null ? new byte[0] : record.value(), headers);
   }
+
+  /** As {@code topic-partition@offset}. */
+  static String origin(ConsumerRecord<?, ?> record) {
+    return record.topic() + "-" + record.partition() + "@" + record.offset();
+  }
 }

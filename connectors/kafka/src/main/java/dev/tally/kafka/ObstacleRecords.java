@@ -45,8 +45,7 @@ public final class ObstacleRecords implements AutoCloseable {
       throws ExecutionException, InterruptedException {
     String topic = Topics.rejected(kafka);
     var like =
-        new RejectedEvent(
-            CODE, obstacle.reason(), "", null, RecordContent.of(new byte[0]).pack(), false);
+        new RejectedEvent(CODE, obstacle.reason(), "", null, RecordContent.of(new byte[0]), false);
     Producer<byte[], byte[]> producer = KafkaClients.producer(kafka);
     try {
       long millis = obstacle.at().toEpochMilli();

@@ -134,7 +134,7 @@ public final class RecentEvents {
     if (read == null) {
       return;
     }
-    RecentEvent event = new RecentEvent(at.topic(), at + "@" + record.offset(), read);
+    RecentEvent event = new RecentEvent(at.topic(), ConsumedRecords.origin(record), read);
     tail.events.add(event);
     tail.bytes += event.bytes();
     bytes += event.bytes();

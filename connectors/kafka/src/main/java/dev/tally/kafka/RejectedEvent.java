@@ -21,15 +21,14 @@ import org.jspecify.annotations.Nullable;
  * A record of the rejected topic.
  *
  * @param origin {@code topic-partition@offset}
- * @param packed the rejected record's {@link RecordContent}, cut if {@code truncated}
+ * @param content the rejected record, cut if {@code truncated}
  */
-@SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
 public record RejectedEvent(
     String code,
     String message,
     String origin,
     @Nullable String counter,
-    byte[] packed,
+    RecordContent content,
     boolean truncated) {
   private static final String CODE_HEADER = "tally.code";
   private static final String MESSAGE_HEADER = "tally.message";
@@ -53,7 +52,7 @@ public record RejectedEvent(
   /**
    * What a reject keeps of a record. {@code json} is a binary one's value, to show in its place.
    */
-  public static byte[] keep(RecordContent record, byte @Nullable [] json) {
+  public static RecordContent keep(RecordContent record, byte @Nullable [] json) {
     List<NamedBytes> headers = new ArrayList<>();
     if (json != null) {
       // One byte more than is shown tells that there was more.
@@ -63,42 +62,36 @@ public record RejectedEvent(
     record.headers().stream()
         .filter(header -> !OWN_HEADERS.contains(header.name()))
         .forEach(headers::add);
-    return new RecordContent(record.key(), record.value(), headers).pack();
+    return new RecordContent(record.key(), record.value(), headers);
   }
 
-  /** {@code kept} is from {@link #keep}, or empty if the record is no longer at hand. */
-  public static RejectedEvent of(Reject reject, String origin, byte[] kept) {
+  /** {@code kept} is from {@link #keep}, or null if the record is no longer at hand. */
+  public static RejectedEvent of(Reject reject, String origin, @Nullable RecordContent kept) {
+    RecordContent content = kept == null ? RecordContent.of(new byte[0]) : kept;
     RejectedEvent whole =
         new RejectedEvent(
             reject.code().label(),
             reject.message(),
             origin,
             reject.counter(),
-            kept.length == 0 ? RecordContent.of(kept).pack() : kept,
-            kept.length == 0);
-    RecordContent content = whole.content();
+            content,
+            kept == null);
     return content.value().length > EventDecoder.MAX_BYTES || content.weight() > MAX_WEIGHT
         ? whole.cut()
         : whole;
   }
 
-  public RecordContent content() {
-    return RecordContent.unpack(packed);
-  }
-
   /** The event for people to read: a binary one's JSON, and otherwise the record's value. */
   byte[] shown() {
-    RecordContent content = content();
     return Objects.requireNonNullElse(
         NamedBytes.last(content.headers(), JSON_HEADER), content.value());
   }
 
   RejectedEvent cut() {
-    return new RejectedEvent(code, message, origin, counter, content().cut().pack(), true);
+    return new RejectedEvent(code, message, origin, counter, content.cut(), true);
   }
 
   ProducerRecord<byte[], byte[]> toRecord(String topic) {
-    RecordContent content = content();
     ProducerRecord<byte[], byte[]> record =
         new ProducerRecord<>(topic, content.key(), content.value());
     Headers headers = record.headers();

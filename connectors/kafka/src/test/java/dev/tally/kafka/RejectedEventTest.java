@@ -59,7 +59,7 @@ class RejectedEventTest {
                 null, bytes("v"), Collections.nCopies(20_000, new NamedBytes("h", null))))) {
       RejectedEvent reject = RejectedEvent.of(REJECT, "t-0@1", RejectedEvent.keep(sent, null));
       assertThat(reject.truncated()).isTrue();
-      assertThat(reject.packed()).hasSizeLessThan(6 << 10);
+      assertThat(reject.content().pack()).hasSizeLessThan(6 << 10);
       assertThat(reject.shown()).isEqualTo(bytes("v"));
     }
   }

@@ -75,8 +75,7 @@ class TopicFaultsIT {
             () -> heard.add("cleared"))) {
       for (String origin : origins) {
         writer.write(
-            new RejectedEvent(
-                "bad_time", "", origin, null, RecordContent.of(new byte[1]).pack(), false));
+            new RejectedEvent("bad_time", "", origin, null, RecordContent.of(new byte[1]), false));
       }
       writer.flush();
     }

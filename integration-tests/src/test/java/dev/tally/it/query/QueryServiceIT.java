@@ -315,7 +315,7 @@ class QueryServiceIT {
 
   private static RejectedEvent reject(String code, int offset, String counter, byte[] event) {
     return new RejectedEvent(
-        code, "Why.", "t-0@" + offset, counter, RecordContent.of(event).pack(), false);
+        code, "Why.", "t-0@" + offset, counter, RecordContent.of(event), false);
   }
 
   private Settings settings(String kafka, int storePort) {

@@ -6,12 +6,14 @@ import dev.tally.commit.ReplayShares;
 import dev.tally.commit.intake.Claim;
 import dev.tally.commit.intake.IdentifiedEvent;
 import dev.tally.commit.intake.Intake;
+import dev.tally.commit.intake.RecordOrigin;
 import dev.tally.commit.state.IdentifiedCodec;
 import dev.tally.counter.Catalog;
 import dev.tally.event.DecodedEvent;
 import dev.tally.event.Reject;
 import dev.tally.kafka.RejectedEvent;
 import dev.tally.record.EventRecord;
+import dev.tally.record.RecordContent;
 import dev.tally.record.RecordDecoder;
 import dev.tally.rollup.serde.CodecType;
 import dev.tally.rollup.source.PolledRecords;
@@ -43,7 +45,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Posting>
   public static final OutputTag<IdentifiedEvent> WITH_ID =
       new OutputTag<>("with-id", new CodecType<>(IdentifiedEvent.class, IdentifiedCodec.INSTANCE));
   public static final OutputTag<RejectedEvent> REJECTS =
-      new OutputTag<>("rejects", Types.POJO(RejectedEvent.class));
+      new OutputTag<>("rejects", new CodecType<>(RejectedEvent.class, RejectCodec.INSTANCE));
   public static final OutputTag<DecoderProgress> PROGRESS =
       new OutputTag<>("progress", Types.POJO(DecoderProgress.class));
 
@@ -132,24 +134,29 @@ public final class DecodeOperator extends AbstractStreamOperator<Posting>
   }
 
   private void take(EventRecord record, Slice slice, RecordDecoder decoder, long nowSecond) {
-    Supplier<byte[]> kept = () -> RejectedEvent.keep(record.content(), decoder.asJson(record));
+    Supplier<byte[]> packed = () -> kept(record, decoder).pack();
     List<DecodedEvent> events = decoder.decode(record, nowSecond);
     for (int i = 0; i < events.size(); i++) {
       DecodedEvent decoded = events.get(i);
-      intake.take(decoded, record.offset(), kept, record.onlyCounter());
+      intake.take(decoded, record.offset(), packed, record.onlyCounter());
       if (decoded.unmatchedType() != null && slice.replayed() == null) {
         counted.unmatched(decoded.unmatchedType()).inc();
       }
     }
     if (!exits.rejects.isEmpty()) {
-      reject(slice.partition() + "@" + record.offset(), kept.get());
+      reject(
+          new RecordOrigin(slice.partition().toString(), record.offset()), kept(record, decoder));
     }
   }
 
-  private void reject(String origin, byte[] kept) {
+  private static RecordContent kept(EventRecord record, RecordDecoder decoder) {
+    return RejectedEvent.keep(record.content(), decoder.asJson(record));
+  }
+
+  private void reject(RecordOrigin origin, RecordContent kept) {
     for (Reject reject : exits.rejects) {
       counted.rejected(reject.code()).inc();
-      output.collect(REJECTS, new StreamRecord<>(RejectedEvent.of(reject, origin, kept)));
+      output.collect(REJECTS, new StreamRecord<>(RejectedEvent.of(reject, origin.text(), kept)));
     }
     exits.rejects.clear();
   }

@@ -14,6 +14,7 @@ import dev.tally.commit.state.HoldingsFormat;
 import dev.tally.event.Reject;
 import dev.tally.event.RejectCode;
 import dev.tally.kafka.RejectedEvent;
+import dev.tally.record.RecordContent;
 import dev.tally.rollup.decode.DecodeOperator;
 import dev.tally.store.Activity;
 import java.io.IOException;
@@ -164,9 +165,10 @@ public final class DedupeOperator extends AbstractStreamOperator<Partial>
     public void rejected(int counterId, Reject reject, RecordOrigin origin, byte[] event) {
       requireNonNull(rejected.get(reject.code())).inc();
       activity.add(counterId, Activity.Outcome.REJECTED, 1);
+      RecordContent kept = event.length == 0 ? null : RecordContent.unpack(event);
       output.collect(
           DecodeOperator.REJECTS,
-          new StreamRecord<>(RejectedEvent.of(reject, origin.text(), event)));
+          new StreamRecord<>(RejectedEvent.of(reject, origin.text(), kept)));
     }
   }
 }

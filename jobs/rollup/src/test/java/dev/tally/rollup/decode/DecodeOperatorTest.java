@@ -209,7 +209,8 @@ class DecodeOperatorTest {
             "");
     assertThat(sent(DecodeOperator.PROGRESS, progress)).isEqualTo(progress);
     var reject =
-        new RejectedEvent("bad_time", "é".repeat(70_000), "t-0@1", null, new byte[] {-1}, true);
+        new RejectedEvent(
+            "bad_time", "é".repeat(70_000), "t-0@1", null, RecordContent.of(new byte[] {-1}), true);
     assertThat(sent(DecodeOperator.REJECTS, reject)).usingRecursiveComparison().isEqualTo(reject);
   }
 
