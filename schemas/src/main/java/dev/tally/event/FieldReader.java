@@ -214,8 +214,8 @@ final class FieldReader {
     int start = Utf8.start(event);
     walked = event;
     walkedFrom = start;
-    try (JsonParser parser =
-        parsers.forDocument(event).createParser(event, start, event.length - start)) {
+    parsers.begin(event);
+    try (JsonParser parser = parsers.current().createParser(event, start, event.length - start)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw malformed("The event is not a JSON object");
       }

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for a generator of JSON, and gives a {@link FieldReader} what it would have parsed from
- * that. It judges nothing: at a fault, near a limit, or at a wanted value that is read from its
- * JSON later, it gives up, and the caller takes the long way. Not thread-safe.
+ * that. It judges nothing: at a fault, where the JSON could pass a limit, or at a wanted value that
+ * is read from its JSON later, it gives up, and the caller takes the long way. Not thread-safe.
  */
 final class FieldShortcut extends GeneratorBase {
   /** JSON spells no character or byte in more. */

@@ -19,16 +19,14 @@ public final class RenewedParsers {
   }
 
   /** Call it once for each document. */
-  public JsonFactory forDocument(byte[] document) {
+  public void begin(byte[] document) {
     bytesRead += document.length;
     if (bytesRead > bytesToRenewal) {
       bytesRead = 0;
       parsers = parsers.copy();
     }
-    return parsers;
   }
 
-  /** For the parts of the last document. */
   public JsonFactory current() {
     return parsers;
   }

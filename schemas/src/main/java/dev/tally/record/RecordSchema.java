@@ -7,7 +7,8 @@ import java.io.IOException;
 public interface RecordSchema {
   /**
    * Writes a record as one JSON value. The generator throws once that is too large or too deep,
-   * which is what bounds the work.
+   * which is what bounds the work. It may have no stream behind it. If that one fails, the record
+   * is written again to one that has.
    *
    * @param start where the record begins, after any schema id
    * @throws IOException if the bytes from there to the end are not exactly one record. Users see

@@ -3,7 +3,6 @@ package dev.tally.record;
 import static dev.tally.record.UnreadableRecord.malformed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -42,7 +41,6 @@ final class RowEnvelope {
 
   private final RenewedParsers parsers =
       new RenewedParsers(EventDecoder.MAX_DEPTH, EventDecoder.MAX_BYTES);
-  private JsonFactory json = parsers.current();
 
   RowEnvelope(SourceTopic source) {
     changes = source.envelope() == SourceTopic.Wrapping.DEBEZIUM ? new RowChanges(source) : null;
@@ -71,7 +69,7 @@ final class RowEnvelope {
     if (!Utf8.isAscii(record) && Utf8.text(record) == null) {
       throw malformed("The record is not valid UTF-8");
     }
-    json = parsers.forDocument(record);
+    parsers.begin(record);
   }
 
   private List<OpenedEvent> unwrap(byte[] record) throws IOException, UnreadableRecord {
@@ -91,7 +89,7 @@ final class RowEnvelope {
     }
     byte[] rest = Arrays.copyOfRange(record, comma, record.length);
     rest[0] = '{';
-    Map<String, JsonSlice> members = JsonSlice.whole(rest, 0).members(MEMBERS, json);
+    Map<String, JsonSlice> members = JsonSlice.whole(rest, 0).members(MEMBERS, parsers.current());
     return members.size() == 1 ? members.get("payload") : null;
   }
 
@@ -100,7 +98,8 @@ final class RowEnvelope {
     if (Arrays.equals(record, start, record.length, NULL, 0, NULL.length)) {
       return List.of();
     }
-    Map<String, JsonSlice> members = JsonSlice.whole(record, start).members(MEMBERS, json);
+    Map<String, JsonSlice> members =
+        JsonSlice.whole(record, start).members(MEMBERS, parsers.current());
     JsonSlice payload = members.get("payload");
     JsonSlice schema = members.get("schema");
     if (changes != null && (payload == null || members.containsKey("op"))) {
@@ -114,7 +113,10 @@ final class RowEnvelope {
               + " the envelope out of the source");
     }
     return events(
-        payload, schema == null || JsonSlice.isAbsent(schema) ? null : schemas.of(schema, json));
+        payload,
+        schema == null || JsonSlice.isAbsent(schema)
+            ? null
+            : schemas.of(schema, parsers.current()));
   }
 
   private List<OpenedEvent> events(JsonSlice payload, @Nullable ConnectSchema schema)
@@ -126,7 +128,7 @@ final class RowEnvelope {
       throw malformed("The record's \"payload\" is not an object, and so not a row");
     }
     if (changes != null) {
-      return changes.events(payload.members(MEMBERS, json), rows(schema));
+      return changes.events(payload.members(MEMBERS, parsers.current()), rows(schema));
     }
     byte[] row = row(payload, schema == null ? ConnectSchema.PLAIN : schema);
     return List.of(new OpenedEvent(row, Form.ROW, notes(payload, schema)));
@@ -135,13 +137,15 @@ final class RowEnvelope {
   private RowChanges.Rows rows(@Nullable ConnectSchema change) {
     return (member, image, form) -> {
       ConnectSchema schema =
-          change == null ? ConnectSchema.evidentIn(image, json) : change.member(member);
+          change == null
+              ? ConnectSchema.evidentIn(image, parsers.current())
+              : change.member(member);
       return new OpenedEvent(row(image, schema), form, notes(image, change));
     };
   }
 
   private RowContext notes(JsonSlice row, @Nullable ConnectSchema schema) throws IOException {
-    return new RowContext(null, UnavailableColumns.of(row, json), schema == null);
+    return new RowContext(null, UnavailableColumns.of(row, parsers.current()), schema == null);
   }
 
   private byte[] row(JsonSlice row, ConnectSchema schema) throws UnreadableRecord {
@@ -150,7 +154,7 @@ final class RowEnvelope {
     }
     return output.of(
         to -> {
-          try (JsonParser from = row.parser(json)) {
+          try (JsonParser from = row.parser(parsers.current())) {
             from.nextToken();
             new ConnectValues(from, to).copy(schema);
           }

@@ -2,12 +2,14 @@ package dev.tally.formats;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.tally.counter.Keys;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaParseException;
 
 /** Turns an Avro schema into a tree of readers, so that no record has to look at the schema. */
 final class AvroCompiler {
@@ -49,13 +51,20 @@ final class AvroCompiler {
     };
   }
 
+  private static SerializedString name(String text) {
+    if (!Keys.isWellFormed(text)) {
+      throw new SchemaParseException("a name or a symbol has half of a Unicode character");
+    }
+    return new SerializedString(text);
+  }
+
   private static AvroReader fixed(int size) {
     return (in, json) -> in.copyAsBase64(size, json);
   }
 
   private static AvroReader symbols(Schema type) {
     SerializedString[] symbols =
-        type.getEnumSymbols().stream().map(SerializedString::new).toArray(SerializedString[]::new);
+        type.getEnumSymbols().stream().map(AvroCompiler::name).toArray(SerializedString[]::new);
     return (in, json) -> json.writeString(symbols[in.readChoice(symbols.length, "an enum")]);
   }
 
@@ -100,7 +109,7 @@ final class AvroCompiler {
     FieldsReader record = new FieldsReader(type.getFields().size());
     byName.put(type.getFullName(), record);
     for (Schema.Field field : type.getFields()) {
-      record.names[field.pos()] = new SerializedString(field.name());
+      record.names[field.pos()] = name(field.name());
       record.values[field.pos()] = readerOf(field.schema(), field);
     }
     return record;

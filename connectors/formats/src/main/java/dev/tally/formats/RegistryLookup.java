@@ -92,8 +92,11 @@ final class RegistryLookup {
 
   /** A plain JSON Schema's record is not parsed here, since whoever reads the event does that. */
   private static void passOn(byte[] record, int start, JsonGenerator json) throws IOException {
+    if (!(json.getOutputTarget() instanceof OutputStream bytes)) {
+      throw new IOException("it can be passed on only as bytes");
+    }
     json.flush();
-    ((OutputStream) json.getOutputTarget()).write(record, start, record.length - start);
+    bytes.write(record, start, record.length - start);
   }
 
   /** Of two references with one name the first counts, as it does for Confluent's serializers. */

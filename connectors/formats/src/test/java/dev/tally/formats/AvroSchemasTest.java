@@ -198,6 +198,18 @@ class AvroSchemasTest {
   }
 
   @Test
+  void refusesANameThatNoJsonCouldHold() {
+    for (String schema :
+        List.of(
+            record("R", "\\ud800", "'int'"),
+            record("R", "v", "{'type':'enum','name':'E','symbols':['\\ud800']}"))) {
+      assertThatThrownBy(() -> compiled(schema))
+          .isInstanceOf(IOException.class)
+          .hasMessageContaining("half of a Unicode character");
+    }
+  }
+
+  @Test
   void takesNamesAndDefaultsThatOnlyOtherParsersAllow() throws Exception {
     String schema =
         "{'type':'record','name':'my-app.R','fields':[{'name':'unit-price','type':'int','default':null}]}";

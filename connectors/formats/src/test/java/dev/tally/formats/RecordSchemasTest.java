@@ -3,9 +3,17 @@ package dev.tally.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
+import dev.tally.counter.CounterJson;
+import dev.tally.event.DecodedEvent;
+import dev.tally.event.Reject;
+import dev.tally.event.RejectCode;
+import dev.tally.json.Json;
 import dev.tally.record.EventRecord;
 import dev.tally.record.NamedBytes;
 import dev.tally.record.RecordContent;
+import dev.tally.record.RecordDecoder;
 import dev.tally.record.RecordOpener;
 import dev.tally.record.RecordSchema;
 import dev.tally.record.UnreadableRecord;
@@ -19,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +81,53 @@ class RecordSchemasTest {
         assertThat(read(schemas, "own", value, List.of()).equals("as it is"))
             .isEqualTo(value.length < 5 || value[0] != 0);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          AVRO     | {'type':'record','name':'R','fields':[{'name':'key','type':'string'},{'name':'value','type':'long'}]} | 026b0e
+          PROTOBUF | message M { optional string key = 1; optional int64 value = 2; }  | 000a016b1007
+          JSON     | {'type':'object'}                                                 | 7b226b6579223a226b222c2276616c7565223a377d
+          JSON     | {'properties':{'on':{'title':'io.debezium.time.Date'}}}           | 7b226b6579223a226b222c2276616c7565223a377d
+          """)
+  void aRecordOfEachTypeIsCountedAndADamagedOneRejected(String type, String text, String hex)
+      throws Exception {
+    Counter counter =
+        Counter.of(
+            1,
+            CounterJson.read(
+                Json.object().put("name", "k").put("template", "k").put("aggregation", "sum")));
+    RecordDecoder decoder = new RecordDecoder(Catalog.of(List.of(counter)), null);
+    long now = 1_750_000_000;
+    try (FakeRegistry server = new FakeRegistry();
+        SchemaRegistry registry =
+            new SchemaRegistry(new Settings.Registry(server.url(), null, null, null))) {
+      server.register(1, FakeRegistry.schema(type, AvroSamples.quoted(text)));
+      RecordSchema schema = registry.schema(1).get();
+      Function<String, DecodedEvent> decode =
+          value ->
+              decoder
+                  .decode(
+                      new EventRecord(
+                          0,
+                          0,
+                          now * 1_000,
+                          RecordContent.of(HexFormat.of().parseHex(value)),
+                          schema),
+                      now)
+                  .get(0);
+
+      assertThat(decode.apply(hex).increments())
+          .map(one -> one.key() + "=" + one.value())
+          .containsExactly("k=7");
+      assertThat(decode.apply(hex.substring(0, hex.length() - 2)).rejects())
+          .map(Reject::code)
+          .containsExactly(RejectCode.MALFORMED_EVENT);
     }
   }
 

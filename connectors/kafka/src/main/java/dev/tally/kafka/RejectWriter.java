@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class RejectWriter implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofSeconds(5);
 
+  /** The producer's buffer counts bytes on the wire, and a header takes far more on the heap. */
+  private static final long MAX_UNFLUSHED_WEIGHT = 32L << 20;
+
   private final Settings.Kafka kafka;
   private final String topic;
   private final Consumer<String> blocked;
@@ -30,6 +33,7 @@ public final class RejectWriter implements AutoCloseable {
 
   private Producer<byte[], byte[]> producer;
   private volatile @Nullable Exception failure;
+  private long unflushedWeight;
 
   /**
    * {@code blocked} hears the cause of a wait, and {@code cleared} its end, on the caller's thread.
@@ -44,13 +48,15 @@ public final class RejectWriter implements AutoCloseable {
 
   public void write(RejectedEvent reject) throws InterruptedException {
     send(reject);
-    if (!toRepeat.isEmpty()) {
+    unflushedWeight += reject.content().weight();
+    if (!toRepeat.isEmpty() || unflushedWeight > MAX_UNFLUSHED_WEIGHT) {
       flush();
     }
   }
 
   /** Returns once Kafka has acknowledged every reject so far. */
   public void flush() throws InterruptedException {
+    unflushedWeight = 0;
     boolean waited = false;
     for (producer.flush(); !toRepeat.isEmpty(); producer.flush()) {
       Exception refusal = failure;

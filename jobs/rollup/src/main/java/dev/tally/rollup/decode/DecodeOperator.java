@@ -45,7 +45,7 @@ public final class DecodeOperator extends AbstractStreamOperator<Posting>
   public static final OutputTag<IdentifiedEvent> WITH_ID =
       new OutputTag<>("with-id", new CodecType<>(IdentifiedEvent.class, IdentifiedCodec.INSTANCE));
   public static final OutputTag<RejectedEvent> REJECTS =
-      new OutputTag<>("rejects", new CodecType<>(RejectedEvent.class, RejectCodec.INSTANCE));
+      new OutputTag<>("rejects", CodecType.chained(RejectedEvent.class));
   public static final OutputTag<DecoderProgress> PROGRESS =
       new OutputTag<>("progress", Types.POJO(DecoderProgress.class));
 

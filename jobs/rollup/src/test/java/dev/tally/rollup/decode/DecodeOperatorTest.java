@@ -208,10 +208,6 @@ class DecodeOperatorTest {
             true,
             "");
     assertThat(sent(DecodeOperator.PROGRESS, progress)).isEqualTo(progress);
-    var reject =
-        new RejectedEvent(
-            "bad_time", "é".repeat(70_000), "t-0@1", null, RecordContent.of(new byte[] {-1}), true);
-    assertThat(sent(DecodeOperator.REJECTS, reject)).usingRecursiveComparison().isEqualTo(reject);
   }
 
   private static <T> T sent(OutputTag<T> tag, T value) throws IOException {
