@@ -143,8 +143,9 @@ final class CalendarText {
   private int digits(int count) {
     int value = 0;
     for (int i = 0; i < count; i++) {
-      require(isDigit(at));
-      value = value * 10 + text.charAt(at++) - '0';
+      int digit = at < text.length() ? text.charAt(at++) - '0' : -1;
+      require(digit >= 0 && digit <= 9);
+      value = value * 10 + digit;
     }
     return value;
   }

@@ -21,9 +21,9 @@ public final class Decimals {
 
   /** The number that the text spells, of any magnitude, or null if there is none. */
   public static @Nullable BigDecimal parse(String text) {
-    long whole = natural(text);
-    if (whole >= 0) {
-      return BigDecimal.valueOf(whole);
+    BigDecimal usual = plain(text);
+    if (usual != null) {
+      return usual;
     }
     if (text.isEmpty() || text.length() > MAX_CHARS || text.charAt(0) > '9') {
       return null;
@@ -39,6 +39,27 @@ public final class Decimals {
     } catch (NumberFormatException notNumeric) {
       return null;
     }
+  }
+
+  /** Null unless it is a few digits, with or without a point among them, as most amounts are. */
+  private static @Nullable BigDecimal plain(String text) {
+    int length = text.length();
+    if (length == 0 || length > LONG_DIGITS) {
+      return null;
+    }
+    long unscaled = 0;
+    int scale = 0;
+    for (int i = 0; i < length; i++) {
+      char digit = text.charAt(i);
+      if (digit >= '0' && digit <= '9') {
+        unscaled = unscaled * 10 + digit - '0';
+      } else if (digit == '.' && scale == 0 && i < length - 1) {
+        scale = length - 1 - i;
+      } else {
+        return null;
+      }
+    }
+    return BigDecimal.valueOf(unscaled, scale);
   }
 
   /** The value of up to 18 plain digits, which is what most events hold. Otherwise -1. */

@@ -43,7 +43,24 @@ public final class Activity {
   private final Map<String, Long> unmatched = new HashMap<>();
 
   public void add(int counterId, Outcome outcome, long events) {
-    byCounterId.computeIfAbsent(counterId, id -> new long[OUTCOMES.length])[outcome.slot] += events;
+    slots(counterId)[outcome.slot] += events;
+  }
+
+  /** One event had another outcome than it was, or will be, added under. */
+  public void move(int counterId, Outcome from, Outcome to) {
+    long[] slots = slots(counterId);
+    slots[from.slot]--;
+    slots[to.slot]++;
+  }
+
+  /** It runs for each increment, and {@code computeIfAbsent} is too large to be inlined. */
+  private long[] slots(int counterId) {
+    long[] slots = byCounterId.get(counterId);
+    if (slots == null) {
+      slots = new long[OUTCOMES.length];
+      byCounterId.put(counterId, slots);
+    }
+    return slots;
   }
 
   /** For events of a type that no counter has. */

@@ -60,10 +60,11 @@ final class IntakeActivity {
 
   /** The counter did not filter the event out. The outcome is null if dedupe has yet to tell. */
   void matched(DecodedEvent event, int counterId, @Nullable Outcome outcome) {
-    if (event.matchedType() != null) {
+    if (event.matchedType() != null && outcome != null) {
+      activity.move(counterId, Outcome.FILTERED, outcome);
+    } else if (event.matchedType() != null) {
       activity.add(counterId, Outcome.FILTERED, -1);
-    }
-    if (outcome != null) {
+    } else if (outcome != null) {
       activity.add(counterId, outcome, 1);
     }
   }
