@@ -3,6 +3,7 @@ package dev.tally.bench;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,6 +59,13 @@ final class Turns {
           ratios(writer, baseline, Drain::cpuMicros).text(2) + "×");
     }
 
+    private Rounds and(Rounds later) {
+      Map<WriterKind, List<Drain>> all = new EnumMap<>(drains);
+      all.replaceAll(
+          (writer, own) -> Stream.concat(own.stream(), later.of(writer).stream()).toList());
+      return new Rounds(all);
+    }
+
     private List<Drain> of(WriterKind writer) {
       return requireNonNull(drains.get(writer));
     }
@@ -72,17 +80,24 @@ final class Turns {
     }
   }
 
-  /** Starts the jobs, times their rounds of so many events, and checks each one's totals. */
+  /**
+   * Starts the jobs, times their rounds of so many events, and checks each one's totals. The job
+   * that is started first can lose some percent, so all is done again in the opposite order.
+   */
   Rounds take(Workload workload, int count) throws Exception {
-    return startOthers(List.of(), workload, count);
+    List<WriterKind> order = new ArrayList<>(runs.keySet());
+    Rounds first = startOthers(order, List.of(), workload, count);
+    Collections.reverse(order);
+    return first.and(startOthers(order, List.of(), workload, count));
   }
 
-  private Rounds startOthers(List<WriteRuns.Warm> started, Workload workload, int count)
+  private Rounds startOthers(
+      List<WriterKind> order, List<WriteRuns.Warm> started, Workload workload, int count)
       throws Exception {
-    if (started.size() == runs.size()) {
+    if (started.size() == order.size()) {
       return alternate(started, workload, count);
     }
-    WriterKind next = List.copyOf(runs.keySet()).get(started.size());
+    WriterKind next = order.get(started.size());
     return runsOf(next)
         .run(
             next,
@@ -90,6 +105,7 @@ final class Turns {
             warm ->
                 Optional.of(
                     startOthers(
+                        order,
                         Stream.concat(started.stream(), Stream.of(warm)).toList(),
                         workload,
                         count)))
