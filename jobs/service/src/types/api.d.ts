@@ -1,13 +1,38 @@
 /** What the pages use of the shapes in openapi.json. */
 declare namespace Api {
   /** `String(value)` has every digit. `Number(value)` is only for drawing. */
-  type Value = number | import("./json.js").Exact;
+  type Value = number | import("./service/json.js").Exact;
   type Operand = string | boolean | Value;
   type Resolution = "15m" | "1m";
   type Step = "1m" | "5m" | "15m" | "1h" | "1d" | "1w" | "1mo";
   type Aggregation = "count" | "sum" | "min" | "max" | "avg" | "latest" | "distinct" | "percentile";
   type Late = "reject" | "carry";
   type Bounds = { fromTime?: string | number; toTime?: string | number };
+
+  /** What every answer about a range has. */
+  interface Answer {
+    fromTime: number;
+    toTime: number;
+    notes?: string[];
+    final?: boolean;
+  }
+
+  interface Count extends Answer {
+    value: Value | null;
+    estimated?: boolean;
+  }
+
+  interface TotalsRow {
+    dimensions: Record<string, string>;
+    time?: number;
+    value: Value | null;
+    estimated?: boolean;
+  }
+
+  interface Totals extends Answer {
+    rows: TotalsRow[];
+    more?: boolean;
+  }
 
   interface Condition {
     field: string;
@@ -80,6 +105,7 @@ declare namespace Api {
     key: string;
     dimensions: Record<string, string>;
     value?: Value;
+    estimated?: boolean;
   }
 
   interface Keys {
@@ -87,7 +113,8 @@ declare namespace Api {
     next: string | null;
   }
 
-  interface Top {
+  interface Top extends Answer {
+    more?: boolean;
     keys: Key[];
     candidates: number;
   }
@@ -95,12 +122,11 @@ declare namespace Api {
   interface Point {
     time: number;
     value: Value | null;
+    estimated?: boolean;
   }
 
-  interface Series {
+  interface Series extends Answer {
     key: string;
-    fromTime: number;
-    toTime: number;
     step: Step;
     points: Point[];
   }
@@ -152,15 +178,4 @@ declare namespace Api {
     processed: number | null;
     warnings: { code: string; message: string }[];
   }
-}
-
-/** What a page is opened with. */
-interface Visit {
-  /** The counter that the path names, if any. */
-  name: string;
-  params: URLSearchParams;
-  /** Aborted when the user leaves the page. */
-  signal: AbortSignal;
-  mayEdit: boolean;
-  flinkUrl: string | null;
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { billingOf, closingInWords } from "#pages/billing.js";
+import { billingOf, closingInWords } from "#pages/words/billing.js";
 
 test("a copy keeps what its aggregation can have, and never a closing", () => {
   const counter = { itemized: true, late: "carry", closedBefore: 900 };

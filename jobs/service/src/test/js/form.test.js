@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { measureOf } from "#pages/aggregations.js";
-import { defaultsInWords, inWords, OPS, toCondition, toTyped } from "#pages/conditions.js";
-import { blame } from "#pages/fields.js";
-import { parse, stringify } from "#pages/json.js";
-import { keyLabel, keyPrefix, suggestedName, toggled } from "#pages/templates.js";
+import { blame } from "#pages/kit/fields.js";
+import { parse, stringify } from "#pages/service/json.js";
+import { measureOf } from "#pages/words/aggregations.js";
+import { defaultsInWords, inWords, OPS, toCondition, toTyped } from "#pages/words/conditions.js";
+import { keyLabel, keyPrefix, suggestedName, toggled } from "#pages/words/templates.js";
 
 const sent = (op, text) => stringify(toCondition({ field: "f", op, text }).value);
 

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { rulesInWords } from "#pages/alerts.js";
-import { blame } from "#pages/fields.js";
-import { parse } from "#pages/json.js";
-import { ticks } from "#pages/ticks.js";
-import { isPartial } from "#pages/times.js";
-import { readView, stepFor } from "#pages/view.js";
+import { ticks } from "#pages/chart/ticks.js";
+import { blame } from "#pages/kit/fields.js";
+import { readView } from "#pages/overview/view.js";
+import { stepFor } from "#pages/range/steps.js";
+import { parse } from "#pages/service/json.js";
+import { rulesInWords } from "#pages/words/alerts.js";
+import { isPartial } from "#pages/words/times.js";
 
 test("rules are put in words with every digit, and junk in none", () => {
   const rules = parse(`[{"name": "burst", "window": "10m", "atLeast": [5, 9007199254740993]},

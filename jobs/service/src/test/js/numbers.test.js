@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parse, stringify } from "#pages/json.js";
-import { axisLabels, compare, grouped } from "#pages/numbers.js";
+import { parse, stringify } from "#pages/service/json.js";
+import { axisLabels, compare, grouped } from "#pages/words/numbers.js";
 
 const AWKWARD = [
   "9007199254740993",

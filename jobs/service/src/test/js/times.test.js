@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { rate } from "#pages/rate.js";
-import { ticks } from "#pages/ticks.js";
-import { DAY, HOUR, isPartial, isZone, localText, stepName } from "#pages/times.js";
+import { ticks } from "#pages/chart/ticks.js";
+import { rate } from "#pages/status/rate.js";
+import { DAY, HOUR, isPartial, isZone, localText, stepName } from "#pages/words/times.js";
 
 const NEW_YORK = "America/New_York";
 const at = (text) => Date.parse(text) / 1000;

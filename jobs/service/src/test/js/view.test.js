@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { query } from "#pages/links.js";
-import { boundsOf, curl, dataSpan, readView } from "#pages/view.js";
+import { query } from "#pages/kit/links.js";
+import { curl, dataSpan, readView } from "#pages/overview/view.js";
+import { boundsOf } from "#pages/range/ranges.js";
 
 test("a view survives its URL", () => {
   const view = {

@@ -1,6 +1,7 @@
 package dev.tally.it.browser;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.tally.it.browser.Chromium.MARKUP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
@@ -16,8 +17,6 @@ import org.junit.jupiter.api.Test;
 /** An analyst's way from events that are already in Kafka to a chart, on the whole stack. */
 @Tag(Stack.TAG)
 class PortalIT {
-  private static final String MARKUP = "<img src=x onerror=alert(1)>";
-
   /** The share of the chart that is painted in a colour. Axes and labels are grey. */
   private static final String COLOURED =
       """

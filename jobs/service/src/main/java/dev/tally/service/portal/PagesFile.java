@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * A file of the portal, held in memory so that no request's path is ever looked up on a disk.
@@ -31,7 +31,7 @@ record PagesFile(String type, String tag, byte[] bytes) {
           "js", "text/javascript; charset=utf-8",
           "svg", "image/svg+xml");
 
-  /** The pages' own files and uPlot's, by name. */
+  /** The pages' own files and uPlot's, by their paths. */
   static Map<String, PagesFile> all() {
     Map<String, PagesFile> files = new HashMap<>();
     try {
@@ -54,9 +54,9 @@ record PagesFile(String type, String tag, byte[] bytes) {
   }
 
   private static void addFolder(Map<String, PagesFile> files, Path folder) throws IOException {
-    try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder)) {
-      for (Path path : paths) {
-        add(files, path.getFileName().toString(), Files.readAllBytes(path));
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.filter(Files::isRegularFile).toList()) {
+        add(files, folder.relativize(path).toString(), Files.readAllBytes(path));
       }
     }
   }

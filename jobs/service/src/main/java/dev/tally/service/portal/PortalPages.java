@@ -3,6 +3,7 @@ package dev.tally.service.portal;
 import static dev.tally.json.InvalidInput.quote;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.json.Json;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.Problem;
@@ -11,9 +12,11 @@ import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 
 /**
  * The portal's pages. The files hold no data and are open to all; the page then calls the API with
@@ -26,11 +29,21 @@ public final class PortalPages implements Api {
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'; trusted-types 'none'";
 
+  /** Leaves out zones such as {@code Etc/GMT+5}, whose sign misleads, and {@code US/Eastern}. */
+  private static final Pattern PLACE =
+      Pattern.compile(
+          "(Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific)/.+");
+
   private final Map<String, PagesFile> files = PagesFile.all();
   private final Reply settings;
 
   public PortalPages(Settings.Http http) {
-    settings = Reply.json(Json.object().put("flinkUrl", http.flinkUrl()));
+    ObjectNode json = Json.object().put("flinkUrl", http.flinkUrl());
+    ZoneId.getAvailableZoneIds().stream()
+        .filter(PLACE.asMatchPredicate())
+        .sorted()
+        .forEach(json.putArray("zones")::add);
+    settings = Reply.json(json);
   }
 
   @Override
@@ -41,7 +54,11 @@ public final class PortalPages implements Api {
         Route.get("/portal/settings", Role.READ, request -> completedFuture(settings)),
         // Tells the page whether to offer edits.
         Route.get("/portal/admin", Role.ADMIN, request -> completedFuture(Reply.noContent())),
-        Route.get("/portal/{file}", null, request -> file(request.path("file"), request)));
+        Route.get("/portal/{file}", null, request -> file(request.path("file"), request)),
+        Route.get(
+            "/portal/{folder}/{file}",
+            null,
+            request -> file(request.path("folder") + "/" + request.path("file"), request)));
   }
 
   private CompletableFuture<Reply> file(String name, Request request) {

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class PortalPagesTest {
   private static final Pattern REFERENCE =
-      Pattern.compile("(?:(?:href|src)=\"portal/|from \"\\./)([^\"]+)\"");
+      Pattern.compile("(?:(?:href|src)=\"portal/|from \"(?=\\.))([^\"]+)\"");
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -68,7 +68,10 @@ class PortalPagesTest {
       if (used.add(name)) {
         var file = get("/portal/" + name);
         assertThat(file.statusCode()).as(name).isEqualTo(200);
-        REFERENCE.matcher(file.body()).results().forEach(found -> waiting.add(found.group(1)));
+        REFERENCE
+            .matcher(file.body())
+            .results()
+            .forEach(found -> waiting.add(URI.create(name).resolve(found.group(1)).toString()));
       }
     }
 
@@ -84,14 +87,15 @@ class PortalPagesTest {
 
     assertThat(first.headers().allValues("Cache-Control")).containsExactly("no-cache");
     assertThat(get("/portal/main.js", "If-None-Match", tag).statusCode()).isEqualTo(304);
-    assertThat(get("/portal/api.js", "If-None-Match", tag).statusCode()).isEqualTo(200);
+    assertThat(get("/portal/routes.js", "If-None-Match", tag).statusCode()).isEqualTo(200);
   }
 
   @Test
   void thePageLearnsItsSettingsAndItsRoleWithAToken() throws Exception {
     assertThat(get("/portal/settings").statusCode()).isEqualTo(401);
     assertThat(get("/portal/settings", "Authorization", "Bearer reads").body())
-        .isEqualTo("{\"flinkUrl\":\"https://flink.example/\"}");
+        .contains("\"flinkUrl\":\"https://flink.example/\"", "Asia/Kolkata", "Europe/Kyiv")
+        .doesNotContain("Etc/");
     assertThat(get("/portal/admin", "Authorization", "Bearer reads").statusCode()).isEqualTo(403);
     assertThat(get("/portal/admin", "Authorization", "Bearer owns").statusCode()).isEqualTo(204);
   }

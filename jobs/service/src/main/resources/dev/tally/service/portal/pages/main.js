@@ -1,33 +1,16 @@
 /** The frame around every page, and which page a URL opens. */
-import { call, get, refused } from "./api.js";
-import { counterPage } from "./counter-page.js";
-import { countersPage } from "./counters-page.js";
-import { fill, h } from "./dom.js";
-import { editCounterPage, newCounterPage } from "./form-page.js";
-import { plural } from "./numbers.js";
-import { poll } from "./poll.js";
-import { rejectedPage } from "./rejected-page.js";
-import { statusPage } from "./status-page.js";
-import { themeButton } from "./theme.js";
-import { hasToken, signOut, tokens } from "./token.js";
-import { button, empty, failure, heading, loading, notice } from "./widgets.js";
 
-/** @typedef {(visit: Visit) => HTMLElement | Promise<HTMLElement>} Page */
+import { fill, h } from "./kit/dom.js";
+import { themeButton } from "./kit/theme.js";
+import { button, empty, failure, heading, loading, notice } from "./kit/widgets.js";
+import { offerZones } from "./range/zones.js";
+import { pageAt, SECTIONS } from "./routes.js";
+import { call, get, refused } from "./service/api.js";
+import { followPipeline } from "./service/pipeline.js";
+import { hasToken, signOut, tokens } from "./service/token.js";
+import { plural } from "./words/numbers.js";
 
-const counters = h("a", { href: "#/" }, "Counters");
-const rejected = h("a", { href: "#/rejected" }, "Rejected");
-const status = h("a", { href: "#/status" }, "Status");
-
-/** @type {[RegExp, Page, HTMLElement][]} */
-const PAGES = [
-  [/^\/?$/, countersPage, counters],
-  [/^\/new$/, newCounterPage, counters],
-  [/^\/counters\/([^/]+)$/, counterPage, counters],
-  [/^\/counters\/([^/]+)\/edit$/, editCounterPage, counters],
-  [/^\/rejected$/, rejectedPage, rejected],
-  [/^\/status$/, statusPage, status],
-];
-
+const sections = SECTIONS.map(([href, label]) => h("a", { href }, label));
 const main = h("main", { tabindex: -1 });
 const account = h("div", "account");
 const health = h("div", "health");
@@ -37,7 +20,8 @@ let leaving = new AbortController();
 let access = null;
 
 async function readAccess() {
-  const { flinkUrl } = await get("portal/settings", {});
+  const { flinkUrl, zones } = await get("portal/settings", {});
+  offerZones(zones);
   const mayEdit = await call("GET", "portal/admin").then(
     () => true,
     (error) => (refused(error, 403) ? false : Promise.reject(error)),
@@ -61,19 +45,19 @@ async function open() {
   leaving = new AbortController();
   const { signal } = leaving;
   const [path = "", ...search] = location.hash.slice(1).split("?");
-  const [pattern, page, tab] = PAGES.find(([pattern]) => pattern.test(path)) ?? [];
-  for (const link of [counters, rejected, status]) link.ariaCurrent = link === tab ? "page" : null;
-  health.hidden = tab === status;
+  const page = pageAt(path);
+  for (const link of sections) link.ariaCurrent = link.hash === page?.section ? "page" : null;
+  health.hidden = page?.section === "#/status";
   main.replaceChildren(loading());
   let content;
   try {
-    const name = decodeURIComponent(pattern?.exec(path)?.[1] ?? "");
+    const name = decodeURIComponent(page?.path.exec(path)?.[1] ?? "");
     const params = new URLSearchParams(search.join("?"));
     access ??= readAccess();
     const granted = await access;
     if (signal.aborted) return;
     content = page
-      ? await page({ name, params, signal, ...granted })
+      ? await page.open({ name, params, signal, ...granted })
       : notFound("There is no such page", "Check the address.");
   } catch (error) {
     if (signal.aborted) return;
@@ -91,22 +75,17 @@ async function open() {
 
 /** Warns on every page while values are in doubt. A page reports its own failures to connect. */
 function watchHealth() {
-  poll(
-    new AbortController().signal,
-    10_000,
-    async (signal) => {
-      /** @type {Api.Status} */
-      const { state, warnings } = await get("v1/status", {}, signal);
-      const trouble =
-        state === "running"
-          ? warnings.length > 0 &&
-            `Totals or alerts are at risk: ${plural(warnings.length, "warning")}.`
-          : `Counting has ${state}, so recent events may be missing.`;
-      const why = h("a", { href: "#/status" }, "See why");
-      fill(health, trouble && notice("warning", h("span", {}, trouble), why));
-    },
-    () => fill(health),
-  );
+  followPipeline(new AbortController().signal, (status) => {
+    if (!status) return fill(health);
+    const { state, warnings } = status;
+    const trouble =
+      state === "running"
+        ? warnings.length > 0 &&
+          `Totals or alerts are at risk: ${plural(warnings.length, "warning")}.`
+        : `Counting has ${state}, so recent events may be missing.`;
+    const why = h("a", { href: "#/status" }, "See why");
+    fill(health, trouble && notice("warning", h("span", {}, trouble), why));
+  });
 }
 
 /** @param {KeyboardEvent} event */
@@ -131,7 +110,7 @@ document.body.append(
     "header",
     "top",
     h("a", { class: "brand", href: "#/" }, h("img", { src: "portal/icon.svg", alt: "" }), "Tally"),
-    h("nav", { "aria-label": "Pages" }, counters, rejected, status),
+    h("nav", { "aria-label": "Pages" }, sections),
     account,
     themeButton(),
   ),

@@ -1,0 +1,135 @@
+import { fill, h } from "../kit/dom.js";
+import { counterLink, remember } from "../kit/links.js";
+import { empty, failure, heading, icon, loading, statusBadge } from "../kit/widgets.js";
+import { get } from "../service/api.js";
+import { poll } from "../service/poll.js";
+import { measureOf } from "../words/aggregations.js";
+import { plural } from "../words/numbers.js";
+import { deletedPanel } from "./deleted-panel.js";
+import { trendOf } from "./trend.js";
+
+const TREND_MILLIS = 60_000;
+
+/** @param {Api.Counter} counter */
+function counterRow(counter) {
+  const about = h("div", "about");
+  const trend = h("div", "trend", h("div", "skeleton"));
+  const status = h("div", "status");
+  const element = h("li", "counter", about, trend, status);
+  return { element, about, trend, status, counter, due: 0 };
+}
+
+/** @param {Api.Counter} counter @param {string} search */
+function matches(counter, search) {
+  const { name, template, description, status } = counter;
+  const text = [name, template, description, status, measureOf(counter)].join(" ").toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+/** @param {HTMLElement} element */
+function isNearScreen(element) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  return height > 0 && bottom > 0 && top < 1.5 * innerHeight;
+}
+
+/** @param {Visit} visit */
+export function countersPage({ params, signal, mayEdit }) {
+  /** @type {Map<number, ReturnType<typeof counterRow>>} */
+  let rows = new Map();
+  const problem = h("div");
+  const list = h("ul", "counters");
+  const state = h("div", {}, loading());
+  const tally = h("span", { class: "muted", role: "status" });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search counters",
+    "aria-label": "Search counters",
+    value: params.get("q") ?? "",
+    input() {
+      remember({ q: search.value });
+      narrow();
+    },
+  });
+  const create = () =>
+    mayEdit && h("a", { class: "button primary", href: "#/new" }, icon("plus"), "New counter");
+
+  /** @param {Api.Counter[]} counters */
+  function show(counters) {
+    counters.sort((a, b) => a.name.localeCompare(b.name));
+    rows = new Map(counters.map((each) => [each.id, rows.get(each.id) ?? counterRow(each)]));
+    for (const counter of counters) {
+      const row = rows.get(counter.id);
+      if (!row) continue;
+      if (row.counter.status !== counter.status) row.due = 0;
+      row.counter = counter;
+      fill(
+        row.about,
+        h("a", { class: "title", href: counterLink(counter.name) }, counter.name),
+        h("span", "summary", counter.statusReason ?? (counter.description || measureOf(counter))),
+        h("code", {}, counter.template),
+      );
+      fill(row.status, statusBadge(counter));
+    }
+    const elements = [...rows.values()].map((row) => row.element);
+    const same = elements.every((element, index) => list.children[index] === element);
+    if (!same || elements.length !== list.children.length) list.replaceChildren(...elements);
+    narrow();
+  }
+
+  function narrow() {
+    for (const row of rows.values()) row.element.hidden = !matches(row.counter, search.value);
+    const shown = [...rows.values()].filter((row) => !row.element.hidden).length;
+    fill(tally, (shown < rows.size ? `${shown} of ` : "") + plural(rows.size, "counter"));
+    if (!rows.size) {
+      const advice = "A counter says which events to take, how to group them and what to measure.";
+      fill(state, empty("No counters yet", advice, create()));
+    } else {
+      const advice = "The search looks at names, templates, event types, descriptions and status.";
+      fill(state, !shown && empty("No counter matches", advice));
+    }
+  }
+
+  /** One at a time, and only for rows that can be seen. @param {AbortSignal} signal */
+  async function drawTrends(signal) {
+    for (const row of rows.values()) {
+      if (row.due > Date.now() || !isNearScreen(row.element)) continue;
+      let trend = null;
+      try {
+        const counting = row.counter.countingSince !== null;
+        trend = counting ? await trendOf(row.counter, signal) : null;
+        fill(row.trend, trend ?? h("span", "note", "No data yet"));
+      } catch (error) {
+        signal.throwIfAborted();
+        fill(row.trend, h("span", { class: "note", title: String(error) }, "Values unavailable"));
+      }
+      row.due = Date.now() + (trend ? TREND_MILLIS : TREND_MILLIS / 10);
+    }
+  }
+
+  poll(signal, 200, drawTrends, reportError);
+  const reload = poll(
+    signal,
+    3000,
+    async (signal) => {
+      show((await get("v1/counters", {}, signal)).counters);
+      fill(problem);
+    },
+    (error) => {
+      fill(problem, failure(error, reload));
+      if (!rows.size) fill(state);
+    },
+  );
+
+  return h(
+    "div",
+    "stack",
+    h("div", "page-head", heading("Counters"), create()),
+    h("div", "toolbar", search, tally),
+    problem,
+    h("div", "card flush", list, state),
+    deletedPanel(mayEdit, signal),
+  );
+}

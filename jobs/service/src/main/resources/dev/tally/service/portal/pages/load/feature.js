@@ -1,0 +1,2 @@
+/** @type {Feature} */
+export const load = {};

@@ -1,0 +1,52 @@
+/** What an answer says about itself: the range that it covers, and whether that can still change. */
+import { fill, h } from "../kit/dom.js";
+import { notice } from "../kit/widgets.js";
+import { followPipeline } from "../service/pipeline.js";
+import { freshness } from "../words/freshness.js";
+import { moment, now } from "../words/times.js";
+
+/** @param {Api.Answer} answer @param {string} zone */
+export function rangeUsed({ fromTime, toTime }, zone, current = now()) {
+  const start = fromTime ? moment(fromTime, zone) : "The beginning";
+  const open = fromTime <= current && current < toTime && toTime - current <= 900;
+  return `${start} until ${open ? "now" : moment(toTime, zone)}`;
+}
+
+/**
+ * The line under a title, and the service's notes. Call `show` with each answer, and with null
+ * while there is none that is current.
+ * @param {AbortSignal} signal
+ */
+export function answerMarks(signal) {
+  const [used, state, notes] = [h("span", "range-used"), h("span"), h("div", "stack tight")];
+  /** @type {Api.Answer | null} */
+  let shown = null;
+  /** @type {Api.Status | null | undefined} */
+  let status;
+
+  function mark() {
+    const fresh = shown && freshness(shown, status);
+    fill(state, fresh && h("span", { class: `live ${fresh.tone}`, title: fresh.why }, fresh.label));
+  }
+
+  followPipeline(signal, (latest) => {
+    status = latest;
+    mark();
+  });
+
+  return {
+    line: h("p", "note", used, state),
+    notes,
+    /** @param {Api.Answer | null} answer @param {string} zone */
+    show(answer, zone) {
+      shown = answer;
+      mark();
+      if (!answer) return;
+      fill(used, rangeUsed(answer, zone));
+      fill(
+        notes,
+        answer.notes?.map((note) => notice("warning", note)),
+      );
+    },
+  };
+}

@@ -1,0 +1,34 @@
+/** The state of the job, asked for once on behalf of all that show it. */
+import { get } from "./api.js";
+import { poll } from "./poll.js";
+
+const changes = new EventTarget();
+let polling = false;
+
+/** @type {Api.Status | null | undefined} */
+let latest;
+
+/** @param {Api.Status | null} status */
+function publish(status) {
+  latest = status;
+  changes.dispatchEvent(new Event("status"));
+}
+
+/**
+ * Calls the listener with the latest status if there is one, and with each new one.
+ * @param {AbortSignal} signal
+ * @param {(status: Api.Status | null) => void} listener gets null while the service does not answer
+ */
+export function followPipeline(signal, listener) {
+  const tell = () => latest !== undefined && listener(latest);
+  changes.addEventListener("status", tell, { signal });
+  tell();
+  if (polling) return;
+  polling = true;
+  poll(
+    new AbortController().signal,
+    3000,
+    async (signal) => publish(await get("v1/status", {}, signal)),
+    () => publish(null),
+  );
+}
