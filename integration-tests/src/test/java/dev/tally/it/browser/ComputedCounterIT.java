@@ -53,7 +53,7 @@ class ComputedCounterIT {
 
       browser.link("Edit").click();
       assertThat(page.locator("#carried")).containsText("The value is n * price.");
-      assertThat(browser.field("Preview").locator(".row")).hasText("none6");
+      assertThat(browser.field("Preview").locator(".row")).hasText("none≈6");
       browser.field("Description").fill("Edited");
       browser.button("Save changes").click();
       assertThat(page.locator(".page-head")).containsText("Edited");
