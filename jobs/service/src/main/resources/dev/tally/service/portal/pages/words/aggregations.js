@@ -1,4 +1,9 @@
-/** @type {Map<string, string>} */
+import { percentileName } from "./percentiles.js";
+
+/**
+ * Minimum and Maximum name only these. Highest and Lowest compare the steps of a chart.
+ * @type {Map<string, string>}
+ */
 export const AGGREGATIONS = new Map([
   ["count", "Count"],
   ["sum", "Sum"],
@@ -10,6 +15,12 @@ export const AGGREGATIONS = new Map([
   // The pages never send p, so they show the 50th percentile.
   ["percentile", "Estimated median"],
 ]);
+
+/** What one of a counter's values is, such as "Sum" or "Median". @param {Api.Aggregation} aggregation */
+export function valueName(aggregation, p = "") {
+  if (aggregation === "percentile") return percentileName(p);
+  return AGGREGATIONS.get(aggregation) ?? aggregation;
+}
 
 /** Whether no data reads as 0, so that the chart starts from 0. @param {Api.Aggregation} aggregation */
 export const isAmount = (aggregation) => ["count", "sum", "distinct"].includes(aggregation);

@@ -1,7 +1,7 @@
 /** Key templates, such as `rides:{city}`. The service checks them; these take any text. */
 
 /** @param {string} part */
-const isField = (part) => /^\{.+\}$/.test(part);
+export const isField = (part) => /^\{.+\}$/.test(part);
 
 /** @param {string} template */
 export function fieldsOf(template) {
@@ -9,6 +9,34 @@ export function fieldsOf(template) {
     .split(":")
     .filter(isField)
     .map((part) => part.slice(1, -1));
+}
+
+/** A field's value as a key spells it. @param {string} value */
+export const escaped = (value) => value.replaceAll("%", "%25").replaceAll(":", "%3A");
+
+/** @param {string} part */
+const unescaped = (part) => part.replace(/%3A/gi, ":").replaceAll("%25", "%");
+
+/** @param {string} template @param {Record<string, string>} dimensions a value for each field */
+export function keyOf(template, dimensions) {
+  return template
+    .split(":")
+    .map((part) => (isField(part) ? escaped(dimensions[part.slice(1, -1)] ?? "") : part))
+    .join(":");
+}
+
+/**
+ * The value of each field in a key. Null for a key that the template cannot give.
+ * @param {string} template @param {string} key @returns {Record<string, string> | null}
+ */
+export function dimensionsOf(template, key) {
+  const parts = template.normalize().split(":");
+  const values = key.normalize().split(":").map(unescaped);
+  /** @param {string} part @param {number} index */
+  const fits = (part, index) => (isField(part) ? values[index] : values[index] === part);
+  if (parts.length !== values.length || !parts.every(fits)) return null;
+  const given = values.filter((_, index) => isField(parts[index] ?? ""));
+  return Object.fromEntries(fieldsOf(template).map((field, index) => [field, given[index] ?? ""]));
 }
 
 /** Adds the field at the end, or takes it out. @param {string} template @param {string} field */
@@ -19,7 +47,7 @@ export function toggled(template, field) {
 }
 
 /**
- * The prefix of the keys whose first field starts with what was typed.
+ * The prefix of the keys that start, from their first part or their first field, as they were typed.
  * @param {string} template @param {string} typed
  */
 export function keyPrefix(template, typed) {
