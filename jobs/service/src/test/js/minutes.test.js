@@ -13,8 +13,8 @@ test("rules are put in words with every digit, and junk in none", () => {
     {"name": "slow", "period": "1mo", "zone": "Asia/Tokyo", "atLeast": [0.5], "p": 0, "where": {"plan": "free"}},
     {"name": "ever", "atLeast": [1]}]`);
   assert.deepEqual(rulesInWords(rules), [
-    "burst: at least 5, 9007199254740993 within 10m",
-    'slow: p0 at least 0.5 in a calendar month (Asia/Tokyo), where plan is "free"',
+    "burst: at least 5 or 9,007,199,254,740,993 within 10 minutes",
+    'slow: percentile 0 at least 0.5 in a calendar month (Asia/Tokyo), where plan is "free"',
     "ever: at least 1 in all time",
   ]);
   for (const junk of ["[{", null, {}, [null]]) assert.deepEqual(rulesInWords(junk), []);
