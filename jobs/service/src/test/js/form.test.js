@@ -68,8 +68,8 @@ test("a counter says what it measures", () => {
   const order = { eventType: "order", aggregation: "sum", valueField: null };
   assert.equal(measureOf({ ...order, valueField: "total" }), "Sum of total in order events");
   assert.equal(
-    measureOf({ ...order, aggregation: "percentile", valueExpression: "n * price", each: "items" }),
-    "Estimated median of n * price in the elements of items in order events",
+    measureOf({ ...order, valueExpression: "n * price", each: "items" }),
+    "Sum of n * price in the elements of items in order events",
   );
   assert.equal(
     measureOf({ ...order, aggregation: "count", each: "tags" }),

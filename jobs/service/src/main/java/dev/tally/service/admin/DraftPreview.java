@@ -9,6 +9,7 @@ import dev.tally.bucket.Aggregate;
 import dev.tally.bucket.Figure;
 import dev.tally.bucket.Increment;
 import dev.tally.bucket.Percentile;
+import dev.tally.counter.Aggregation;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.counter.CounterDefinition;
@@ -37,25 +38,18 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a draft counter makes of a sample, by the decoder and the aggregates that the job uses. */
 final class DraftPreview {
   private static final int SHOWN = 20;
+  private static final List<Integer> UPPER_PERCENTILES = List.of(90, 99);
 
   /** With {@code each}, a sample can make far more keys than it has events. */
   private static final long MAX_HELD_BYTES = 16 << 20;
 
   private static final int KEY_BYTES = 250;
-
-  /** Messages that differ only in a quoted value or a time are one cause. */
-  private static final Pattern FIELD =
-      Pattern.compile("^The (field \".*?\"|expression \".*\" \\w+)");
-
-  private record Refused(Reject reject, EventSample.Item example, int count) {}
 
   private record Valued(String key, Figure figure, long events) {
     BigDecimal value() {
@@ -66,9 +60,11 @@ final class DraftPreview {
   private final Counter draft;
   private final long now;
   private final FilterPreview filter;
+  private final FieldPreview fields;
+  private final ExamplePreview examples;
   private final Map<Settings.@Nullable Source, EventDecoder> decoders = new HashMap<>();
   private final Map<String, Aggregate> totals = new HashMap<>();
-  private final Map<String, Refused> causes = new LinkedHashMap<>();
+  private final RejectPreview rejects = new RejectPreview();
   private final Set<String> identities = new HashSet<>();
 
   /** For an itemized draft, the record that counts for each id. It is folded once all are seen. */
@@ -78,6 +74,7 @@ final class DraftPreview {
   private long heldBytes;
   private boolean hasMoreKeys;
   private int counted;
+  private int withoutId;
   private int filtered;
   private int repeated;
   private int rejected;
@@ -86,6 +83,8 @@ final class DraftPreview {
     this.draft = Counter.of(1, draft);
     this.now = now;
     filter = new FilterPreview(draft);
+    fields = new FieldPreview(draft);
+    examples = new ExamplePreview(draft);
   }
 
   /** Validates a draft as a counter would be, except that it needs no name and is never paused. */
@@ -116,9 +115,12 @@ final class DraftPreview {
         preview.take(item);
       }
     }
-    preview.standing.values().forEach(item -> preview.addAll(preview.decode(item)));
+    preview.standing.values().forEach(item -> preview.addAll(item, preview.decode(item)));
     String conflict = draft.conflictWith(inForce.counters().stream().map(Counter::definition));
     ObjectNode json = preview.toJson(sample.items().size()).put("conflict", conflict);
+    if (type != null) {
+      NamePreview.warnOfType(json, type, sample);
+    }
     sample
         .unreadable()
         .forEach(
@@ -141,6 +143,7 @@ final class DraftPreview {
   private void take(EventSample.Item item) {
     if (item.type() != null) {
       filter.take(item);
+      fields.take(item);
     }
     DecodedEvent decoded = decode(item);
     String identity = decoded.identity();
@@ -154,10 +157,11 @@ final class DraftPreview {
       repeated++;
     } else {
       counted++;
+      withoutId += identity == null ? 1 : 0;
       if (identity != null && draft.definition().itemized()) {
         standing.put(identity, item);
       } else {
-        addAll(decoded);
+        addAll(item, decoded);
       }
     }
   }
@@ -186,7 +190,8 @@ final class DraftPreview {
                         && (!byTimeToo || before.get(i).time().equals(after.get(i).time())));
   }
 
-  private void addAll(DecodedEvent decoded) {
+  private void addAll(EventSample.Item item, DecodedEvent decoded) {
+    examples.take(item, decoded.increments());
     for (Increment increment : decoded.increments()) {
       add(increment);
       times.accept(increment.time().getEpochSecond());
@@ -215,11 +220,7 @@ final class DraftPreview {
       return;
     }
     rejected++;
-    Matcher field = FIELD.matcher(reject.message());
-    causes.merge(
-        reject.code() + (field.find() ? field.group() : ""),
-        new Refused(reject, item, 1),
-        (before, newest) -> new Refused(reject, item, before.count + 1));
+    rejects.take(item, reject);
   }
 
   private ObjectNode toJson(int sampled) {
@@ -230,7 +231,9 @@ final class DraftPreview {
             .put("filtered", filtered)
             .put("repeated", repeated)
             .put("counted", counted)
-            .put("rejected", rejected);
+            .put("rejected", rejected)
+            .put("withoutId", withoutId)
+            .put("additionCount", times.getCount());
     if (totals.isEmpty()) {
       json.putNull("fromTime").putNull("toTime");
     } else {
@@ -242,9 +245,11 @@ final class DraftPreview {
     if (hasMoreKeys) {
       json.put("more", true);
     }
-    addRejects(json.putArray("rejects"));
+    rejects.addTo(json.putArray("rejects"));
+    examples.addTo(json);
     CounterWarnings.addTo(json, draft.definition());
     filter.addTo(json);
+    fields.addTo(json, filter.fieldsWarnedOf());
     new RulePreview(draft.definition(), totals.keySet(), !hasMoreKeys).addTo(json, now);
     return json;
   }
@@ -263,21 +268,12 @@ final class DraftPreview {
           .dimensions(valued.key)
           .forEach(json.putObject("dimensions")::put);
       valued.figure.addTo(json).put("events", valued.events);
+      if (draft.shape().aggregation() == Aggregation.PERCENTILE) {
+        Aggregate total = requireNonNull(totals.get(valued.key));
+        for (int p : UPPER_PERCENTILES) {
+          json.put("p" + p, total.figure(new Percentile(BigDecimal.valueOf(p))).value());
+        }
+      }
     }
-  }
-
-  private void addRejects(ArrayNode rejects) {
-    causes.values().stream()
-        .sorted(Comparator.comparingInt(Refused::count).reversed())
-        .limit(SHOWN)
-        .forEach(
-            cause ->
-                rejects
-                    .addObject()
-                    .put("code", cause.reject.code().label())
-                    .put("message", cause.reject.message())
-                    .put("count", cause.count)
-                    .put("origin", cause.example.origin())
-                    .put("event", cause.example.text()));
   }
 }

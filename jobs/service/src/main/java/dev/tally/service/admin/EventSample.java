@@ -2,18 +2,23 @@ package dev.tally.service.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.counter.Catalog;
 import dev.tally.event.EventDecoder;
 import dev.tally.event.OpenedEvent;
 import dev.tally.event.RejectCode;
+import dev.tally.json.InvalidInput;
 import dev.tally.kafka.RecentEvents.RecentEvent;
+import dev.tally.kafka.Topics;
 import dev.tally.record.EventRecord;
+import dev.tally.record.RecordContent;
 import dev.tally.record.RecordOpener;
 import dev.tally.record.RecordSchema;
 import dev.tally.record.SchemaFinder;
 import dev.tally.record.UnreadableRecord;
 import dev.tally.settings.Settings;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -97,6 +102,22 @@ record EventSample(List<Item> items, Map<Settings.Source, String> unreadable) {
     }
     Collections.reverse(items);
     return new EventSample(items, unreadable);
+  }
+
+  /** Of JSON texts that are not sent yet, as if they came to Tally's own topic at that time. */
+  static EventSample supplied(
+      JsonNode texts, Instant now, Settings settings, SchemaFinder schemas) {
+    if (!texts.isArray() || !texts.valueStream().allMatch(JsonNode::isTextual)) {
+      throw new InvalidInput("events", "must be a list of strings, each an event's JSON");
+    }
+    String topic = Topics.events(settings.kafka());
+    List<RecentEvent> records = new ArrayList<>();
+    for (JsonNode text : texts) {
+      RecordContent content = RecordContent.of(text.asText().getBytes(UTF_8));
+      EventRecord record = new EventRecord(records.size(), 0, now.toEpochMilli(), content, null);
+      records.add(new RecentEvent(topic, "event " + (records.size() + 1), record));
+    }
+    return of(records, settings, schemas);
   }
 
   private static final class TopicReader {

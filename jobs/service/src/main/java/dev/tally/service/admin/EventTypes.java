@@ -3,11 +3,13 @@ package dev.tally.service.admin;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.FieldValue;
+import dev.tally.event.ElementFields;
 import dev.tally.event.EventFields;
 import dev.tally.json.Json;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +23,9 @@ final class EventTypes {
   private static final int MAX_DISTINCT = 100;
   private static final int EXAMPLES = 5;
 
+  /** Of one type, those whose elements are looked into. */
+  private static final int MAX_ARRAYS = 10;
+
   /** No counter can name a longer type, and a longer value is no help as an example. */
   private static final int MAX_CHARS = 255;
 
@@ -28,6 +33,7 @@ final class EventTypes {
     /** With the single values among its arrays' elements. */
     final Set<String> values = new LinkedHashSet<>();
 
+    final Map<String, SeenField> inElements = new LinkedHashMap<>();
     int events;
     boolean arrays = true;
     boolean numbers = true;
@@ -70,6 +76,9 @@ final class EventTypes {
           .filter(text -> text.length() <= MAX_CHARS)
           .limit(EXAMPLES)
           .forEach(examples::add);
+      if (!inElements.isEmpty()) {
+        json.set("fields", described(inElements));
+      }
     }
   }
 
@@ -94,15 +103,40 @@ final class EventTypes {
   private static void describe(List<EventSample.Item> items, ObjectNode json) {
     EventSample.Item newest = items.get(items.size() - 1);
     json.put("type", newest.type()).put("events", items.size()).put("example", newest.text());
+    json.set("fields", fieldsOf(items));
+  }
+
+  /** An array of objects has {@code fields} of its own. */
+  static ArrayNode fieldsOf(List<EventSample.Item> items) {
     EventFields reader = new EventFields(name -> true);
     Map<String, SeenField> fields = new LinkedHashMap<>();
+    Map<String, ElementFields> arrays = new HashMap<>();
     for (EventSample.Item item : items) {
       reader
           .read(item.event(), item.source())
           .forEach(
-              (name, value) -> fields.computeIfAbsent(name, first -> new SeenField()).add(value));
+              (name, value) -> {
+                SeenField field = add(fields, name, value);
+                if (value.elements() != null
+                    && (arrays.containsKey(name) || arrays.size() < MAX_ARRAYS)) {
+                  arrays
+                      .computeIfAbsent(name, first -> new ElementFields())
+                      .read(value, (inner, own) -> add(field.inElements, inner, own));
+                }
+              });
     }
-    ArrayNode described = json.putArray("fields");
+    return described(fields);
+  }
+
+  private static SeenField add(Map<String, SeenField> fields, String name, FieldValue value) {
+    SeenField field = fields.computeIfAbsent(name, first -> new SeenField());
+    field.add(value);
+    return field;
+  }
+
+  private static ArrayNode described(Map<String, SeenField> fields) {
+    ArrayNode described = Json.MAPPER.createArrayNode();
     fields.forEach((name, field) -> field.describe(described.addObject().put("name", name)));
+    return described;
   }
 }

@@ -12,8 +12,10 @@ import dev.tally.event.FilterMismatches;
 import dev.tally.event.FilterMismatches.Mismatch;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Warns of each of a draft's conditions that meets values which it cannot compare. */
 final class FilterPreview {
@@ -38,6 +40,10 @@ final class FilterPreview {
           new Seen(mismatch, item, 1),
           (before, next) -> new Seen(mismatch, item, before.events + 1));
     }
+  }
+
+  Set<String> fieldsWarnedOf() {
+    return seen.keySet().stream().map(Condition::field).collect(Collectors.toSet());
   }
 
   void addTo(ObjectNode preview) {

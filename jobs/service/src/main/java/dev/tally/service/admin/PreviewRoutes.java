@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * {@code /v1/preview} and {@code /v1/event-types}. Requests take turns on one thread and share one
  * sample, so however many people type, they cost a core at most. Both show whole events, which is
- * more than the role {@code read} may see.
+ * more than the role {@code read} may see. Their twins under {@code /portal/} are private to the
+ * pages, which supply the events of a file.
  */
 final class PreviewRoutes implements AutoCloseable {
   private static final int WAITING = 32;
+  private static final int MAX_SUPPLIED_BYTES = 2 << 20;
   private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /** The sample is null if Kafka did not answer. Those who queued meanwhile need not ask again. */
@@ -54,9 +57,9 @@ final class PreviewRoutes implements AutoCloseable {
     return List.of(
         Route.post("/v1/preview", Role.ADMIN, this::preview),
         Route.get(
-            "/v1/event-types",
-            Role.ADMIN,
-            request -> withSample(request.client(), EventTypes::of)));
+            "/v1/event-types", Role.ADMIN, request -> withSample(request.client(), EventTypes::of)),
+        onSupplied("/portal/event-types", (body, sample) -> EventTypes.of(sample)),
+        onSupplied("/portal/preview", this::previewSupplied));
   }
 
   @Override
@@ -70,6 +73,28 @@ final class PreviewRoutes implements AutoCloseable {
     CounterDefinition draft = DraftPreview.draft(request.json(), inForce);
     return withSample(
         request.client(), sample -> DraftPreview.of(draft, sample, inForce, Instant.now()));
+  }
+
+  private JsonNode previewSupplied(JsonNode body, EventSample sample) {
+    Catalog inForce = catalog.get();
+    CounterDefinition draft = DraftPreview.draft(body.path("counter"), inForce);
+    return DraftPreview.of(draft, sample, inForce, Instant.now());
+  }
+
+  /** A route whose body has the sample in {@code events}. */
+  private Route onSupplied(String path, BiFunction<JsonNode, EventSample, JsonNode> answer) {
+    Route.Endpoint endpoint =
+        request ->
+            CompletableFuture.supplyAsync(
+                () -> {
+                  request.client().throwIfGone();
+                  JsonNode body = request.json();
+                  EventSample sample =
+                      EventSample.supplied(body.path("events"), Instant.now(), settings, schemas);
+                  return Reply.json(answer.apply(body, sample));
+                },
+                thread);
+    return Route.post(path, Role.ADMIN, endpoint).withMaxBodyBytes(MAX_SUPPLIED_BYTES);
   }
 
   private CompletableFuture<Reply> withSample(

@@ -193,7 +193,8 @@ class DraftPreviewTest {
         .extracting(f -> f.get("name").asText() + " " + f.get("kind").asText() + f.get("distinct"))
         .containsExactly("car.ev boolean1", "fare number2", "stops array1", "city string1");
     String draft = "{'template': 'r:{car.ev}', 'eventType': 'ride'}";
-    assertThat(preview(draft, Catalog.EMPTY).findValuesAsText("key")).containsExactly("r:true");
+    assertThat(preview(draft, Catalog.EMPTY).get("keys").findValuesAsText("key"))
+        .containsExactly("r:true");
   }
 
   @Test
@@ -230,7 +231,8 @@ class DraftPreviewTest {
     JsonNode warnings = previewOfOrders(field, op, each).path("warnings");
 
     assertThat(warnings.findValuesAsText("code"))
-        .containsExactly(op.equals("contains") ? "unfit_for_contains" : "filter_on_structure");
+        .startsWith(op.equals("contains") ? "unfit_for_contains" : "filter_on_structure")
+        .isSubsetOf("unfit_for_contains", "filter_on_structure", "all_filtered");
     assertThat(warnings.at("/0/message").asText())
         .contains("\"" + field.replace("$.", "") + "\"", cause, more);
   }
@@ -251,7 +253,8 @@ class DraftPreviewTest {
     JsonNode preview = previewOfOrders(field, op, each);
 
     assertThat(preview.get("matched").asInt()).isEqualTo(3);
-    assertThat(preview.has("warnings")).isFalse();
+    assertThat(preview.path("warnings").findValuesAsText("code"))
+        .doesNotContain("unfit_for_contains", "filter_on_structure");
   }
 
   private JsonNode previewOfOrders(String field, String op, String each) throws IOException {

@@ -1,0 +1,66 @@
+package dev.tally.service.admin;
+
+import dev.tally.counter.FieldValue;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The different values that a sample has in one field, as far as there is room. */
+@SuppressWarnings("ReferenceEquality") // Thousands of elements may fall back on one value.
+final class SampledField {
+  private static final int MAX_VALUES = 1_000;
+  private static final int MAX_CHARS = 255;
+
+  private final Set<FieldValue> values = new LinkedHashSet<>();
+  private @Nullable FieldValue last;
+  private boolean complete = true;
+
+  /** An array gives its single values. */
+  void add(FieldValue value) {
+    if (value == last) {
+      return;
+    }
+    last = value;
+    if (value.elements() == null) {
+      keep(value);
+      return;
+    }
+    try {
+      var unused = value.elements().anyMatch(element -> !keep(element));
+    } catch (UncheckedIOException badText) {
+      complete = false;
+    }
+  }
+
+  /** False once there is no room. */
+  private boolean keep(FieldValue value) {
+    if (value.text().length() > MAX_CHARS) {
+      complete = false;
+    } else if (values.size() == MAX_VALUES && !values.contains(value)) {
+      complete = false;
+      return false;
+    } else if (!value.text().isEmpty()) {
+      values.add(value);
+    }
+    return true;
+  }
+
+  boolean wasSeen() {
+    return last != null;
+  }
+
+  /** Whether a value that it lacks is not in the sample. */
+  boolean isComplete() {
+    return complete;
+  }
+
+  Collection<FieldValue> values() {
+    return values;
+  }
+
+  Collection<String> texts() {
+    return values.stream().map(FieldValue::text).distinct().toList();
+  }
+}

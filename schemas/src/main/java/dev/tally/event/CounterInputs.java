@@ -1,0 +1,60 @@
+package dev.tally.event;
+
+import dev.tally.counter.CounterDefinition;
+import dev.tally.counter.FieldValue;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the values that a counter would find in an event, before it uses them. Not thread-safe. */
+public final class CounterInputs {
+  private final FieldReader reader = new FieldReader();
+  private final Map<String, CounterField> fields = new HashMap<>();
+  private final CounterDefinition counter;
+  private final @Nullable ElementCursor elements;
+
+  public CounterInputs(CounterDefinition counter, Collection<String> names) {
+    this.counter = counter;
+    String each = counter.each();
+    elements =
+        each == null ? null : new ElementCursor(reader, each, counter.defaults().containsKey(each));
+    names.forEach(name -> fields.put(name, new CounterField(name, counter, reader, elements)));
+  }
+
+  /**
+   * Reads an event of the counter's type, and runs the visit once, or with {@code each} once for
+   * each element.
+   */
+  public void visit(OpenedEvent event, Runnable visit) {
+    try {
+      reader.read(event.json(), event.form());
+      if (elements == null) {
+        visit.run();
+      } else if (elements.hasElements()) {
+        elements.forEach(visit::run);
+      }
+    } catch (UnusableEvent | UncheckedIOException rejected) {
+      // The decoder rejects this event, and says why.
+    }
+  }
+
+  /** During a visit, the field's value or else its default. */
+  public @Nullable FieldValue value(String field) {
+    return Objects.requireNonNull(fields.get(field), field).value();
+  }
+
+  /** During a visit, whether the field's default stands in. */
+  @SuppressWarnings("ReferenceEquality") // An event may well have a value equal to the default.
+  public boolean isDefaulted(String field) {
+    FieldValue value = value(field);
+    return value != null && value == counter.defaults().get(field);
+  }
+
+  /** After {@link #visit}, what the event has in the field that {@code each} names. */
+  public @Nullable FieldValue array() {
+    return counter.each() == null ? null : reader.field(counter.each()).value();
+  }
+}
