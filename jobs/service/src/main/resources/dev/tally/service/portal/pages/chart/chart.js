@@ -1,15 +1,24 @@
 /**
- * The chart of one series. Its x axis counts steps, not seconds: every day is as wide as the next,
+ * The chart of one series or several. Its x axis counts steps, not seconds: every day is as wide as the next,
  * and the labels come from the chosen zone, whatever the browser's own is.
  */
 import { fill, h } from "../kit/dom.js";
 import { themes } from "../kit/theme.js";
-import { number } from "../kit/widgets.js";
 import uPlot from "../uplot.js";
 import { axisLabels, plural } from "../words/numbers.js";
-import { isPartial, stepName } from "../words/times.js";
+import { isPartial } from "../words/times.js";
+import { legend, tooltip } from "./captions.js";
+import { painter } from "./painter.js";
+import { MOST_LINES } from "./symbols.js";
 import { ticks } from "./ticks.js";
 
+/**
+ * All lines have points at the same times. A line's `slot` gives it its colour and its symbol.
+ * @typedef {{name: string, slot: number, points: Api.Point[]}} Line
+ * @typedef {{fromTime: number, toTime: number, step: Api.Step, lines: Line[]}} Chart
+ */
+
+const SLOTS = [...Array(MOST_LINES).keys()];
 const MOST_BARS = 120;
 const LABEL_PIXELS = 60;
 
@@ -19,8 +28,13 @@ const LABEL_PIXELS = 60;
  * @param {(from: number, to: number) => void} zoom takes the range that the user dragged over
  */
 export function chart(signal, isAmount, zoom) {
-  /** @type {Omit<Api.Series, "key">} */
-  let series = { points: [], step: "1h", fromTime: 0, toTime: 0 };
+  /** @type {Chart} */
+  let shown = { lines: [], step: "1h", fromTime: 0, toTime: 0 };
+  /** @type {number[]} */
+  let times = [];
+  /** @type {boolean[]} */
+  let partial = [];
+  let named = false;
   let zone = "UTC";
   // uPlot gives no axis to numbers of over 17 digits, so it draws them in multiples of this.
   let unit = 1;
@@ -28,22 +42,18 @@ export function chart(signal, isAmount, zoom) {
   let labels = new Map();
 
   const tip = h("div", { class: "tip", role: "status" });
-  const element = h("div", { class: "chart", tabindex: 0, role: "group" });
-  // A canvas cannot use CSS variables, so the style sheet lends it these properties' colours.
-  /** @param {"color" | "caretColor" | "columnRuleColor" | "textDecorationColor"} property */
-  const colour = (property) => () => getComputedStyle(element)[property];
-  const [ink, accent, grid, wash] = [
-    colour("color"),
-    colour("caretColor"),
-    colour("columnRuleColor"),
-    colour("textDecorationColor"),
-  ];
+  const area = h("div", { class: "chart", tabindex: 0, role: "group" });
+  const key = h("ul", "legend");
+  // A canvas cannot use CSS variables, so it asks an element what they come to.
+  const probe = h("span", { hidden: true });
+  /** @param {string} variable */
+  function colour(variable) {
+    probe.style.color = `var(--${variable})`;
+    return getComputedStyle(probe).color;
+  }
+  const [ink, grid] = [() => colour("muted"), () => colour("line")];
   const font = `12px ${getComputedStyle(document.body).fontFamily}`;
-  const isWhole = () =>
-    isAmount && series.points.every(({ value }) => Number.isInteger(Number(value)));
-  const hasBars = () => isAmount && series.points.length <= MOST_BARS;
-  const bars = uPlot.paths.bars?.({ size: [0.72, 56], radius: 0.12 });
-  const line = uPlot.paths.linear?.();
+  let isWhole = false;
 
   const plot = new uPlot(
     {
@@ -54,22 +64,14 @@ export function chart(signal, isAmount, zoom) {
       cursor: {
         y: false,
         drag: { setScale: false, dist: 8 },
-        points: { size: 8, fill: "var(--accent)", stroke: "var(--card)", width: 1 },
+        points: { size: 8, fill: (_, series) => `var(--slot-${series - 1})`, width: 0 },
       },
       scales: {
-        x: { time: false, range: () => [-0.5, series.points.length - 0.5] },
+        x: { time: false, range: () => [-0.5, times.length - 0.5] },
         y: { range: (_, low, high) => valueRange(low, high) },
       },
-      series: [
-        {},
-        {
-          stroke: accent,
-          fill: () => (hasBars() ? accent() : isAmount ? wash() : "transparent"),
-          width: 1.5,
-          paths: (...args) => (hasBars() ? bars : line)?.(...args) ?? null,
-          points: { show: false, filter: () => lonePoints(), size: 5, fill: accent },
-        },
-      ],
+      // uPlot scales the values and follows the cursor. The painter draws them.
+      series: [{}, ...SLOTS.map(() => ({ paths: () => null, points: { show: false } }))],
       axes: [
         {
           stroke: ink,
@@ -84,7 +86,7 @@ export function chart(signal, isAmount, zoom) {
           stroke: ink,
           font,
           space: 48,
-          filter: (_, marks) => marks.map((mark) => (isWhole() && (mark * unit) % 1 ? null : mark)),
+          filter: (_, marks) => marks.map((mark) => (isWhole && (mark * unit) % 1 ? null : mark)),
           grid: { stroke: grid, width: 1 },
           ticks: { show: false },
           values: (_, marks) =>
@@ -92,10 +94,10 @@ export function chart(signal, isAmount, zoom) {
           size: (_, texts) => 16 + 7.5 * Math.max(2, ...(texts ?? []).map((text) => text.length)),
         },
       ],
-      hooks: { setCursor: [showTip], setSelect: [zoomToSelection] },
+      hooks: { draw: [paint], setCursor: [showTip], setSelect: [zoomToSelection] },
     },
-    [[], []],
-    element,
+    [[], ...SLOTS.map(() => [])],
+    area,
   );
   plot.over.append(tip);
 
@@ -110,30 +112,48 @@ export function chart(signal, isAmount, zoom) {
 
   /** @param {number} width */
   function timeMarks(width) {
-    const times = series.points.map((point) => point.time);
-    labels = ticks(times, series.step, zone, Math.max(2, (width - 40) / LABEL_PIXELS));
+    labels = ticks(times, shown.step, zone, Math.max(2, (width - 40) / LABEL_PIXELS));
     return [...labels.keys()];
   }
 
-  /** A line cannot show a value between two gaps. */
-  function lonePoints() {
-    /** @param {number} index */
-    const has = (index) => (series.points[index]?.value ?? null) !== null;
-    const lone = [...series.points.keys()].filter((i) => has(i) && !has(i - 1) && !has(i + 1));
-    return hasBars() || !lone.length ? null : lone;
+  /** @param {uPlot} self */
+  function paint(self) {
+    const { ctx: pen, bbox } = self;
+    const ratio = uPlot.pxRatio;
+    /** @param {number} value */
+    const heightOf = (value) => (self.valToPos(value, "y", true) - bbox.top) / ratio;
+    const traces = shown.lines.map(({ slot }) => ({
+      slot,
+      colour: colour(`slot-${slot}`),
+      heights: Array.from(self.data[slot + 1] ?? [], (v) => (v == null ? null : heightOf(v))),
+    }));
+    pen.save();
+    pen.setTransform(ratio, 0, 0, ratio, bbox.left, bbox.top);
+    const [width, height] = [bbox.width / ratio, bbox.height / ratio];
+    const brush = painter(pen, {
+      width,
+      height,
+      zero: heightOf(0),
+      partial,
+      paper: colour("card"),
+    });
+    brush.stripes(colour("edge"));
+    const alone = traces.length === 1;
+    // The first line is painted last, to lie on top.
+    for (const trace of traces.toReversed()) {
+      if (isAmount && alone && times.length <= MOST_BARS) brush.bars(trace);
+      else {
+        if (isAmount && !named) brush.area(trace, colour("wash"));
+        brush.line(trace, !alone);
+      }
+    }
+    pen.restore();
   }
 
   /** @param {uPlot} self */
   function showTip(self) {
     const index = self.cursor.idx ?? -1;
-    const point = series.points[index];
-    if (!point) return fill(tip);
-    const part = isPartial(series, index, zone) && " · partial";
-    fill(
-      tip,
-      h("span", "note", stepName(point.time, series.step, zone), part),
-      number(point.value),
-    );
+    fill(tip, tooltip(shown, named, partial, index, zone));
     const x = self.valToPos(index, "x");
     const left =
       x + 12 + tip.offsetWidth < self.over.clientWidth ? x + 12 : x - 12 - tip.offsetWidth;
@@ -143,47 +163,74 @@ export function chart(signal, isAmount, zoom) {
   /** @param {uPlot} self */
   function zoomToSelection(self) {
     const { left, width } = self.select;
-    const first = series.points[self.posToIdx(left)];
-    const after = series.points[self.posToIdx(left + width) + 1];
+    const first = times[self.posToIdx(left)];
+    const after = times[self.posToIdx(left + width) + 1];
     self.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-    if (first && width > 0) zoom(first.time, after?.time ?? series.toTime);
+    if (first !== undefined && width > 0) zoom(first, after ?? shown.toTime);
   }
 
-  element.addEventListener("keydown", (event) => {
-    const last = series.points.length - 1;
+  const hideCursor = () => plot.setCursor({ left: -10, top: -10 });
+  area.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") return hideCursor();
+    const last = times.length - 1;
     const at = plot.cursor.idx ?? last + 1;
     const index = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
     if (index === undefined || event.altKey) return;
     event.preventDefault();
     plot.setCursor({ left: plot.valToPos(Math.max(0, Math.min(last, index)), "x"), top: 10 });
   });
-  element.addEventListener("blur", () => plot.setCursor({ left: -10, top: -10 }));
+  area.addEventListener("blur", hideCursor);
 
   const resizes = new ResizeObserver(() => {
-    const { clientWidth: width, clientHeight: height } = element;
+    const { clientWidth: width, clientHeight: height } = area;
     if (width) plot.setSize({ width, height });
   });
-  resizes.observe(element);
+  resizes.observe(area);
   themes.addEventListener("change", () => plot.redraw(), { signal });
   signal.addEventListener("abort", () => {
     resizes.disconnect();
     plot.destroy();
   });
 
+  /** @param {Chart} latest @param {string} latestZone @param {boolean} withNames */
+  function show(latest, latestZone, withNames) {
+    [shown, zone, named] = [latest, latestZone, withNames];
+    const points = shown.lines[0]?.points ?? [];
+    times = points.map(({ time }) => time);
+    const series = { ...shown, points };
+    partial = points.map((_, index) => isPartial(series, index, zone));
+    const names = shown.lines.map(({ name }) => name).join(", ");
+    area.ariaLabel = `Chart of ${names}, ${plural(times.length, "point")}. The arrow keys read them.`;
+    fill(key, legend(shown, named, partial));
+
+    const columns = SLOTS.map((slot) => {
+      const line = shown.lines.find((one) => one.slot === slot);
+      return line?.points.map(({ value }) => (value === null ? null : Number(value))) ?? [];
+    });
+    const known = columns.flat().filter((value) => value !== null);
+    isWhole = isAmount && known.every(Number.isInteger);
+    const largest = known.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    const extreme = largest > 1e12 || (largest > 0 && largest < 1e-6);
+    unit = extreme ? 10 ** Math.floor(Math.log10(largest)) : 1;
+    const scaled = columns.map((column) =>
+      times.map((_, index) => column[index] ?? null).map((value) => value && value / unit),
+    );
+    plot.setData([[...times.keys()], ...scaled]);
+  }
+
   return {
-    element,
-    /** @param {Api.Series} shown @param {string} shownZone */
-    draw(shown, shownZone) {
-      series = shown;
-      zone = shownZone;
-      const values = shown.points.map(({ value }) => (value === null ? null : Number(value)));
-      element.ariaLabel = `Chart of ${shown.key}, ${plural(values.length, "point")}. The arrow keys read them.`;
-      const largest = Math.max(...values.map((value) => Math.abs(value ?? 0)));
-      unit =
-        largest > 1e12 || (largest > 0 && largest < 1e-6)
-          ? 10 ** Math.floor(Math.log10(largest))
-          : 1;
-      plot.setData([[...values.keys()], values.map((value) => value && value / unit)]);
+    element: h("div", "chart-frame", area, key, probe),
+    /** One series, which the page names. @param {Api.Series} series @param {string} zone */
+    draw(series, zone) {
+      show(
+        { ...series, lines: [{ name: series.key, slot: 0, points: series.points }] },
+        zone,
+        false,
+      );
+    },
+    /** Up to `MOST_LINES`, with their names. @param {Chart} lines @param {string} zone */
+    compare(lines, zone) {
+      show(lines, zone, true);
     },
   };
 }
