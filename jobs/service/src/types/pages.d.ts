@@ -9,7 +9,7 @@ interface Visit {
   flinkUrl: string | null;
 }
 
-/** What a counter's tab is opened with. Its signal is also aborted when the counter is deleted. */
+/** What a counter's tab is opened with. The page is left when the counter is deleted or replaced. */
 interface CounterVisit extends Visit {
   /** As it is now. */
   counter(): Api.Tagged;

@@ -35,6 +35,14 @@ public final class OffsetLookup implements AutoCloseable {
       "Kafka denies access to it. Grant Tally's login Describe and Read on the topic.";
   private static final String NO_LEADER = "it has no leader that answers. Bring its brokers back.";
 
+  /**
+   * How far back some topics reach.
+   *
+   * @param whole no record has been dropped from them
+   * @param oldestSecond the earliest timestamp of a partition's first record, if there is one
+   */
+  public record HeldPast(boolean whole, @Nullable Long oldestSecond) {}
+
   private final Admin admin;
 
   public OffsetLookup(Settings.Kafka kafka) {
@@ -76,6 +84,23 @@ public final class OffsetLookup implements AutoCloseable {
     return all(described)
         .thenCompose(unused -> addOffsets(led, survey))
         .thenApply(unused -> survey);
+  }
+
+  /** It fails unless every partition answers. */
+  public CompletableFuture<HeldPast> heldPast(Collection<String> topics) {
+    return of(topics)
+        .thenCompose(
+            held ->
+                future(offsets(held.keySet(), OffsetSpec.forTimestamp(0)).all())
+                    .thenApply(
+                        firsts ->
+                            new HeldPast(
+                                held.values().stream().allMatch(range -> range.start() == 0),
+                                firsts.values().stream()
+                                    .filter(first -> first.offset() >= 0)
+                                    .map(first -> first.timestamp() / 1000)
+                                    .min(Long::compare)
+                                    .orElse(null))));
   }
 
   static TopicPartition address(SourcePartition partition) {

@@ -39,13 +39,18 @@ record CounterHistory(Sql sql, CounterStatements table) {
       FROM counter_history h
       WHERE h.id < ?
         AND (? IS NULL OR h.counter_id IN (SELECT counter_id FROM counter_history WHERE name = ?))
+        AND (? IS NULL OR h.counter_id = ?)
       ORDER BY h.id DESC LIMIT ?""";
 
   private record Last(int id, String name, String revision) {}
 
-  static List<CounterChange> read(Sql sql, @Nullable String name, int before, int limit)
-      throws SQLException {
-    return sql.query(ENTRIES, Arrays.asList(before, name, name, limit), CounterHistory::change);
+  static List<CounterChange> read(Sql sql, HistoryQuery query) throws SQLException {
+    String name = query.name();
+    Integer id = query.counterId();
+    return sql.query(
+        ENTRIES,
+        Arrays.asList(query.before(), name, name, id, id, query.limit()),
+        CounterHistory::change);
   }
 
   void record(String via, @Nullable String by) throws SQLException {

@@ -110,14 +110,9 @@ public final class CounterTable implements AutoCloseable {
         });
   }
 
-  /**
-   * The newest changes with an id below {@code before}.
-   *
-   * @param name null for all; otherwise, of the counters that ever had this name
-   */
-  public List<CounterChange> history(@Nullable String name, int before, int limit) {
-    recordSql();
-    return unlocked(sql -> CounterHistory.read(sql, name, before, limit));
+  /** It lacks what plain SQL has changed since the last {@link #recordSql}. */
+  public List<CounterChange> history(HistoryQuery query) {
+    return unlocked(sql -> CounterHistory.read(sql, query));
   }
 
   /**

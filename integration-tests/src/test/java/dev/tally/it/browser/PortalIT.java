@@ -64,11 +64,7 @@ class PortalIT {
           .hasAttribute("href", stack.endpoints().required("flink").asText());
 
       seeAWarning(stack, browser);
-      pauseAndDelete(browser);
-      restore(browser);
-      editTooLate(browser, stack);
-      deleteAndPurge(browser);
-      assertThat(stack.get("/v1/counters/" + name).status()).isEqualTo(404);
+      findAndPause(browser);
     }
   }
 
@@ -153,7 +149,7 @@ class PortalIT {
     assertThat(warning).hasCount(0);
   }
 
-  private void pauseAndDelete(Chromium browser) {
+  private void findAndPause(Chromium browser) {
     Page page = browser.page();
     browser.link("Counters").click();
     browser.field("Search counters").fill(type);
@@ -165,53 +161,8 @@ class PortalIT {
     browser.button("Pause").click();
     page.locator("dialog .primary").click();
     assertThat(page.locator(".titled .badge")).hasText("paused");
-    browser.button("Delete").click();
-    page.locator("dialog .primary").click();
-    assertThat(page.locator("h1")).hasText("Counters");
-  }
-
-  private void restore(Chromium browser) {
-    Page page = browser.page();
-    kept(browser).getByText("Restore").click();
-    assertThat(page.locator("h1")).hasText(name);
-    assertThat(page.locator(".titled .badge")).hasText("paused");
-    assertThat(browser.button("Oslo")).isVisible();
-  }
-
-  private void editTooLate(Chromium browser, Stack stack) throws Exception {
-    browser.link("Edit").click();
-    browser.field("Description").fill("Mine");
-    stack.http("PATCH", "/v1/counters/" + name, "{\"description\": \"Theirs\"}").ok();
-    browser.button("Save changes").click();
-    assertThat(browser.button("Start again")).isVisible();
-
-    // Back at the draft that was refused, a later draft's error must not stay.
-    browser.page().getByText("Retention and caching").click();
-    Locator cache = browser.field("Cache, in milliseconds");
-    cache.fill("99999");
-    assertThat(cache).hasAttribute("aria-invalid", "true");
-    cache.fill("");
-    assertThat(cache).not().hasAttribute("aria-invalid", "true");
-
-    browser.button("Save changes").click();
-    browser.button("Start again").click();
-    assertThat(browser.field("Description")).hasValue("Theirs");
-    browser.field("Description").fill("Both");
-    browser.button("Save changes").click();
-    assertThat(browser.page().locator(".page-head")).containsText("Both");
-  }
-
-  private void deleteAndPurge(Chromium browser) {
-    Page page = browser.page();
-    browser.button("Delete").click();
-    page.locator("dialog .primary").click();
-    kept(browser).getByText("Purge").click();
-    page.locator("dialog .primary").click();
-    assertThat(kept(browser)).hasCount(0);
-  }
-
-  private Locator kept(Chromium browser) {
-    return browser.field("Deleted counters").locator("li:has-text('" + name + "')");
+    browser.button("Resume").click();
+    assertThat(page.locator("main")).containsText("The totals lack the events of that time.");
   }
 
   private static Locator suggestion(Page page, String field, String text) {

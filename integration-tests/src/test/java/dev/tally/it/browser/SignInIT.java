@@ -3,6 +3,7 @@ package dev.tally.it.browser;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route.FulfillOptions;
 import dev.tally.service.http.HttpService;
 import dev.tally.service.portal.PortalPages;
 import dev.tally.settings.Secret;
@@ -44,6 +45,19 @@ class SignInIT {
       browser.button("Sign out").click();
       signIn(browser, "owns");
       assertThat(browser.link("New counter")).isVisible();
+
+      // As when the token is withdrawn while the page is open.
+      page.evaluate("sessionStorage.setItem('tally.token', 'withdrawn')");
+      page.route(
+          "**/v1/status",
+          route -> route.fulfill(new FulfillOptions().setStatus(401)),
+          new Page.RouteOptions().setTimes(1));
+      assertThat(page.locator("#token-error")).hasText("Your token is no longer accepted.");
+      browser.inspect("sign-in");
+      signIn(browser, "lésé");
+      assertThat(page.locator("header")).containsText("read only");
+      assertThat(page.locator("h1")).hasText("Counters");
+      assertThat(browser.link("New counter")).hasCount(0);
     }
   }
 

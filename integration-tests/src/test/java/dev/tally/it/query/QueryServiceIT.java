@@ -247,6 +247,7 @@ class QueryServiceIT {
       assertThat(described)
           .containsExactlyInAnyOrderElementsOf(
               whole.routes().stream()
+                  .filter(route -> !route.path().startsWith("/portal/"))
                   .map(
                       route -> line(route.method(), route.path(), route.role(), route.parameters()))
                   .toList());

@@ -54,6 +54,7 @@ public final class AdminApi implements Api, AutoCloseable {
     offsets = new OffsetLookup(settings.kafka());
     InputCuts cuts = new InputCuts(settings, offsets::survey);
     routes.add(new CloseRoute(database, catalog, job, cuts, clock).route());
+    routes.addAll(new RecountRoutes(database, catalog, writes, cuts, offsets).routes());
     ErasureOutcomes outcomes = new ErasureOutcomes(database, job, store, clock);
     erasures = new ErasureRoutes(catalog, cuts, outcomes);
     routes.addAll(erasures.routes());

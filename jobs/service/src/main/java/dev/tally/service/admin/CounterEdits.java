@@ -75,6 +75,35 @@ record CounterEdits(CounterStatements table, Catalog catalog) {
     return new Deletion(row.id(), purges);
   }
 
+  /** Replaces a counter with a like one that backfills. The old one is deleted and kept. */
+  CounterRow recount(String name, String ifMatch) throws SQLException {
+    CounterRow row = findUnderstood(name);
+    CounterTag.of(row).require(ifMatch);
+    CounterView view = CounterView.of(row, catalog);
+    Counter counter = catalog.byId(row.id());
+    String obstacle =
+        counter == null || view.answer() == null || view.error() != null
+            ? "Its latest change is not in force. Try again once it is."
+            : whyNoRecount(counter, catalog);
+    if (obstacle != null) {
+      throw new Problem(Problem.Code.CONFLICT, obstacle);
+    }
+    table.delete(row.id());
+    return create(CounterJson.read(view.fields().deepCopy().put("backfill", true)));
+  }
+
+  /** Closings, and erasures of one counter, hold for its id and would not bind the new one. */
+  static @Nullable String whyNoRecount(Counter counter, Catalog catalog) {
+    if (counter.definition().closings().before() != null) {
+      return "It has a closed period, whose totals must not change.";
+    }
+    boolean erased =
+        catalog.erasures().stream().anyMatch(entry -> entry.erasure().counterId() == counter.id());
+    return erased
+        ? "Keys were erased from this counter alone, and counting again would bring them back."
+        : null;
+  }
+
   /** A later release may forbid a change that this one would allow. */
   CounterRow findUnderstood(String name) throws SQLException {
     CounterRow row = find(name);

@@ -7,6 +7,7 @@ import dev.tally.counter.Catalog;
 import dev.tally.counter.FieldChanges;
 import dev.tally.json.Json;
 import dev.tally.mysql.CounterChange;
+import dev.tally.mysql.HistoryQuery;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
@@ -29,7 +30,7 @@ final class HistoryRoute {
   /** It names tokens and accounts, which is more than the role {@code read} may see. */
   Route route() {
     return Route.get("/v1/history", Role.ADMIN, this::answer)
-        .withParameters("counter", "before", "limit");
+        .withParameters("counter", "counterId", "before", "limit");
   }
 
   /** Looks at the table if the config job has seen it change. It blocks, and is for one thread. */
@@ -51,11 +52,14 @@ final class HistoryRoute {
   }
 
   private CompletableFuture<Reply> answer(Request request) {
+    int counterId = request.integer("counterId", 1, Integer.MAX_VALUE, 0);
     return database
         .history(
-            request.parameter("counter"),
-            before(request),
-            request.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT))
+            new HistoryQuery(
+                request.parameter("counter"),
+                counterId == 0 ? null : counterId,
+                before(request),
+                request.integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT)))
         .thenApply(
             changes -> {
               ObjectNode json = Json.object();

@@ -31,8 +31,12 @@ record InputCuts(
     return of(Topics.counted(settings));
   }
 
-  /** Without the sources whose one type is not the counter's, so that they hold no closing up. */
   CompletableFuture<InputCut> ofCounter(CounterDefinition counter) {
+    return of(topicsOf(counter));
+  }
+
+  /** Without the sources whose one type is not the counter's, so that they hold no closing up. */
+  Set<String> topicsOf(CounterDefinition counter) {
     String wanted = counter.eventType() == null ? null : Keys.normalize(counter.eventType());
     Set<String> topics = new TreeSet<>(Set.of(Topics.events(settings.kafka())));
     for (Settings.Source source : settings.sources().values()) {
@@ -40,7 +44,7 @@ record InputCuts(
         topics.add(source.topic());
       }
     }
-    return of(topics);
+    return topics;
   }
 
   /**

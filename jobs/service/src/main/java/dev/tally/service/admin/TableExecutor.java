@@ -2,6 +2,7 @@ package dev.tally.service.admin;
 
 import dev.tally.mysql.CounterChange;
 import dev.tally.mysql.CounterTable;
+import dev.tally.mysql.HistoryQuery;
 import dev.tally.settings.Settings;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,8 +37,17 @@ final class TableExecutor implements AutoCloseable {
     return writes.submit(() -> table.writeErasures(work));
   }
 
-  CompletableFuture<List<CounterChange>> history(@Nullable String name, int before, int limit) {
-    return writes.submit(() -> table.history(name, before, limit));
+  CompletableFuture<List<CounterChange>> history(HistoryQuery query) {
+    return writes.submit(
+        () -> {
+          table.recordSql();
+          return table.history(query);
+        });
+  }
+
+  /** It takes no lock, and may lack the last moment's changes in plain SQL. */
+  CompletableFuture<List<CounterChange>> recordedHistory(HistoryQuery query) {
+    return reads.submit(() -> table.history(query));
   }
 
   CompletableFuture<?> recordSql() {

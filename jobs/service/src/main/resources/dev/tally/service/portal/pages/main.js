@@ -1,11 +1,12 @@
 /** The frame around every page, and which page a URL opens. */
 
+import { missingCounterPage } from "./counter/deletion.js";
 import { fill, h } from "./kit/dom.js";
 import { themeButton } from "./kit/theme.js";
 import { button, empty, failure, heading, loading, notice } from "./kit/widgets.js";
 import { offerZones } from "./range/zones.js";
 import { pageAt, SECTIONS } from "./routes.js";
-import { call, get, refused } from "./service/api.js";
+import { get, mayAdminister, refused } from "./service/api.js";
 import { followPipeline } from "./service/pipeline.js";
 import { hasToken, signOut, tokens } from "./service/token.js";
 import { plural } from "./words/numbers.js";
@@ -22,10 +23,7 @@ let access = null;
 async function readAccess() {
   const { flinkUrl, zones } = await get("portal/settings", {});
   offerZones(zones);
-  const mayEdit = await call("GET", "portal/admin").then(
-    () => true,
-    (error) => (refused(error, 403) ? false : Promise.reject(error)),
-  );
+  const mayEdit = await mayAdminister();
   fill(
     account,
     !mayEdit && h("span", "badge", "read only"),
@@ -34,10 +32,33 @@ async function readAccess() {
   return { flinkUrl, mayEdit };
 }
 
-/** @param {string} title @param {string} advice */
-function notFound(title, advice) {
+/** A page that was drawn for one role must not stay for another. Otherwise its state is kept. */
+async function checkAccess() {
+  const earlier = access;
+  if (!earlier) return;
+  access = readAccess();
+  try {
+    if ((await earlier).mayEdit !== (await access).mayEdit) open();
+  } catch {
+    access = null;
+  }
+}
+
+function noSuchPage() {
   const back = h("a", { class: "button", href: "#/" }, "See all counters");
-  return h("div", "stack", heading("Not found"), h("div", "card", empty(title, advice, back)));
+  const advice = empty("There is no such page", "Check the address.", back);
+  return h("div", "stack", heading("Not found"), h("div", "card", advice));
+}
+
+/** @param {Page} page @param {Visit} visit */
+async function contentOf(page, visit) {
+  try {
+    return await page.open(visit);
+  } catch (error) {
+    if (visit.name && refused(error, 404) && error.code === "unknown_counter")
+      return missingCounterPage(visit);
+    throw error;
+  }
 }
 
 async function open() {
@@ -56,15 +77,13 @@ async function open() {
     access ??= readAccess();
     const granted = await access;
     if (signal.aborted) return;
-    content = page
-      ? await page.open({ name, params, signal, ...granted })
-      : notFound("There is no such page", "Check the address.");
+    content = page ? await contentOf(page, { name, params, signal, ...granted }) : noSuchPage();
   } catch (error) {
     if (signal.aborted) return;
     access = null;
     content =
-      refused(error, 404) && error.code === "unknown_counter"
-        ? notFound("There is no such counter", "It may have been renamed or deleted.")
+      error instanceof URIError
+        ? noSuchPage()
         : h("div", "stack", heading("This page did not load"), failure(error, open));
   }
   if (signal.aborted) return;
@@ -119,8 +138,6 @@ document.body.append(
 );
 addEventListener("hashchange", open);
 addEventListener("keydown", searchOnSlash);
-tokens.addEventListener("change", () => {
-  access = null;
-});
+tokens.addEventListener("change", checkAccess);
 open();
 watchHealth();

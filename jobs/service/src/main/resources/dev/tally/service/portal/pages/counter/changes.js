@@ -39,8 +39,8 @@ function entry({ time, action, via, by, from, to }) {
   return h("li", {}, h("span", "muted", moment(time)), h("div", {}, what, edits));
 }
 
-/** @param {string} counter @param {AbortSignal} signal */
-export function changesPanel(counter, signal) {
+/** @param {number} counterId a name would also find earlier counters @param {AbortSignal} signal */
+export function changesPanel(counterId, signal) {
   let pages = 1;
   const list = h("div", "stack tight", loading());
 
@@ -49,7 +49,7 @@ export function changesPanel(counter, signal) {
     /** @type {Api.Change[]} */
     const changes = [];
     for (let page = 0; page < pages && changes.length === page * PAGE; page++) {
-      const params = { counter, limit: PAGE, before: changes.at(-1)?.id };
+      const params = { counterId, limit: PAGE, before: changes.at(-1)?.id };
       changes.push(...(await get("v1/history", params, signal)).changes);
     }
     const older = button(

@@ -1,13 +1,15 @@
 /** What stands around each of a counter's tabs: its name, its state and what can be done to it. */
 import { confirm } from "../kit/confirm.js";
 import { fill, h } from "../kit/dom.js";
-import { counterLink, query } from "../kit/links.js";
+import { counterLink, query, reopen } from "../kit/links.js";
 import { button, failure, heading, notice, statusBadge } from "../kit/widgets.js";
-import { deleteCounter, editCounter, getCounter, refused } from "../service/api.js";
+import { editCounter, getCounter, refused } from "../service/api.js";
 import { stringify } from "../service/json.js";
 import { poll } from "../service/poll.js";
 import { measureOf } from "../words/aggregations.js";
 import { grouped } from "../words/numbers.js";
+import { askToDelete } from "./deletion.js";
+import { countingNotice } from "./recount.js";
 
 /** @param {Api.Counter} counter */
 function statusNotice({ status, statusReason, backfillProgress }) {
@@ -30,13 +32,14 @@ function statusNotice({ status, statusReason, backfillProgress }) {
 export async function counterPage(visit, tab, tabs) {
   const { name, signal, mayEdit } = visit;
   let counter = await getCounter(name, signal);
-  const deleted = new AbortController();
-  const whileItExists = AbortSignal.any([signal, deleted.signal]);
   /** @type {((counter: Api.Tagged) => void)[]} */
   const followers = [];
 
   /** @param {Api.Tagged} latest */
   function update(latest) {
+    if (signal.aborted) return;
+    // Another counter has the name now, and nothing on the page is about it.
+    if (latest.id !== counter.id) return reopen();
     if (stringify(latest) === stringify(counter)) return;
     counter = latest;
     for (const follower of followers) follower(counter);
@@ -60,24 +63,6 @@ export async function counterPage(visit, tab, tabs) {
     return confirm(`Pause ${name}?`, loss, "Pause", () => setPaused(seen, true), signal);
   }
 
-  function remove() {
-    const seen = counter;
-    const keep = h("input", { type: "checkbox", checked: true });
-    async function act() {
-      await deleteCounter(seen, keep.checked);
-      if (!signal.aborted) location.hash = "#/";
-    }
-    const loss =
-      "It stops counting and answering. Totals that are not kept cannot be brought back.";
-    const choice = h(
-      "label",
-      "check",
-      keep,
-      "Keep its totals for a time, so that it can be restored",
-    );
-    confirm(`Delete ${name}?`, loss, "Delete", act, signal, choice);
-  }
-
   const [badge, about, problem, state] = [
     h("span"),
     h("p", "muted"),
@@ -92,7 +77,7 @@ export async function counterPage(visit, tab, tabs) {
       h("a", { class: "button", href: `${counterLink(name)}/edit` }, "Edit"),
       h("a", { class: "button", href: `#/new${query({ copy: name })}` }, "Duplicate"),
       pause,
-      button("Delete", remove, "danger"),
+      button("Delete", () => askToDelete(counter, signal), "danger"),
     ],
   );
   follow(() => {
@@ -106,6 +91,7 @@ export async function counterPage(visit, tab, tabs) {
     fill(pause, counter.paused ? "Resume" : "Pause");
   });
 
+  const opened = { ...visit, counter: () => counter, follow, update };
   const links = tabs.map(({ slug, label }) => {
     const href = counterLink(name, slug);
     return h("a", { href, "aria-current": slug === tab.slug && "page" }, label);
@@ -114,20 +100,15 @@ export async function counterPage(visit, tab, tabs) {
     "div",
     "stack",
     h("nav", { class: "tabs", "aria-label": "This counter" }, links),
-    await tab.open({ ...visit, signal: whileItExists, counter: () => counter, follow, update }),
+    await tab.open(opened),
   );
 
   poll(
-    whileItExists,
+    signal,
     2000,
     async (signal) => update(await getCounter(name, signal)),
-    (error) => {
-      // The tab reports an outage.
-      if (!refused(error, 404)) return;
-      deleted.abort();
-      content.hidden = actions.hidden = badge.hidden = true;
-      fill(state, notice("warning", "This counter has been deleted or renamed."));
-    },
+    // The tab reports an outage.
+    (error) => refused(error, 404) && reopen(),
   );
 
   return h(
@@ -136,6 +117,7 @@ export async function counterPage(visit, tab, tabs) {
     h("div", "page-head", h("div", {}, h("div", "titled", heading(name), badge), about), actions),
     problem,
     state,
+    countingNotice(opened),
     content,
   );
 }

@@ -45,12 +45,12 @@ function facts(counter) {
 }
 
 /** @param {CounterVisit} visit */
-export function definitionPanels({ name, signal, mayEdit, follow }) {
+export function definitionPanels({ name, signal, mayEdit, counter, follow }) {
   const definition = h("dl", "facts");
   const rejects = h("a", { href: `#/rejected${query({ counter: name })}` }, "Rejected events");
-  const changes = mayEdit ? changesPanel(name, signal) : null;
-  follow((counter) => {
-    fill(definition, facts(counter));
+  const changes = mayEdit ? changesPanel(counter().id, signal) : null;
+  follow((latest) => {
+    fill(definition, facts(latest));
     changes?.refresh();
   });
   const head = h("div", "card-head", h("h2", {}, "Definition"), rejects);

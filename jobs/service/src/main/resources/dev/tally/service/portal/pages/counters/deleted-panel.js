@@ -1,10 +1,9 @@
 /** The deleted counters whose totals are kept. It is hidden while there are none. */
 
-import { confirm } from "../kit/confirm.js";
+import { askToPurge, restore } from "../counter/deletion.js";
 import { fill, h } from "../kit/dom.js";
-import { counterLink } from "../kit/links.js";
-import { button, failure } from "../kit/widgets.js";
-import { call, get, send } from "../service/api.js";
+import { button } from "../kit/widgets.js";
+import { get } from "../service/api.js";
 import { poll } from "../service/poll.js";
 import { moment } from "../words/times.js";
 
@@ -21,29 +20,13 @@ export function deletedPanel(mayEdit, signal) {
   );
 
   /** @param {Api.Kept} counter */
-  async function restore({ id, name }) {
-    fill(problem);
-    try {
-      await send("POST", `v1/deleted/${id}/restore`, {});
-      if (!signal.aborted) location.hash = counterLink(name);
-    } catch (error) {
-      fill(problem, failure(error));
-    }
-  }
-
-  /** @param {Api.Kept} counter */
-  function purge({ id, name }) {
-    async function act() {
-      await call("DELETE", `v1/deleted/${id}`);
-      refresh();
-    }
-    const loss = "All its totals are deleted. This cannot be undone.";
-    confirm(`Purge ${name}?`, loss, "Purge", act, signal);
-  }
-
-  /** @param {Api.Kept} counter */
   function row(counter) {
-    const until = `Its totals are kept until ${moment(counter.purgeAt)}, under the id ${counter.id}.`;
+    const until = `Its totals are kept until ${moment(counter.purgeAt)}.`;
+    /** Rows of one name differ by it, so `fill` keeps no button of another row. @param {HTMLElement} control */
+    const named = (control) => {
+      control.dataset.id = `${control.textContent}-${counter.id}`;
+      return control;
+    };
     return h(
       "li",
       "card-head",
@@ -51,15 +34,15 @@ export function deletedPanel(mayEdit, signal) {
         "div",
         "about",
         h("strong", {}, counter.name),
-        h("span", "summary", until),
+        h("span", "muted", until),
         h("code", {}, counter.template),
       ),
       mayEdit &&
         h(
           "div",
           "actions",
-          button("Restore", () => restore(counter)),
-          button("Purge", () => purge(counter), "danger"),
+          named(button("Restore", () => restore(counter, problem, signal))),
+          named(button("Purge", () => askToPurge(counter, refresh, signal), "danger")),
         ),
     );
   }

@@ -26,3 +26,8 @@ export function remember(params, how = "replaceState") {
   const url = (location.hash.split("?")[0] || "#/") + query(params);
   if (url !== location.hash) history[how](null, "", url);
 }
+
+/** Opens the present address anew. */
+export function reopen() {
+  dispatchEvent(new Event("hashchange"));
+}

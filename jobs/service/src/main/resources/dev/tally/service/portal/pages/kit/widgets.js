@@ -1,6 +1,7 @@
 /** Small parts that several pages share. */
 import { Problem } from "../service/api.js";
 import { grouped } from "../words/numbers.js";
+import { inPlainWords } from "../words/problems.js";
 import { h, svg } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
@@ -79,16 +80,14 @@ export function notice(tone, ...children) {
 /** @param {unknown} error @param {() => unknown} [retry] */
 export function failure(error, retry) {
   if (!(error instanceof Problem)) reportError(error);
-  const detail = error instanceof Error ? error.message : String(error);
-  const half = error instanceof Problem && error.code === "not_found";
+  const { text, detail } =
+    error instanceof Problem
+      ? inPlainWords(error)
+      : { text: "This page has a fault. Reloading it may help.", detail: String(error) };
+  const cause = detail && h("details", {}, h("summary", {}, "Details"), detail);
   return notice(
     "bad",
-    h(
-      "span",
-      {},
-      detail,
-      half && " If this service runs with --only portal, route queries to one that answers them.",
-    ),
+    h("div", "said", h("p", {}, text), cause),
     retry && button("Try again", retry),
   );
 }

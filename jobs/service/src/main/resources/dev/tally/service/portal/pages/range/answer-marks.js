@@ -1,13 +1,15 @@
 /** What an answer says about itself: the range that it covers, and whether that can still change. */
 import { fill, h } from "../kit/dom.js";
-import { notice } from "../kit/widgets.js";
+import { button, notice } from "../kit/widgets.js";
 import { followPipeline } from "../service/pipeline.js";
 import { freshness } from "../words/freshness.js";
-import { moment, now } from "../words/times.js";
+import { noteInWords } from "../words/notes.js";
+import { END_OF_TIME, HOUR, localText, moment, now } from "../words/times.js";
 
 /** @param {Api.Answer} answer @param {string} zone */
 export function rangeUsed({ fromTime, toTime }, zone, current = now()) {
   const start = fromTime ? moment(fromTime, zone) : "The beginning";
+  if (toTime >= END_OF_TIME) return fromTime ? `From ${start}` : "All time";
   const open = fromTime <= current && current < toTime && toTime - current <= 900;
   return `${start} until ${open ? "now" : moment(toTime, zone)}`;
 }
@@ -16,8 +18,9 @@ export function rangeUsed({ fromTime, toTime }, zone, current = now()) {
  * The line under a title, and the service's notes. Call `show` with each answer, and with null
  * while there is none that is current.
  * @param {AbortSignal} signal
+ * @param {(changes: {to: string}) => void} [change] moves the end of a custom range
  */
-export function answerMarks(signal) {
+export function answerMarks(signal, change) {
   const [used, state, notes] = [h("span", "range-used"), h("span"), h("div", "stack tight")];
   /** @type {Api.Answer | null} */
   let shown = null;
@@ -27,6 +30,15 @@ export function answerMarks(signal) {
   function mark() {
     const fresh = shown && freshness(shown, status);
     fill(state, fresh && h("span", { class: `live ${fresh.tone}`, title: fresh.why }, fresh.label));
+  }
+
+  /** @param {string} note @param {Api.Answer} answer @param {string} zone */
+  function noted(note, { toTime }, zone) {
+    const { text, dayIsCut } = noteInWords(note);
+    const to = `${localText(toTime + HOUR, zone).slice(0, 10)}T00:00`;
+    const extend = dayIsCut && change && button("Extend to midnight", () => change({ to }));
+    if (extend) extend.dataset.id = to;
+    return notice("warning", h("span", "said", text), extend);
   }
 
   followPipeline(signal, (latest) => {
@@ -45,7 +57,7 @@ export function answerMarks(signal) {
       fill(used, rangeUsed(answer, zone));
       fill(
         notes,
-        answer.notes?.map((note) => notice("warning", note)),
+        answer.notes?.map((note) => noted(note, answer, zone)),
       );
     },
   };

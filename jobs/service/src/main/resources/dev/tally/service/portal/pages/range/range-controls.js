@@ -1,7 +1,7 @@
 /** The pickers of a range and its zone. */
 import { h } from "../kit/dom.js";
 import { options } from "../kit/widgets.js";
-import { DAY, localText, now } from "../words/times.js";
+import { DAY, END_OF_TIME, localText, now } from "../words/times.js";
 import { RANGES } from "./ranges.js";
 import { zoneOptions } from "./zones.js";
 
@@ -24,7 +24,7 @@ export function rangeControls(view, change, shown, ...others) {
     if (range.value !== "custom") return change({ range: range.value, from: "", to: "" });
     const { fromTime, toTime } = shown() ?? { fromTime: now() - DAY, toTime: now() };
     const from = fromTime ? localText(fromTime, view.zone) : "";
-    change({ range: "custom", from, to: localText(toTime, view.zone) });
+    change({ range: "custom", from, to: toTime < END_OF_TIME ? localText(toTime, view.zone) : "" });
   }
 
   /** @param {"from" | "to"} name */

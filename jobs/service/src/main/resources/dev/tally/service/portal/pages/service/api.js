@@ -2,9 +2,10 @@
 
 import { query } from "../kit/links.js";
 import { parse, stringify } from "./json.js";
-import { askForToken, authorization } from "./token.js";
+import { askForToken, authorization, tokens } from "./token.js";
 
 const PATIENCE_MILLIS = 60_000;
+const ADMIN_ONLY = "portal/admin";
 
 /** A refusal by the service, or with status 0 a failure to reach it. */
 export class Problem extends Error {
@@ -40,9 +41,12 @@ export async function accepted(url, request) {
     if (sent.Authorization === authorization().Authorization) await askForToken();
     return accepted(url, request);
   }
+  // The token may have been given a lesser role.
+  if (response.status === 403 && url !== ADMIN_ONLY) tokens.dispatchEvent(new Event("change"));
   const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
   const problem = isProblem ? parse(await response.text().catch(() => "{}")) : {};
-  const detail = problem.detail ?? `The server answered with HTTP ${response.status}.`;
+  const detail =
+    problem.detail ?? `A server in front of Tally did not pass this on (HTTP ${response.status}).`;
   throw new Problem(response.status, problem.code ?? "", detail);
 }
 
@@ -98,6 +102,13 @@ export async function get(path, params, signal) {
 /** @param {string} method @param {string} path @param {object} body @param {AbortSignal} [signal] */
 export async function send(method, path, body, signal) {
   return parse(await call(method, path, body, signal));
+}
+
+export function mayAdminister() {
+  return call("GET", ADMIN_ONLY).then(
+    () => true,
+    (error) => (refused(error, 403) ? false : Promise.reject(error)),
+  );
 }
 
 /** @param {string} name */

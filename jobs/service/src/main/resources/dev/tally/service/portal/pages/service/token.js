@@ -3,7 +3,7 @@ import { h } from "../kit/dom.js";
 
 const STORED = "tally.token";
 
-/** Fires `change` when the user has given a new token. */
+/** Fires `change` when the user has given a new token, or its role is in doubt. */
 export const tokens = new EventTarget();
 
 /** @type {Promise<void> | null} */

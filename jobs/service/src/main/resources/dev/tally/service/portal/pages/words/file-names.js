@@ -1,5 +1,5 @@
 /** The names of downloads. */
-import { localText } from "./times.js";
+import { END_OF_TIME, localText } from "./times.js";
 
 const LONGEST_PART = 64;
 
@@ -13,5 +13,6 @@ export function fileName(names, { fromTime, toTime }, zone) {
   const parts = names.map((name) =>
     [...name.replace(/[^\p{L}\p{N}_-]+/gu, "-")].slice(0, LONGEST_PART).join(""),
   );
-  return [...parts, fromTime && stamp(fromTime), "until", stamp(toTime)].filter(Boolean).join("_");
+  const end = toTime < END_OF_TIME ? `until_${stamp(toTime)}` : fromTime ? "onwards" : "all-time";
+  return [...parts, fromTime && stamp(fromTime), end].filter(Boolean).join("_");
 }

@@ -3,6 +3,9 @@
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
 
+/** 1 January 2200. Events may be dated ahead, so all time does not end now. */
+export const END_OF_TIME = 7_258_118_400;
+
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const WEEKDAYS = "Sun Mon Tue Wed Thu Fri Sat".split(" ");
 
@@ -98,7 +101,8 @@ export function ago(time, current = now()) {
  */
 export function isPartial({ points, step, fromTime, toTime }, index, zone, current = now()) {
   if (index === 0 && Number(points[0]?.time) < fromTime) return true;
-  if (index < points.length - 1) return false;
+  const next = points[index + 1];
+  if (next) return Number(points[index]?.time) <= current && current < next.time;
   const end = wallClock(toTime, zone);
   const midnight = clockOf(end) === "00:00";
   const endsStep = {

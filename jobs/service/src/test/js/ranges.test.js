@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { query } from "#pages/kit/links.js";
+import { rangeUsed } from "#pages/range/answer-marks.js";
+import { boundsOf } from "#pages/range/ranges.js";
+import { fileName } from "#pages/words/file-names.js";
+import { freshness } from "#pages/words/freshness.js";
+import { END_OF_TIME, isPartial } from "#pages/words/times.js";
+
+const at = (text) => Date.parse(text) / 1000;
+
+test("a calendar preset follows the zone's date, over the turn of a year", () => {
+  const current = at("2024-12-31T23:30Z");
+  const bounds = (range, zone) => Object.values(boundsOf({ range, zone }, current)).join(" ");
+  assert.equal(bounds("last-month", "UTC"), "2024-11-01 2024-12-01");
+  assert.equal(bounds("last-month", "Europe/Oslo"), "2024-12-01 2025-01-01");
+  assert.equal(bounds("last-year", "Europe/Oslo"), "2024-01-01 2025-01-01");
+  assert.equal(bounds("yesterday", "Europe/Oslo"), "2024-12-31 2025-01-01");
+  assert.equal(bounds("last-week", "UTC"), "2024-12-23 2024-12-30");
+});
+
+test("on a Sunday, last week is not the one that is ending", () => {
+  assert.deepEqual(boundsOf({ range: "last-week", zone: "UTC" }, at("2025-03-30T12:00Z")), {
+    fromTime: "2025-03-17",
+    toTime: "2025-03-24",
+  });
+});
+
+test("the range that was used is shown and names the download", () => {
+  const range = { fromTime: at("2025-02-28T23:00Z"), toTime: at("2025-03-31T21:45Z") };
+  assert.equal(rangeUsed(range, "Europe/Oslo"), "1 Mar 2025, 00:00 until 31 Mar 2025, 23:45");
+  assert.equal(rangeUsed(range, "UTC", range.toTime - 5), "28 Feb 2025, 23:00 until now");
+  assert.equal(rangeUsed({ fromTime: 0, toTime: END_OF_TIME }, "UTC"), "All time");
+  assert.equal(
+    fileName(["fares", "../Tromsø:1"], range, "Europe/Oslo"),
+    "fares_-Tromsø-1_2025-03-01_until_2025-03-31T2345",
+  );
+});
+
+test("an answer is live only while the job keeps up", () => {
+  const open = { fromTime: 0, toTime: 2000 };
+  const running = { state: "running", lag: 5, completeThrough: 999 };
+  const label = (answer, status) => freshness(answer, status, 1000)?.label;
+  assert.equal(label(open, running), "Live");
+  assert.equal(label({ ...open, toTime: 900 }, running), undefined);
+  assert.equal(label(open, { ...running, completeThrough: 900 }), "Catching up");
+  assert.equal(label(open, { ...running, state: "stalled" }), "Not counting");
+  assert.equal(label(open, null), "Not connected");
+  assert.equal(label(open, undefined), undefined);
+  assert.equal(label({ ...open, final: true }, null), "Final");
+});
+
+test("the running step is unfinished, also when the range goes on after it", () => {
+  const points = [0, 3600, 7200].map((time) => ({ time, value: 0 }));
+  const series = { points, step: "1h", fromTime: 0, toTime: 10_800 };
+  assert.deepEqual(
+    points.map((_, index) => isPartial(series, index, "UTC", 4000)),
+    [false, true, false],
+  );
+});
+
+test("a list repeats its parameter, whose name is escaped too", () => {
+  assert.equal(query({ "dim.a&b": ["x,y", "z"] }), "?dim.a%26b=x%2Cy&dim.a%26b=z");
+});
