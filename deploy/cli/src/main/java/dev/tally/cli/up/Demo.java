@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -23,7 +25,11 @@ record Demo(
     Path publishedThrough,
     Clock clock,
     Consumer<String> say) {
-  private static final Duration HISTORY = Duration.ofDays(7);
+  private static final Duration WEATHER_HISTORY = Duration.ofDays(7);
+
+  /** It holds the whole of last month, on any day and in any zone. */
+  private static final Duration USAGE_HISTORY = Duration.ofDays(63);
+
   private static final String KEY = "rain_drops:city:" + DemoWeather.CITIES.get(0);
   private static final String USUAL_URL = "http://127.0.0.1:" + Settings.DEFAULTS.http().port();
 
@@ -75,11 +81,14 @@ record Demo(
 
   private int publishUpToNow(EventWriter writer) throws IOException, InterruptedException {
     long now = clock.instant().getEpochSecond();
-    long from = now - HISTORY.toSeconds();
-    if (Files.exists(publishedThrough)) {
-      from = Math.max(from, Long.parseLong(Files.readString(publishedThrough).strip()));
-    }
-    var events = DemoWeather.between(from, now);
+    long from =
+        Files.exists(publishedThrough)
+            ? Long.parseLong(Files.readString(publishedThrough).strip())
+            : 0;
+    List<byte[]> events =
+        new ArrayList<>(
+            DemoWeather.between(Math.max(from, now - WEATHER_HISTORY.toSeconds()), now));
+    events.addAll(DemoUsage.between(Math.max(from, now - USAGE_HISTORY.toSeconds()), now));
     writer.publish(events);
     FolderWrites.write(publishedThrough, Math.max(from, now) + "\n");
     return events.size();
@@ -100,6 +109,13 @@ record Demo(
         A stolen card trips an alert in a few seconds, and another one each minute. Watch:
 
           %s
+
+        Or do without a terminal:
+
+          Explore the rain         %3$s/#/counters/rainfall/explore
+          Close last month's bill  %3$s/#/counters/hosting_bill/bill
+          Watch the alerts         %3$s/#/alerts
+          Load a file of your own  %3$s/#/load
         """
         .formatted(
             KEY,

@@ -39,6 +39,7 @@ class DemoTest {
     EventDecoder decoder = new EventDecoder(Catalog.of(counters), null);
     Set<Counter> fed = new HashSet<>();
     List<byte[]> events = new ArrayList<>(DemoWeather.between(NOW - 2 * 86_400, NOW));
+    events.addAll(DemoUsage.between(NOW - 86_400, NOW));
     events.addAll(new DemoCards(NOW - 60).between(NOW - 60, NOW));
     for (byte[] event : events) {
       DecodedEvent decoded = decoder.decode(event, NOW * 1_000, null, NOW);
@@ -70,6 +71,18 @@ class DemoTest {
 
     assertThat(pieces).containsExactlyElementsOf(cards.between(NOW, NOW + 90));
     assertThat(cards.between(NOW, NOW + 30 * 86_400)).hasSize(660);
+  }
+
+  @Test
+  void readingsAreTheSameHoweverTheTimeIsCut() {
+    long reading = NOW / 86_400 * 86_400;
+    List<byte[]> pieces = new ArrayList<>(DemoUsage.between(reading - 86_400, reading));
+    pieces.addAll(DemoUsage.between(reading, reading + 1));
+    pieces.addAll(DemoUsage.between(reading + 1, reading + 60));
+
+    assertThat(pieces)
+        .hasSize(5 * 18)
+        .containsExactlyElementsOf(DemoUsage.between(reading - 86_400, reading + 60));
   }
 
   private static List<String> cardsThatTrip(long startSecond, int seconds) throws IOException {
