@@ -68,6 +68,40 @@ class PortalIT {
     }
   }
 
+  @Test
+  void anOpenPageFollowsTheEventsAndTheJob() throws Exception {
+    Stack stack = Stack.shared();
+    String sum = stack.defineSum();
+    String event = "{\"type\": \"" + sum + "\", \"k\": \"a\", \"v\": %s}";
+    try (Chromium browser = new Chromium("UTC")) {
+      Page page = browser.open(stack, "/counters/" + sum);
+      Locator mark = browser.field("Chart").locator(".live");
+      assertThat(page.locator("main")).containsText("Nothing to chart yet");
+      stack.publish(List.of(event.formatted(1)));
+      assertThat(total(page)).hasText("1");
+      assertThat(mark).hasText("Live");
+
+      stack.signal("flink", "STOP");
+      try {
+        stack.publish(List.of(event.formatted(20)));
+        assertThat(mark).hasText("Not counting");
+        assertThat(page.locator(".health")).containsText("recent events may be missing");
+        browser.inspect("job-down");
+      } finally {
+        stack.signal("flink", "CONT");
+      }
+      assertThat(total(page)).hasText("21");
+      assertThat(mark).hasText("Live");
+
+      page.context().setOffline(true);
+      assertThat(page.locator("main")).containsText("Tally did not answer");
+      assertThat(page.locator(".live:text-is('Live')")).hasCount(0);
+      browser.inspect("service-down");
+      page.context().setOffline(false);
+      assertThat(mark).hasText("Live");
+    }
+  }
+
   private void create(Chromium browser) {
     Page page = browser.page();
     browser.link("New counter").first().click();

@@ -68,7 +68,8 @@ async function open() {
   const [path = "", ...search] = location.hash.slice(1).split("?");
   const page = pageAt(path);
   for (const link of sections) link.ariaCurrent = link.hash === page?.section ? "page" : null;
-  health.hidden = page?.section === "#/status";
+  // These two show the same in full.
+  health.hidden = path === "/status" || path === "/activity";
   main.replaceChildren(loading());
   let content;
   try {

@@ -2,6 +2,9 @@
 import { get } from "./api.js";
 import { poll } from "./poll.js";
 
+const EVERY_MILLIS = 3000;
+const PATIENCE_MILLIS = 8000;
+
 const changes = new EventTarget();
 let polling = false;
 
@@ -12,6 +15,13 @@ let latest;
 function publish(status) {
   latest = status;
   changes.dispatchEvent(new Event("status"));
+}
+
+/** A service that hangs must not leave the last status standing. @param {AbortSignal} signal */
+async function ask(signal) {
+  publish(
+    await get("v1/status", {}, AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)])),
+  );
 }
 
 /**
@@ -25,10 +35,5 @@ export function followPipeline(signal, listener) {
   tell();
   if (polling) return;
   polling = true;
-  poll(
-    new AbortController().signal,
-    3000,
-    async (signal) => publish(await get("v1/status", {}, signal)),
-    () => publish(null),
-  );
+  poll(new AbortController().signal, EVERY_MILLIS, ask, () => publish(null), EVERY_MILLIS);
 }

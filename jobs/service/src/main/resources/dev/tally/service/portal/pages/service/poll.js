@@ -8,9 +8,10 @@ const LONGEST_REST_MILLIS = 60_000;
  * @param {number} millis the least time between runs
  * @param {(signal: AbortSignal) => Promise<void>} work
  * @param {(error: unknown) => void} failed
+ * @param {number} longestRestMillis
  * @returns {() => void} abandons the run under way, and starts the next at once
  */
-export function poll(signal, millis, work, failed) {
+export function poll(signal, millis, work, failed, longestRestMillis = LONGEST_REST_MILLIS) {
   let current = new AbortController();
   let timer = 0;
 
@@ -27,7 +28,7 @@ export function poll(signal, millis, work, failed) {
       if (!mine.aborted) failed(error);
     }
     if (mine.aborted) return;
-    const rest = Math.min(REST_PER_WORK * (performance.now() - began), LONGEST_REST_MILLIS);
+    const rest = Math.min(REST_PER_WORK * (performance.now() - began), longestRestMillis);
     timer = setTimeout(() => document.hidden || run(), Math.max(millis, rest));
   }
 
