@@ -126,6 +126,20 @@ interface ClosingChecks {
   }
 
   @Test
+  default void aCloseWithIfMatchTakesOnlyTheCounterThatWasSeen() {
+    Counter counter = path().define(uniqueName("seen"));
+    String at = "/" + counter.name();
+    String april = "{'before': " + APRIL + "}";
+    String stale = path().call("GET", at, "").tag();
+    String current = patch(counter.name(), "{'description': 'edited'}").tag();
+
+    path().call("POST", at + "/close", april, "If-Match", stale).assertProblem(412, "changed");
+    assertThat(closings(counter)).isEqualTo(Closings.NONE);
+    assertThat(path().call("POST", at + "/close", april, "If-Match", current).status())
+        .isEqualTo(200);
+  }
+
+  @Test
   default void closesThatRaceLeaveCutsInOrder() throws Exception {
     Counter counter = path().define(uniqueName("raced"));
     List<CompletableFuture<Answer>> answers = new ArrayList<>();

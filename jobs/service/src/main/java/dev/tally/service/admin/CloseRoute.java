@@ -74,6 +74,7 @@ record CloseRoute(
       throws SQLException {
     Catalog known = catalog.get();
     CounterRow row = new CounterEdits(table, known).findUnderstood(request.path("name"));
+    CounterTag.of(row).require(CounterRoutes.ifMatch(request));
     return ClosingPlan.of(row, known, job.last(), asked);
   }
 }

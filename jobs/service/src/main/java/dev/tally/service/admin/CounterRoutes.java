@@ -121,7 +121,7 @@ record CounterRoutes(
   }
 
   /** An empty header, as from a script's unset variable, matches nothing. */
-  private static @Nullable String ifMatch(Request request) {
+  static @Nullable String ifMatch(Request request) {
     return request.headers().contains("If-Match") ? request.header("If-Match") : null;
   }
 
