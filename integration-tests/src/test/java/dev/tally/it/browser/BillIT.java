@@ -1,0 +1,392 @@
+package dev.tally.it.browser;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.tally.it.browser.Chromium.MARKUP;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.AriaRole;
+import dev.tally.it.Servers;
+import dev.tally.it.Stack;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The month of docs/billing.md, done in the portal alone. */
+@Tag(Stack.TAG)
+class BillIT {
+  private static final BigDecimal PRICE = new BigDecimal("0.08");
+  private static final String MARCH = "range=custom&from=2025-03-01&to=2025-04-01";
+  private static final String GLOBEX = MARKUP + ":100%";
+
+  private record Traffic(String id, String time, String tenant, String gb) {
+    boolean isInMarch() {
+      return OffsetDateTime.parse(time).getMonthValue() == 3;
+    }
+  }
+
+  private final String name = Servers.uniqueName("charges");
+
+  /** The test's own, so that erasing from every counter touches no other test's. */
+  private final String tenantField = Servers.uniqueName("tenant");
+
+  /** What should count now. */
+  private final List<Traffic> counted = new ArrayList<>();
+
+  @Test
+  void aMonthIsSettledClosedExportedReopenedAndErased() throws Exception {
+    Stack stack = Stack.shared();
+    stack.define(
+        """
+        {"name": "%1$s", "template": "%1$s:{%2$s}", "eventType": "%1$s", "aggregation": "sum",
+         "valueExpression": "gb * 0.08", "itemized": true}"""
+            .formatted(name, tenantField));
+    stack.define(
+        """
+        {"name": "%1$s_peak", "template": "%1$s_peak:{%2$s}", "eventType": "%1$s",
+         "aggregation": "max", "valueField": "gb"}"""
+            .formatted(name, tenantField));
+
+    try (Chromium browser = new Chromium("Europe/Oslo")) {
+      Page page = browser.open(stack, "/counters/" + name + "/bill");
+      assertThat(page.locator(".bill-table")).containsText("Nothing to bill");
+      browser.inspect("bill-empty");
+
+      counted.addAll(
+          List.of(
+              new Traffic("t-1", "2025-03-03T09:12:00+01:00", "acme", "120"),
+              new Traffic("t-2", "2025-03-14T10:00:00+01:00", "acme", "4000"),
+              new Traffic("t-3", "2025-03-14T10:05:00+01:00", "acme", "75"),
+              new Traffic("t-4", "2025-03-20T16:40:00+01:00", GLOBEX, "900719925474099301"),
+              new Traffic("t-5", "2025-03-31T23:50:00+02:00", GLOBEX, "41"),
+              new Traffic("t-6", "2025-04-01T00:10:00+02:00", "acme", "10")));
+      publish(stack, counted);
+      publish(stack, counted.subList(3, 4));
+      page.reload();
+      assertThat(page.locator(".bill-summary h2")).hasText("Apr 2025");
+      browser.byKeyboard(browser.button("Previous month"), "Enter");
+      assertTheBillOfMarch(page);
+      assertThat(standing(page)).hasText("Open");
+      browser.inspect("bill-open");
+
+      settleTheDispute(browser);
+      closeAndExport(browser, stack);
+      billALateEvent(browser, stack);
+      erase(browser, stack);
+    }
+  }
+
+  private void settleTheDispute(Chromium browser) {
+    Page page = browser.page();
+    browser.byKeyboard(browser.link("acme"), "Enter");
+    browser.byKeyboard(browser.button("Void t-3"), "Enter");
+    assertThat(page.locator("dialog")).containsText("adds 6 to " + name + ":acme");
+    assertThat(page.locator("dialog")).containsText(name + "_peak keeps no lines");
+    browser.inspect("bill-void");
+    browser.byKeyboard(inDialog(page, "Void"), "Enter");
+    assertThat(report(page)).containsText("t-3 was voided: 6 taken back");
+    counted.removeIf(event -> event.id().equals("t-3"));
+
+    browser.button("Amend t-2").click();
+    browser.field("gb").fill("lots");
+    inDialog(page, "Amend").click();
+    assertThat(page.locator("dialog")).containsText("cannot use these values");
+    browser.inspect("bill-amend");
+    browser.field("gb").fill("400");
+    inDialog(page, "Amend").click();
+    assertThat(report(page)).containsText("t-2 was amended: 320 taken back from this key, and 32");
+    counted.set(1, new Traffic("t-2", counted.get(1).time(), "acme", "400"));
+
+    assertThat(total(page)).hasText(shown(inMarch("acme")));
+    assertThat(page.locator("td.kind"))
+        .hasText(new String[] {"Event", "Eventamended", "Void", "Amend", "Eventvoided", "Void"});
+    assertThat(page.locator("td.amount"))
+        .hasText(new String[] {"9.6", "320", "-320", "32", "6", "-6"});
+    browser.inspect("bill-lines");
+  }
+
+  private void closeAndExport(Chromium browser, Stack stack) throws Exception {
+    Page page = browser.page();
+    browser.button("Close this period").click();
+    stack.http("PATCH", "/v1/counters/" + name, "{\"description\": \"Edited\"}").ok();
+    inDialog(page, "Close").click();
+    assertThat(report(page)).containsText("the counter was changed or replaced");
+    assertThat(page.locator(".page-head")).containsText("Edited");
+    assertThat(standing(page)).hasText("Open");
+
+    browser.byKeyboard(browser.button("Close this period"), "Enter");
+    assertThat(page.locator("dialog")).containsText("before 1 Apr 2025, 00:00 (Europe/Oslo)");
+    browser.inspect("bill-close");
+    browser.byKeyboard(inDialog(page, "Close"), "Enter");
+    assertThat(standing(page)).hasText("Final");
+    assertThat(counter(stack, name).path("closedBefore").asLong())
+        .isEqualTo(OffsetDateTime.parse("2025-04-01T00:00+02:00").toEpochSecond());
+    assertThat(export(browser, "_lines_"))
+        .containsExactly(
+            "time,id,source,value,kind,eventTime",
+            "2025-03-03T09:12:00+01:00,t-1,meter,9.6,event,",
+            "2025-03-14T10:00:00+01:00,t-2,meter,320,event,",
+            "2025-03-14T10:00:00+01:00,t-2,meter,-320,void,",
+            "2025-03-14T10:00:00+01:00,t-2,meter,32,amend,",
+            "2025-03-14T10:05:00+01:00,t-3,meter,6,event,",
+            "2025-03-14T10:05:00+01:00,t-3,meter,-6,void,");
+    browser.button("Void t-1").click();
+    assertThat(report(page)).containsText("would be rejected. Reopen the period");
+
+    browser.link("Every " + tenantField).click();
+    assertTheBillOfMarch(page);
+    browser.inspect("bill-final");
+    assertThat(export(browser, "_bill_"))
+        .containsExactly(
+            tenantField + ",value",
+            GLOBEX + "," + inMarch(GLOBEX).toPlainString(),
+            "acme," + inMarch("acme").toPlainString());
+  }
+
+  private void billALateEvent(Chromium browser, Stack stack) throws Exception {
+    Page page = browser.page();
+    Traffic late = new Traffic("t-7", "2025-03-30T12:00:00+02:00", GLOBEX, "50");
+    publish(stack, List.of(late));
+    page.reload();
+    assertTheBillOfMarch(page);
+
+    stack.http("PATCH", "/v1/counters/" + name, "{\"late\": \"carry\"}").ok();
+    stack.awaitStatus(name, "active");
+    publish(stack, List.of(late));
+    browser.link(GLOBEX).click();
+    browser.button("Void t-5").click();
+    assertThat(page.locator("dialog")).containsText("gives a credit on 1 Apr 2025");
+    inDialog(page, "Void").click();
+    assertThat(report(page)).containsText("3.28 taken back");
+    assertThat(total(page)).hasText(shown(inMarch(GLOBEX)));
+    browser.button("Next month").click();
+    assertThat(page.locator("td.amount")).hasText(new String[] {"4", "-3.28"});
+    assertThat(page.locator("td.when").first()).containsText("Carried from 30 Mar 2025, 12:00:00");
+    assertThat(total(page)).hasText("0.72");
+    browser.inspect("bill-carried");
+
+    browser.field("From").fill("2025-03-01T00:00");
+    assertThat(standing(page)).hasText("Partly closed");
+    browser.open(stack, "/counters/" + name + "/bill?" + MARCH);
+    browser.button("Reopen this period").click();
+    browser.inspect("bill-reopen");
+    inDialog(page, "Reopen").click();
+    assertThat(report(page)).containsText("Reopened the time from 1 Mar 2025, 00:00");
+    assertThat(standing(page)).hasText("Open");
+    counted.add(new Traffic("t-8", "2025-03-29T08:00:00+01:00", "acme", "1"));
+    publish(stack, counted.subList(counted.size() - 1, counted.size()));
+    assertTheBillOfMarch(page);
+  }
+
+  private void erase(Chromium browser, Stack stack) throws Exception {
+    Page page = browser.page();
+    Locator plan = browser.field("What would be erased");
+    browser.link("Erase " + GLOBEX).click();
+    assertThat(plan.locator("tbody tr")).hasText(new String[] {name + "1", name + "_peak1"});
+    browser.field("Value").fill("Acme");
+    assertThat(plan).hasCount(0);
+    browser.field("Value").press("Enter");
+    assertThat(page.locator("main")).containsText("Nothing to erase");
+    browser.inspect("erase-nothing");
+
+    browser.field("Value").fill(GLOBEX);
+    browser.field("Counters").selectOption(name);
+    browser.byKeyboard(browser.button("See what would be erased"), "Enter");
+    browser.field("Type the value to confirm").fill("acme");
+    browser.button("Erase for good").click();
+    assertThat(plan).containsText("That is not the value");
+    browser.inspect("erase-plan");
+    browser.field("Type the value to confirm").fill(GLOBEX);
+    browser.byKeyboard(browser.button("Erase for good"), "Enter");
+    browser.field("The erasure").waitFor();
+    page.reload();
+    assertThat(browser.field("The erasure")).containsText("Done. Erased 1 key.");
+    browser.inspect("erase-done");
+
+    browser.open(stack, "/counters/" + name + "/bill?" + MARCH);
+    assertThat(rows(page)).hasText(new String[] {"acme" + shown(inMarch("acme")) + "Erase"});
+    browser.open(stack, "/counters/" + name + "_peak/bill?" + MARCH);
+    browser.link(GLOBEX).click();
+    assertThat(total(page)).hasText("900,719,925,474,099,301");
+    assertThat(page.locator("main")).containsText("This counter keeps no lines");
+    browser.inspect("bill-no-lines");
+  }
+
+  @Test
+  void aLargeBillIsMarkedSearchedAndPagedAndADirectKeyIsVoided() throws Exception {
+    Stack stack = Stack.shared();
+    stack.define(
+        """
+        {"name": "%1$s", "template": "%1$s:{%2$s}:{region}", "aggregation": "sum", "itemized": true}"""
+            .formatted(name, tenantField));
+    List<String> events = new ArrayList<>();
+    IntStream.rangeClosed(1, 1001).forEach(i -> events.add(direct("c" + i + ":eu", null, i)));
+    IntStream.rangeClosed(1, 1100).forEach(i -> events.add(direct("big:eu", "e-" + i + "x", 2)));
+    events.add(direct("big:us", null, 5));
+    stack.publish(events);
+    stack.drain();
+
+    try (Chromium browser = new Chromium("UTC")) {
+      Page page = browser.open(stack, "/counters/" + name + "/bill");
+      assertThat(total(page)).hasText(shown(BigDecimal.valueOf(1001 * 1002 / 2 + 2 * 1100 + 5)));
+      assertThat(page.locator(".bill-table")).containsText("Only the 1,000 largest are listed");
+      browser.button("Next page").click();
+      assertThat(rows(page).first()).hasText("c952952Erase");
+      browser.inspect("bill-large");
+      browser.field("Find a customer").fill("c1");
+      assertThat(rows(page).first()).hasText("c11Erase");
+      assertThat(export(browser, "_bill_")).hasSize(1 + 1002);
+
+      browser.field("Find a customer").fill("BIG");
+      assertThat(rows(page)).hasCount(1);
+      browser.link("big").click();
+      assertThat(rows(page)).hasText(new String[] {"eu2,200", "us5"});
+      browser.inspect("bill-keys");
+      browser.link("us").click();
+      assertThat(rows(page)).containsText("No id to correct it by");
+      page.goBack();
+      browser.link("eu").click();
+      assertThat(page.locator(".bill-table")).containsText("1 to 50 of 1,100");
+
+      // All share a second, so the void's own line comes after the first thousand.
+      String id = page.locator("td.id").first().innerText();
+      browser.button("Void " + id).click();
+      inDialog(page, "Void").click();
+      assertThat(rows(page).first()).containsText("voided");
+      assertThat(total(page)).hasText("2,198");
+      browser.field("Find an id").fill(id);
+      assertThat(page.locator("td.amount")).hasText(new String[] {"2", "-2"});
+
+      browser.link("Erase this customer").click();
+      assertThat(page.locator("main")).containsText("2 keys would go");
+      stack.publish(List.of(direct("big:asia", null, 1)));
+      stack.drain();
+      browser.field("Type the value to confirm").fill("big");
+      browser.button("Erase for good").click();
+      assertThat(page.locator("main")).containsText("Nothing was erased");
+      assertThat(page.locator("main")).containsText("3 keys would go");
+      assertThat(stack.count(name + ":big:us")).isEqualByComparingTo("5");
+    }
+  }
+
+  @Test
+  void anEditKeepsItClosedAndACopyKeepsItsFieldsAndStartsOpen() throws Exception {
+    Stack stack = Stack.shared();
+    stack.define(
+        """
+        {"name": "%1$s", "template": "%1$s", "eventType": "%1$s", "itemized": true, "late": "carry"}"""
+            .formatted(name));
+    stack.http("POST", "/v1/counters/" + name + "/close", "{\"before\": \"2025-04-01\"}").ok();
+
+    try (Chromium browser = new Chromium("UTC")) {
+      Page page = browser.open(stack, "/counters/" + name + "/bill?" + MARCH);
+      assertThat(standing(page)).hasText("Final");
+      assertThat(page.locator(".bill-table")).containsText("No lines");
+      browser.link("Edit").click();
+      browser.field("Description").fill("Edited");
+      browser.button("Save changes").click();
+      assertThat(page.locator(".page-head")).containsText("Edited");
+
+      browser.link("Duplicate").click();
+      browser.field("Name").fill(name + "_copy");
+      browser.field("Key template").fill(name + "_copy");
+      browser.button("Create counter").click();
+      assertThat(page.locator("h1")).hasText(name + "_copy");
+    }
+    assertThat(billingOf(counter(stack, name))).isEqualTo("true carry 1743465600");
+    assertThat(billingOf(counter(stack, name + "_copy"))).isEqualTo("true carry null");
+  }
+
+  private void assertTheBillOfMarch(Page page) {
+    assertThat(page.locator(".bill-summary h2")).hasText("Mar 2025");
+    assertThat(total(page)).hasText(shown(charge(Traffic::isInMarch)));
+    assertThat(rows(page).locator("td:not(.acts)"))
+        .hasText(new String[] {GLOBEX, shown(inMarch(GLOBEX)), "acme", shown(inMarch("acme"))});
+  }
+
+  private BigDecimal inMarch(String tenant) {
+    return charge(event -> event.isInMarch() && event.tenant().equals(tenant));
+  }
+
+  private BigDecimal charge(Predicate<Traffic> which) {
+    return counted.stream()
+        .filter(which)
+        .map(event -> new BigDecimal(event.gb()).multiply(PRICE))
+        .reduce(BigDecimal.ZERO, BigDecimal::add)
+        .stripTrailingZeros();
+  }
+
+  private static String shown(BigDecimal value) {
+    return new DecimalFormat("#,##0.##", DecimalFormatSymbols.getInstance(Locale.ROOT))
+        .format(value);
+  }
+
+  private void publish(Stack stack, List<Traffic> events) throws Exception {
+    String form =
+        """
+        {"type": "%s", "source": "meter", "id": "%s", "time": "%s", "%s": "%s", "gb": %s}""";
+    stack.publish(
+        events.stream()
+            .map(it -> form.formatted(name, it.id(), it.time(), tenantField, it.tenant(), it.gb()))
+            .toList());
+    stack.drain();
+  }
+
+  private String direct(String key, String id, int value) {
+    return """
+        {"key": "%s:%s", "id": %s, "time": "2025-03-05", "value": %s}"""
+        .formatted(name, key, id == null ? null : '"' + id + '"', value);
+  }
+
+  private List<String> export(Chromium browser, String kind) throws IOException {
+    Download file = browser.page().waitForDownload(browser.button("CSV")::click);
+    assertThat(file.suggestedFilename())
+        .startsWith(name + kind)
+        .endsWith("2025-03-01_until_2025-04-01.csv");
+    return Files.readAllLines(file.path());
+  }
+
+  private static JsonNode counter(Stack stack, String name) throws Exception {
+    return stack.get("/v1/counters/" + name).ok();
+  }
+
+  private static String billingOf(JsonNode counter) {
+    return "%s %s %s"
+        .formatted(
+            counter.get("itemized"), counter.get("late").asText(), counter.get("closedBefore"));
+  }
+
+  private static Locator inDialog(Page page, String verb) {
+    return page.locator("dialog")
+        .getByRole(AriaRole.BUTTON, new Locator.GetByRoleOptions().setName(verb).setExact(true));
+  }
+
+  private static Locator total(Page page) {
+    return page.locator(".bill-summary:visible .figure .value");
+  }
+
+  private static Locator standing(Page page) {
+    return page.locator(".bill-standing:visible .badge");
+  }
+
+  private static Locator rows(Page page) {
+    return page.locator(".bill-table tbody tr");
+  }
+
+  private static Locator report(Page page) {
+    return page.locator(".bill-report");
+  }
+}
