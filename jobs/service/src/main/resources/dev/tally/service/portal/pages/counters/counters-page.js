@@ -2,13 +2,14 @@ import { fill, h } from "../kit/dom.js";
 import { counterLink, remember } from "../kit/links.js";
 import { empty, failure, heading, icon, loading, statusBadge } from "../kit/widgets.js";
 import { get } from "../service/api.js";
-import { poll } from "../service/poll.js";
+import { debounced, poll } from "../service/poll.js";
 import { measureOf } from "../words/aggregations.js";
 import { plural } from "../words/numbers.js";
 import { deletedPanel } from "./deleted-panel.js";
+import { filterOf, matches, traitsOf } from "./summary.js";
 import { trendOf } from "./trend.js";
 
-const TREND_MILLIS = 60_000;
+const TREND_MILLIS = 4000;
 
 /** @param {Api.Counter} counter */
 function counterRow(counter) {
@@ -19,14 +20,34 @@ function counterRow(counter) {
   return { element, about, trend, status, counter, due: 0 };
 }
 
-/** @param {Api.Counter} counter @param {string} search */
-function matches(counter, search) {
-  const { name, template, description, status } = counter;
-  const text = [name, template, description, status, measureOf(counter)].join(" ").toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+/** @param {Api.Counter} counter */
+function aboutCounter(counter) {
+  const filter = filterOf(counter);
+  return [
+    h("a", { class: "title", href: counterLink(counter.name), "data-id": "title" }, counter.name),
+    h("span", "summary", counter.statusReason ?? (counter.description || measureOf(counter))),
+    filter && h("span", "note filter", `Only where ${filter}`),
+    h(
+      "div",
+      "traits",
+      h("code", {}, counter.template),
+      traitsOf(counter).map((trait) => h("span", "badge", trait)),
+    ),
+  ];
+}
+
+/** @param {boolean} mayEdit */
+function noCounters(mayEdit) {
+  const what = "A counter says which events to take, how to group them and what to measure.";
+  if (!mayEdit) return empty("No counters yet", `${what} An administrator can define one.`);
+  const ways = h(
+    "div",
+    "actions",
+    h("a", { class: "button primary", href: "#/load" }, "Load a file"),
+    h("a", { class: "button", href: "#/new" }, "Define a counter"),
+  );
+  const how = "Start from a CSV, JSON or Excel file, or from events that already arrive.";
+  return empty("No counters yet", `${what} ${how}`, ways);
 }
 
 /** @param {HTMLElement} element */
@@ -51,9 +72,10 @@ export function countersPage({ params, signal, mayEdit }) {
     input() {
       remember({ q: search.value });
       narrow();
+      drawSoon();
     },
   });
-  const create = () =>
+  const create =
     mayEdit && h("a", { class: "button primary", href: "#/new" }, icon("plus"), "New counter");
 
   /** @param {Api.Counter[]} counters */
@@ -65,12 +87,7 @@ export function countersPage({ params, signal, mayEdit }) {
       if (!row) continue;
       if (row.counter.status !== counter.status) row.due = 0;
       row.counter = counter;
-      fill(
-        row.about,
-        h("a", { class: "title", href: counterLink(counter.name) }, counter.name),
-        h("span", "summary", counter.statusReason ?? (counter.description || measureOf(counter))),
-        h("code", {}, counter.template),
-      );
+      fill(row.about, aboutCounter(counter));
       fill(row.status, statusBadge(counter));
     }
     const elements = [...rows.values()].map((row) => row.element);
@@ -83,33 +100,29 @@ export function countersPage({ params, signal, mayEdit }) {
     for (const row of rows.values()) row.element.hidden = !matches(row.counter, search.value);
     const shown = [...rows.values()].filter((row) => !row.element.hidden).length;
     fill(tally, (shown < rows.size ? `${shown} of ` : "") + plural(rows.size, "counter"));
-    if (!rows.size) {
-      const advice = "A counter says which events to take, how to group them and what to measure.";
-      fill(state, empty("No counters yet", advice, create()));
-    } else {
-      const advice = "The search looks at names, templates, event types, descriptions and status.";
-      fill(state, !shown && empty("No counter matches", advice));
-    }
+    const advice =
+      "The search looks at names, templates, event types, filters, descriptions and status.";
+    fill(state, rows.size ? !shown && empty("No counter matches", advice) : noCounters(mayEdit));
   }
 
-  /** One at a time, and only for rows that can be seen. @param {AbortSignal} signal */
+  /** One at a time, the longest overdue first, and only for rows that can be seen. @param {AbortSignal} signal */
   async function drawTrends(signal) {
-    for (const row of rows.values()) {
+    for (const row of [...rows.values()].sort((a, b) => a.due - b.due)) {
       if (row.due > Date.now() || !isNearScreen(row.element)) continue;
-      let trend = null;
       try {
-        const counting = row.counter.countingSince !== null;
-        trend = counting ? await trendOf(row.counter, signal) : null;
-        fill(row.trend, trend ?? h("span", "note", "No data yet"));
-      } catch (error) {
+        const trend = row.counter.countingSince !== null && (await trendOf(row.counter, signal));
+        fill(row.trend, trend || h("span", "note", "No data yet"));
+      } catch {
         signal.throwIfAborted();
-        fill(row.trend, h("span", { class: "note", title: String(error) }, "Values unavailable"));
+        fill(row.trend, h("span", "note", "Values unavailable"));
       }
-      row.due = Date.now() + (trend ? TREND_MILLIS : TREND_MILLIS / 10);
+      row.due = Date.now() + TREND_MILLIS;
     }
   }
 
-  poll(signal, 200, drawTrends, reportError);
+  // Slow answers lengthen the rest between rounds, which rows that come into view must not wait for.
+  const drawSoon = debounced(signal, poll(signal, 200, drawTrends, reportError));
+  addEventListener("scroll", drawSoon, { signal });
   const reload = poll(
     signal,
     3000,
@@ -126,7 +139,7 @@ export function countersPage({ params, signal, mayEdit }) {
   return h(
     "div",
     "stack",
-    h("div", "page-head", heading("Counters"), create()),
+    h("div", "page-head", heading("Counters"), create),
     h("div", "toolbar", search, tally),
     problem,
     h("div", "card flush", list, state),

@@ -2,130 +2,131 @@
 
 import { fill, h } from "../kit/dom.js";
 import { button, failure, loading, ranking } from "../kit/widgets.js";
-import { boundsOf } from "../range/ranges.js";
-import { get, refused } from "../service/api.js";
+import { rangeUsed } from "../range/answer-marks.js";
 import { debounced, poll } from "../service/poll.js";
-import { grouped, plural } from "../words/numbers.js";
-import { fieldsOf, keyLabel, keyPrefix } from "../words/templates.js";
+import { valueName } from "../words/aggregations.js";
+import { fieldsOf, keyLabel } from "../words/templates.js";
+import { countInWords, findKeys, hasKeys, listable } from "./keys.js";
+import { wayOn } from "./remark-widgets.js";
+import { ALL_TIME, whyNoKey, whyRefused } from "./remarks.js";
 
 /** @import { View } from "./view.js" */
 
 const FIRST_KEYS = 12;
-const MOST_KEYS = 1000;
 
 /**
- * @param {Api.Counter} counter @param {View} view changed in place by `change`
+ * @param {CounterVisit} visit @param {View} view changed in place by `change`
  * @param {(changes: Partial<View>, how?: "replaceState") => void} change
- * @param {() => void} noKey called while there is no key to show
- * @param {AbortSignal} signal
+ * @param {(why: import("./remarks.js").Remark, answer?: Api.Answer) => void} noKey
+ *   called while there is no key to show
  */
-export function keysPanel(counter, view, change, noKey, signal) {
+export function keysPanel(visit, view, change, noKey) {
+  const { template, aggregation } = visit.counter();
   let limit = FIRST_KEYS;
-  /** @type {Api.Key[]} */
-  let keys = [];
-  const [firstField] = fieldsOf(counter.template);
+  /** @type {import("./keys.js").FoundKeys | null} */
+  let found = null;
+  const fields = fieldsOf(template);
+  const title = h("h2", { id: "keys-title" }, "Top keys");
+  const basis = h("p", "note");
   const list = h("div", "keys", loading());
   const foot = h("div", "card-foot");
+  const hint = h("p", "note");
   const search = h("input", {
     type: "search",
-    placeholder: `${firstField} starts with…`,
-    "aria-label": `Keys whose ${firstField} starts with`,
+    placeholder: `Search ${fields.join(", ")}`,
+    "aria-label": "Search keys",
     value: view.prefix,
-    input: debounced(signal, () => change({ prefix: search.value }, "replaceState")),
+    input: debounced(visit.signal, () => change({ prefix: search.value }, "replaceState")),
   });
-
-  /** @param {string} range @param {AbortSignal} signal */
-  async function find(range, signal) {
-    const prefix = keyPrefix(counter.template, view.prefix);
-    const which = { counter: counter.name, prefix, limit };
-    try {
-      const bounds = { ...boundsOf({ ...view, range }), zone: view.zone };
-      /** @type {Api.Top} */
-      const { keys, candidates } = await get("v1/top", { ...which, ...bounds }, signal);
-      const more = keys.length === limit && candidates > limit;
-      return { keys, more, note: more ? `Top ${grouped(limit)}` : plural(keys.length, "key") };
-    } catch (error) {
-      if (!refused(error, 400, 413)) throw error;
-      /** @type {Api.Keys} */
-      const { keys, next } = await get("v1/keys", which, signal);
-      return { keys, more: next !== null, note: `Not ranked. ${error.message}` };
-    }
-  }
 
   /** @param {AbortSignal} signal */
   async function load(signal) {
+    const counter = visit.counter();
     let range = view.range || "7d";
-    let found = await find(range, signal);
-    if (!view.range && !found.keys.length) {
+    let latest = await findKeys(counter, { ...view, range }, signal);
+    const suits = latest.more || latest.keys.some(({ key }) => !view.key || key === view.key);
+    if (!view.range && !suits) {
       range = "all";
-      found = await find(range, signal);
+      latest = await findKeys(counter, { ...view, range }, signal);
     }
-    keys = found.keys;
-    const key = view.key || keys[0]?.key;
-    if (!key) noKey();
-    else if (!view.key || !view.range) change({ key, range }, "replaceState");
+    const key = view.key || latest.keys[0]?.key;
+    if (!key) {
+      const why = whyNoKey(counter, view, await hasKeys(counter.name, signal));
+      noKey(why, latest.ranking);
+    } else if (!view.key || !view.range) change({ key, range }, "replaceState");
+    found = latest;
+    list.ariaBusy = null;
+    const measure = `By ${valueName(aggregation, view.p).toLowerCase()}`;
+    fill(basis, found.ranking && `${measure} · ${rangeUsed(found.ranking, view.zone)}`);
     draw();
+  }
+
+  function draw() {
+    if (!found) return;
+    const keys = found.keys.slice(0, Math.min(limit, listable(found)));
+    fill(title, found.ranking || !keys.length ? "Top keys" : "Keys");
+    fill(hint, found.byStart && "Among so many keys, only their start is searched. Case matters.");
+    fill(list, keys.length ? ranking(keys, row, (key) => keyLabel(template, key)) : none());
     const more = button("Show more", () => {
-      limit = Math.min(MOST_KEYS, limit * 4);
-      reload();
+      limit *= 4;
+      draw();
     });
     more.dataset.id = "more";
     fill(
       foot,
-      keys.length > 0 && h("span", "note", found.note),
-      found.more && limit < MOST_KEYS && more,
+      keys.length > 0 && h("span", "note", countInWords(found, keys.length)),
+      keys.length < listable(found) && more,
     );
   }
 
-  function draw() {
-    list.ariaBusy = null;
-    if (!keys.length) {
-      const why = view.prefix
-        ? "No key in this range starts so. Case matters."
-        : "No keys in this range.";
-      return fill(list, h("p", "state muted", why));
-    }
-    /** @type {Parameters<typeof ranking>[1]} */
-    const row = ({ key }, ...content) =>
-      h(
-        "button",
-        {
-          type: "button",
-          class: "row",
-          title: key,
-          "data-id": key,
-          "aria-pressed": String(key === view.key),
-          click() {
-            change({ key });
-            draw();
-          },
+  function none() {
+    const where = view.range && view.range !== "all" ? " in this range" : "";
+    const wider = where && view.prefix && wayOn({ ...ALL_TIME, label: "Search all time" }, change);
+    const why = view.prefix ? `No key${where} matches.` : `No keys${where}.`;
+    return h("div", "state", h("p", "muted", why), wider);
+  }
+
+  /** @type {Parameters<typeof ranking>[1]} */
+  const row = ({ key }, ...content) =>
+    h(
+      "button",
+      {
+        type: "button",
+        class: "row",
+        title: key,
+        "data-id": key,
+        "aria-pressed": String(key === view.key),
+        click() {
+          change({ key });
+          draw();
         },
-        ...content,
-      );
-    fill(
-      list,
-      ranking(keys, row, (key) => keyLabel(counter.template, key)),
+      },
+      ...content,
     );
-  }
 
-  const reload = poll(signal, 3000, load, (error) => {
+  const reload = poll(visit.signal, 3000, load, (error) => {
+    found = null;
     list.ariaBusy = null;
-    fill(list, failure(error, reload));
+    const why = whyRefused(error, view);
+    fill(list, why ? h("p", "state muted", `${why.title}.`) : failure(error, reload));
     fill(foot);
-    if (!view.key) noKey();
+    fill(basis);
+    if (!view.key) noKey(why ?? { title: "No key to chart", text: "The keys did not load." });
+    else if (!view.range) change({ key: view.key, range: "7d" }, "replaceState");
   });
 
-  const head = h("h2", { id: "keys-title" }, "Top keys");
   return {
     element: h(
       "section",
-      { class: "card stack tight", "aria-labelledby": head.id },
-      head,
-      firstField && search,
+      { class: "card stack tight", "aria-labelledby": title.id },
+      h("div", {}, title, basis),
+      fields.length > 0 && search,
+      hint,
       list,
       foot,
     ),
     refresh() {
+      if (document.activeElement !== search) search.value = view.prefix;
       list.ariaBusy = "true";
       reload();
     },

@@ -5,58 +5,51 @@ import { remember } from "../kit/links.js";
 import { options } from "../kit/widgets.js";
 import { labelled, rangeControls } from "../range/range-controls.js";
 import { stepsOf } from "../range/steps.js";
+import { percentileChoices } from "../words/percentiles.js";
 import { keysPanel } from "./keys-panel.js";
 import { seriesPanel } from "./series-panel.js";
 import { readView } from "./view.js";
 
 /** @import { View } from "./view.js" */
 
-/** @param {Api.Counter} counter @returns {[string, string]} */
-function whyNoKey({ status, eventType, backfill }) {
-  if (status === "backfilling")
-    return ["Reading past events", "The chart appears with the first key."];
-  const events = eventType ? `events of the type ${eventType}` : "direct keys";
-  const past = backfill ? "" : " Those from before it was created need a backfill.";
-  return [
-    "Nothing to chart yet",
-    `This counter takes ${events}.${past} Try a wider range, or look at its rejected events.`,
-  ];
-}
-
 /** @param {CounterVisit} visit */
 export function overviewTab(visit) {
-  const { params, signal } = visit;
-  const counter = visit.counter();
-  const view = readView(params, counter.resolution);
+  const { resolution, aggregation } = visit.counter();
+  const view = readView(visit.params, resolution, aggregation);
 
   /** @param {Partial<View>} changes @param {"pushState" | "replaceState"} how */
   function change(changes, how = "pushState") {
+    const names = Object.keys(changes);
     Object.assign(view, changes);
     if (view.range !== "custom") view.from = view.to = "";
     remember(view, how);
     controls.refresh();
     step.value = view.step;
-    if (!("prefix" in changes)) series.refresh();
-    if (!("key" in changes)) keys.refresh();
+    if (names.some((name) => name !== "prefix")) series.refresh();
+    if (!changes.key && names.some((name) => name !== "step")) keys.refresh();
   }
 
-  const series = seriesPanel(counter, view, change, signal);
-  const noKey = () => series.explain(...whyNoKey(visit.counter()));
-  const keys = keysPanel(counter, view, change, noKey, signal);
-  /** @type {HTMLSelectElement} */
-  const step = h(
-    "select",
-    { change: () => change({ step: step.value }) },
-    options([["", "Automatic"], ...stepsOf(counter.resolution)]),
-  );
-  step.value = view.step;
-  const controls = rangeControls(view, change, series.charted, labelled("Step", step));
-  const data = h(
-    "div",
-    "stack",
-    controls.element,
-    h("div", "overview", keys.element, series.element),
-  );
+  /** @param {"step" | "p"} name @param {[string, string][]} choices */
+  function picker(name, choices) {
+    /** @type {HTMLSelectElement} */
+    const select = h(
+      "select",
+      { change: () => change({ [name]: select.value }) },
+      options(choices),
+    );
+    select.value = view[name];
+    return select;
+  }
+
+  const series = seriesPanel(visit, view, change);
+  const keys = keysPanel(visit, view, change, series.explain);
+  const step = picker("step", [["", "Automatic"], ...stepsOf(resolution)]);
+  const pickers = [labelled("Step", step)];
+  if (aggregation === "percentile")
+    pickers.unshift(labelled("Percentile", picker("p", percentileChoices(view.p))));
+  const controls = rangeControls(view, change, series.charted, ...pickers);
+  const panels = h("div", "overview", keys.element, series.element);
+  const data = h("div", "stack", controls.element, series.notes, panels);
   visit.follow(({ countingSince }) => {
     data.hidden = countingSince === null;
   });

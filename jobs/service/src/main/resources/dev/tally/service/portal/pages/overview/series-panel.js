@@ -2,157 +2,158 @@
 
 import { chart } from "../chart/chart.js";
 import { fill, h } from "../kit/dom.js";
-import { query } from "../kit/links.js";
-import {
-  button,
-  copyable,
-  empty,
-  failure,
-  figure,
-  icon,
-  loading,
-  notice,
-  number,
-} from "../kit/widgets.js";
+import { counterLink, query } from "../kit/links.js";
+import { button, copyable, failure, icon, loading } from "../kit/widgets.js";
 import { answerMarks } from "../range/answer-marks.js";
-import { STEPS } from "../range/steps.js";
-import { refused } from "../service/api.js";
+import { get, refused } from "../service/api.js";
 import { downloadCsv } from "../service/download.js";
 import { poll } from "../service/poll.js";
 import { hasToken } from "../service/token.js";
-import { AGGREGATIONS, isAmount } from "../words/aggregations.js";
-import { compare, grouped } from "../words/numbers.js";
-import { isPartial, localText, stepName } from "../words/times.js";
+import { isAmount, valueName } from "../words/aggregations.js";
+import { dimensionsOf, fieldsOf } from "../words/templates.js";
+import { localText } from "../words/times.js";
+import { figuresOf, tableOf } from "./figures.js";
+import { remarkNotice, remarkState } from "./remark-widgets.js";
+import { dataRemarks, FOREIGN_KEY, KEY_WITHOUT_DATA, whyRefused } from "./remarks.js";
 import { loadSeries } from "./series.js";
-import { curl, dataSpan } from "./view.js";
+import { curl, linksFrom } from "./view.js";
 
 /** @import { View } from "./view.js" */
 
-const MOST_ROWS = 1000;
-
-/** @param {Api.Series} series @param {string} zone */
-function extremes(series, zone) {
-  const { points, step } = series;
-  const known = points.flatMap(({ time, value }) => (value === null ? [] : [{ time, value }]));
-  if (known.length < 2 || !dataSpan(points)) return [];
-  const unit = step === "15m" ? "quarter hour" : STEPS.get(step)?.toLowerCase();
-  const highest = known.reduce((a, b) => (compare(b.value, a.value) > 0 ? b : a));
-  // A step that has only begun would nearly always be the lowest.
-  const partial = points
-    .filter((_, index) => isPartial(series, index, zone))
-    .map(({ time }) => time);
-  const lowest = known
-    .filter(({ time }) => !partial.includes(time))
-    .reduce((a, b) => (compare(b.value, a.value) < 0 ? b : a), highest);
-  return [
-    figure(`Highest ${unit}`, number(highest.value), stepName(highest.time, step, zone)),
-    figure(`Lowest ${unit}`, number(lowest.value), stepName(lowest.time, step, zone)),
-  ];
-}
-
-/** @param {Api.Series} series @param {string} zone */
-function table({ points, step }, zone) {
-  const rows = points
-    .slice(0, MOST_ROWS)
-    .map(({ time, value }) =>
-      h("tr", {}, h("td", {}, stepName(time, step, zone)), h("td", {}, number(value))),
-    );
-  const cut = `The first ${grouped(MOST_ROWS)} rows. The CSV has all ${grouped(points.length)}.`;
-  return h(
-    "table",
-    {},
-    points.length > MOST_ROWS && h("caption", "note", cut),
-    h("thead", {}, h("tr", {}, h("th", {}, "Time"), h("th", {}, "Value"))),
-    h("tbody", {}, rows),
-  );
+/** A link to the counter that a key does belong to, if any. @param {View} view @param {AbortSignal} signal */
+async function ownerLinks(view, signal) {
+  try {
+    const { counter } = await get("v1/count", { key: view.key, fromTime: "now" }, signal);
+    const href = counterLink(counter) + query({ ...view, prefix: "" });
+    return [h("a", { class: "button", href, "data-id": "owner" }, `Open it in ${counter}`)];
+  } catch (error) {
+    if (refused(error, 400, 404)) return [];
+    throw error;
+  }
 }
 
 /**
- * @param {Api.Counter} counter @param {View} view changed in place by `change`
- * @param {(changes: Partial<View>) => void} change @param {AbortSignal} signal
+ * @param {CounterVisit} visit @param {View} view changed in place by `change`
+ * @param {(changes: Partial<View>) => void} change
  */
-export function seriesPanel(counter, view, change, signal) {
-  /** @type {Awaited<ReturnType<typeof loadSeries>> | null} */
+export function seriesPanel(visit, view, change) {
+  const { signal } = visit;
+  const { template, aggregation } = visit.counter();
+  /** @type {{charted: import("./series.js").Charted, names: string[], p: string} | null} */
   let shown = null;
   let viewChanged = false;
 
-  const plot = chart(signal, isAmount(counter.aggregation), (from, to) =>
+  const plot = chart(signal, isAmount(aggregation), (from, to) =>
     change({ range: "custom", from: localText(from, view.zone), to: localText(to, view.zone) }),
   );
-  const title = h("h2", "key");
-  const marks = answerMarks(signal);
-  const problem = h("div");
-  const state = h("div", {}, loading());
-  const blank = h("div");
+  const title = h("h2", "key-fields");
+  const marks = answerMarks(signal, change);
+  const [problem, downloadProblem, state] = [h("div"), h("div"), h("div", {}, loading())];
+  const remarks = h("div", "stack tight");
   const figures = h("dl", "figures");
+  const links = h("div", "actions");
   const command = h("div");
   const rows = h("div", { class: "rows", tabindex: 0, role: "group", "aria-label": "Values" });
   const values = h("details", { toggle: showTable }, h("summary", {}, "Values as a table"), rows);
   const csv = button([icon("download"), "CSV"], download);
-  const body = h("div", "stack", marks.notes, figures, blank, plot.element, command, values);
-  const head = h("div", "card-head", h("div", {}, title, marks.line), csv);
+  const program = h("details", {}, h("summary", {}, "For developers"), command);
+  const drawing = h("div", "stack", plot.element, h("div", "stack tight", values, program));
+  const body = h("div", "stack", remarks, figures, drawing);
+  const actions = h("div", "actions", links, csv);
+  const head = h("div", "card-head key-head", h("div", {}, title, marks.line), actions);
+  const ofView = [head, body, state, marks.notes];
   head.hidden = body.hidden = true;
 
   function showTable() {
-    fill(rows, values.open && shown && table(shown.series, view.zone));
+    if (!values.open || !shown) return fill(rows);
+    const { series, params } = shown.charted;
+    fill(rows, tableOf(series, params.zone, valueName(aggregation, shown.p)));
   }
 
   async function download() {
     if (!shown) return;
-    const { params, series } = shown;
+    const { params, series } = shown.charted;
+    fill(downloadProblem);
     try {
-      await downloadCsv(
-        "v1/series",
-        params,
-        series,
-        [counter.name, series.key, series.step],
-        signal,
-      );
+      await downloadCsv("v1/series", params, series, shown.names, signal);
     } catch (error) {
-      fill(problem, failure(error));
+      if (!signal.aborted) fill(downloadProblem, failure(error));
     }
+  }
+
+  /** @param {Record<string, string>} dimensions */
+  function showTitle(dimensions) {
+    const fields = fieldsOf(template).map((field) =>
+      h("span", {}, h("bdi", "note", field), " ", h("bdi", {}, dimensions[field]), " "),
+    );
+    fill(title, fields.length ? fields : view.key);
+    title.title = view.key;
   }
 
   /** @param {AbortSignal} signal */
   async function load(signal) {
     if (!view.key || !view.range) return;
-    shown = await loadSeries(view, signal, counter.resolution);
-    const { series, total, params } = shown;
-    fill(title, h("bdi", {}, series.key));
-    marks.show(series, view.zone);
-    const whole = AGGREGATIONS.get(counter.aggregation) ?? "";
+    const counter = visit.counter();
+    const dimensions = dimensionsOf(template, view.key);
+    if (!dimensions)
+      return settle(false, remarkState(FOREIGN_KEY, change, await ownerLinks(view, signal)));
+    const charted = await loadSeries(counter, view, dimensions, signal);
+    if (!charted) return explain(KEY_WITHOUT_DATA);
+    const { series, params } = charted;
+    const { p, zone } = view;
+    const parts = fieldsOf(template).map((field) => dimensions[field] ?? "");
+    const percentile = aggregation === "percentile" ? [`p${p || 50}`] : [];
+    shown = { charted, p, names: [counter.name, ...parts, ...percentile, series.step] };
+
+    showTitle(dimensions);
     fill(
-      figures,
-      figure(whole, number(total), "Over the whole range"),
-      extremes(series, view.zone),
+      links,
+      linksFrom(counter, view, dimensions).map(([href, label]) =>
+        h("a", { class: "button", href, "data-id": label }, label),
+      ),
     );
-    const nothing = view.range !== "all" && Number(total) === 0 && !dataSpan(series.points);
-    const showAll = button("Show all its data", () => change({ range: "all", step: "" }));
-    fill(blank, nothing && notice("info", "This key has nothing to show in this range.", showAll));
+    fill(
+      remarks,
+      dataRemarks(charted, counter.retentionDays).map((one) => remarkNotice(one, change)),
+    );
+    fill(figures, figuresOf(charted, aggregation, p));
     const url = new URL(`v1/series${query(params)}`, location.href);
     fill(command, copyable(curl(url.href, hasToken())));
     showTable();
     settle(true);
-    fill(problem);
-    plot.draw(series, view.zone);
+    marks.show(series, zone);
+    figures.hidden = drawing.hidden = csv.hidden = !series.points.length;
+    if (series.points.length) plot.draw(series, zone);
   }
 
-  /** @param {boolean} withData */
-  function settle(withData) {
+  /** @param {boolean} withData @param {HTMLElement} [instead] @param {HTMLElement} [trouble] */
+  function settle(withData, instead, trouble) {
     viewChanged = false;
+    if (!withData) shown = null;
     head.hidden = body.hidden = !withData;
-    body.ariaBusy = null;
-    fill(state);
+    for (const part of ofView) part.ariaBusy = null;
+    marks.notes.hidden = !withData;
+    fill(state, instead);
+    fill(problem, trouble);
+  }
+
+  /**
+   * Says why there is nothing to draw.
+   * @param {import("./remarks.js").Remark} why @param {Api.Answer} [answer] the one that had no key
+   */
+  function explain(why, answer) {
+    settle(false, remarkState(why, change));
+    marks.show(answer ?? null, view.zone);
+    marks.notes.hidden = !answer;
   }
 
   const reload = poll(signal, 2000, load, (error) => {
+    const why = whyRefused(error, view);
+    if (why) return explain(why);
     // Values that are merely old may stay beside the error. Those of another view may not.
-    settle(!viewChanged && !body.hidden);
+    settle(!viewChanged && !body.hidden, undefined, failure(error, reload));
     body.ariaBusy = "true";
     marks.show(null, view.zone);
-    const auto = view.step && button("Use the automatic step", () => change({ step: "" }));
-    const wrong = refused(error, 400, 413);
-    fill(problem, wrong ? notice("bad", error.message, auto) : failure(error, reload));
   });
 
   return {
@@ -161,18 +162,19 @@ export function seriesPanel(counter, view, change, signal) {
       { class: "card stack", "aria-label": "Chart" },
       head,
       problem,
+      downloadProblem,
       state,
       body,
     ),
     refresh() {
       viewChanged = true;
-      body.ariaBusy = "true";
+      for (const part of ofView) part.ariaBusy = "true";
+      fill(downloadProblem);
       reload();
     },
-    charted: () => shown?.series,
-    /** Says why there is no key to draw. @param {string} why @param {string} advice */
-    explain(why, advice) {
-      fill(state, empty(why, advice));
-    },
+    /** Those of the range, which hold for the top keys too. */
+    notes: marks.notes,
+    charted: () => shown?.charted.series,
+    explain,
   };
 }

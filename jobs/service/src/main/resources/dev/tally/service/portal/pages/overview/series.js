@@ -1,52 +1,82 @@
-/** Finds the series that a view asks for. */
+/** Finds the series that a view asks for, and its value over the very same range. */
 
 import { boundsOf } from "../range/ranges.js";
 import { stepFor } from "../range/steps.js";
 import { get } from "../service/api.js";
-import { DAY, localText, now } from "../words/times.js";
-import { dataSpan } from "./view.js";
+import { DAY, END_OF_TIME } from "../words/times.js";
+import { dataSpan, instant } from "./data-span.js";
+import { narrowedTo } from "./view.js";
 
 /** @import { View } from "./view.js" */
 
-const MOST_POINTS = 10_000;
+/**
+ * @typedef {object} Charted
+ * @property {Api.Series} series
+ * @property {import("../kit/links.js").Params & {zone: string}} params those that gave the series
+ * @property {Api.TotalsRow} whole the value of the series' whole range
+ * @property {boolean} hasData whether the range has any, be it zeros or values that cancel
+ * @property {boolean} [isAhead] whether all time holds data that is dated in the future
+ * @property {number} [expiredBefore] set if the retention cuts the range
+ */
 
 /**
- * The days on which a key has data: first by month, which always fits in one answer, then by day.
- * @param {string} key @param {string} zone @param {AbortSignal} signal @returns {Promise<Api.Bounds>}
+ * @param {Api.Counter} counter @param {Omit<View, "prefix">} view
+ * @param {Record<string, string>} dimensions the key's @param {AbortSignal} signal
+ * @returns {Promise<Charted | null>} null if the key has no data at any time
  */
-async function boundsOfData(key, zone, signal) {
-  /** @type {Api.Series} */
-  const months = await get("v1/series", { key, zone, step: "1mo" }, signal);
-  let span = dataSpan(months.points);
-  if (!span) return { fromTime: months.points[0]?.time ?? "today" };
-  if ((span.toTime ?? now()) - span.fromTime < (MOST_POINTS - 2) * DAY) {
-    const days = await get("v1/series", { key, zone, step: "1d", ...span }, signal);
-    span = dataSpan(days.points, span.toTime) ?? span;
-  }
-  const { fromTime, toTime } = span;
-  return { fromTime: localText(fromTime, zone), toTime: toTime && localText(toTime, zone) };
-}
+export async function loadSeries(counter, view, dimensions, signal) {
+  const { key, range, zone, p } = view;
+  const { resolution, retentionDays } = counter;
+  const subject = { counter: counter.name, ...narrowedTo(dimensions), zone };
+  const span = dataSpan(subject, signal);
+  const asked = boundsOf(view);
+  const isAll = range === "all";
 
-/**
- * @param {Pick<View, "key" | "range" | "from" | "to" | "step" | "zone">} view
- * @param {AbortSignal} signal @param {Api.Resolution} [resolution] the finest automatic step
- */
-export async function loadSeries(view, signal, resolution = "15m") {
-  const { key, zone } = view;
-  let bounds = boundsOf(view);
-  if (!bounds.fromTime) {
-    const data = await boundsOfData(key, zone, signal);
-    bounds = { fromTime: data.fromTime, toTime: bounds.toTime || data.toTime };
+  // The browser's clock may be wrong, and must not decide what is left out.
+  const present = isAll || retentionDays ? await presentBucket(key, signal) : 0;
+  let { fromTime, toTime } = asked;
+  let isAhead;
+  if (!fromTime) {
+    const months = await span.months(asked);
+    const [first, last] = [months[0], months.at(-1)];
+    if (isAll && first === undefined) return null;
+    const [start, end] = await Promise.all([
+      first !== undefined && span.start(first),
+      isAll && last !== undefined && span.end(last, resolution, present),
+    ]);
+    fromTime = start === false ? toTime || "now" : instant(start);
+    if (end) ({ toTime, isAhead } = end);
   }
-  /** @type {{fromTime: number, toTime: number, value: Api.Value | null}} */
-  const whole = await get("v1/count", { key, ...bounds, zone }, signal);
-  const params = {
-    key,
-    ...bounds,
-    step: view.step || stepFor(whole.toTime - whole.fromTime, resolution),
-    zone,
-  };
+
+  // Unlike a count, totals never come from the cache, so they are as fresh as the series.
+  /** @type {Api.Totals} */
+  const totals = await get("v1/totals", { ...subject, fromTime, toTime, p }, signal);
+  const kept = retentionDays ? (Math.floor(present / DAY) - retentionDays) * DAY : 0;
+  const from = Math.min(Math.max(totals.fromTime, kept), totals.toTime);
+  const used = { fromTime: instant(from), toTime: instant(totals.toTime) };
+  const step = view.step || stepFor(totals.toTime - from, resolution);
+  const params = { key, ...used, step, zone, p };
   /** @type {Api.Series} */
   const series = await get("v1/series", params, signal);
-  return { params, series, total: whole.value };
+
+  const [whole = { dimensions, value: null }] = totals.rows;
+  const hasData =
+    isAll ||
+    [whole, ...series.points].some(({ value }) => Number(value) !== 0) ||
+    (await span.months(used)).length > 0;
+  if (!hasData && !(await span.months({ toTime: END_OF_TIME })).length) return null;
+  return {
+    // The series was given rounded bounds, so it has no notes. All time can always grow.
+    series: { ...series, notes: totals.notes, final: series.final && !isAll },
+    params,
+    whole,
+    hasData,
+    isAhead,
+    expiredBefore: kept && (isAll || kept > totals.fromTime) ? kept : undefined,
+  };
+}
+
+/** @param {string} key @param {AbortSignal} signal @returns {Promise<number>} its start */
+async function presentBucket(key, signal) {
+  return (await get("v1/count", { key, fromTime: "now" }, signal)).fromTime;
 }

@@ -1,5 +1,5 @@
 /** A range of time as a user picks it, and the bounds that ask the service for it. */
-import { DAY, isZone, localZone, now, wallClock } from "../words/times.js";
+import { DAY, END_OF_TIME, isZone, localZone, now, wallClock } from "../words/times.js";
 
 /**
  * An empty `range` is yet to be chosen. `from` and `to` belong to the range `custom`, and are on
@@ -37,7 +37,7 @@ export const RANGES = new Map([
   ["last-month", { label: "Last month", bounds: previous(monthAfter) }],
   ["this-year", { label: "This year", bounds: (wall) => ({ fromTime: yearAfter(wall, 0) }) }],
   ["last-year", { label: "Last year", bounds: previous(yearAfter) }],
-  ["all", { label: "All time", bounds: () => ({}) }],
+  ["all", { label: "All time", bounds: () => ({ toTime: END_OF_TIME }) }],
   ["custom", { label: "Custom", bounds: () => ({}) }],
 ]);
 

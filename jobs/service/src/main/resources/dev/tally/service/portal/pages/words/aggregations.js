@@ -12,8 +12,7 @@ export const AGGREGATIONS = new Map([
   ["max", "Maximum"],
   ["latest", "Latest value"],
   ["distinct", "Distinct values"],
-  // The pages never send p, so they show the 50th percentile.
-  ["percentile", "Estimated median"],
+  ["percentile", "Percentile"],
 ]);
 
 /** What one of a counter's values is, such as "Sum" or "Median". @param {Api.Aggregation} aggregation */

@@ -1,0 +1,30 @@
+/** What the list says about a counter, all of which its search finds. */
+import { measureOf } from "../words/aggregations.js";
+import { inWords } from "../words/conditions.js";
+import { plural } from "../words/numbers.js";
+import { moment } from "../words/times.js";
+
+/** Empty if it has none. An invalid row is shown as it was written, so it may be anything. @param {Api.Counter} counter */
+export const filterOf = ({ filter }) =>
+  Array.isArray(filter) ? filter.filter(Boolean).map(inWords).join(", and ") : "";
+
+/** @param {Api.Counter} counter @returns {string[]} */
+export function traitsOf({ itemized, closedBefore, alerts }) {
+  const rules = Array.isArray(alerts) ? alerts.length : 0;
+  return [
+    itemized && "itemized",
+    closedBefore && `closed before ${moment(closedBefore).replace(", 00:00", "")}`,
+    rules && plural(rules, "alert rule"),
+  ].flatMap((trait) => trait || []);
+}
+
+/** @param {Api.Counter} counter @param {string} search */
+export function matches(counter, search) {
+  const { name, template, description, status } = counter;
+  const words = [measureOf(counter), filterOf(counter), ...traitsOf(counter)];
+  const text = [name, template, description, status, ...words].join(" ").toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}

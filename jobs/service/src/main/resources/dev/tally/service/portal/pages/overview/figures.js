@@ -1,0 +1,78 @@
+/** A key's values in writing: the figures above the chart, and the table below it. */
+import { h } from "../kit/dom.js";
+import { figure, number } from "../kit/widgets.js";
+import { valueName } from "../words/aggregations.js";
+import { grouped } from "../words/numbers.js";
+import { stepName } from "../words/times.js";
+import { extremes, marked } from "./points.js";
+
+const MOST_ROWS = 1000;
+
+/** As a noun and as an adjective. @type {Record<Api.Step, [string, string]>} */
+const STEP_WORDS = {
+  "1m": ["minute", "1-minute"],
+  "5m": ["5 minutes", "5-minute"],
+  "15m": ["quarter hour", "15-minute"],
+  "1h": ["hour", "hourly"],
+  "1d": ["day", "daily"],
+  "1w": ["week", "weekly"],
+  "1mo": ["month", "monthly"],
+};
+
+/** @param {string} text */
+const mark = (text) => text && h("span", "badge step-mark", text);
+
+/**
+ * @param {import("./series.js").Charted} charted @param {Api.Aggregation} aggregation
+ * @param {string} p
+ */
+export function figuresOf({ series, whole, hasData, params: { zone } }, aggregation, p) {
+  const { step } = series;
+  const [noun, adjective] = STEP_WORDS[step];
+  const { highest, lowest } = extremes(hasData ? marked(series, zone) : [], aggregation);
+
+  /** @param {string} label @param {typeof highest} point */
+  const extreme = (label, point) =>
+    point &&
+    figure(label, number(point.value, point.estimated), [
+      stepName(point.time, step, zone),
+      mark(point.gap || (point.ofWholeSteps ? "partial ones left out" : "")),
+    ]);
+
+  /** @param {typeof highest} [point] where the value is found */
+  const overall = (point) =>
+    figure(valueName(aggregation, p), number(whole.value, whole.estimated), [
+      whole.estimated ? "Estimated, over the whole range" : "Over the whole range",
+      point && `: ${stepName(point.time, step, zone)}`,
+    ]);
+
+  // The lowest of a minimum's steps is the minimum itself, which must not have two names.
+  if (aggregation === "min")
+    return [overall(lowest), extreme(`Highest ${adjective} minimum`, highest)];
+  if (aggregation === "max")
+    return [overall(highest), extreme(`Lowest ${adjective} maximum`, lowest)];
+  return [overall(), extreme(`Highest ${noun}`, highest), extreme(`Lowest ${noun}`, lowest)];
+}
+
+/** @param {Api.Series} series @param {string} zone @param {string} name that of the values */
+export function tableOf(series, zone, name) {
+  const points = marked(series, zone);
+  const rows = points
+    .slice(0, MOST_ROWS)
+    .map(({ time, value, estimated, gap }) =>
+      h(
+        "tr",
+        {},
+        h("td", {}, stepName(time, series.step, zone), mark(gap)),
+        h("td", {}, number(value, estimated)),
+      ),
+    );
+  const cut = `The first ${grouped(MOST_ROWS)} rows. The CSV has all ${grouped(points.length)}.`;
+  return h(
+    "table",
+    {},
+    points.length > MOST_ROWS && h("caption", "note", cut),
+    h("thead", {}, h("tr", {}, h("th", {}, "Time"), h("th", {}, name))),
+    h("tbody", {}, rows),
+  );
+}

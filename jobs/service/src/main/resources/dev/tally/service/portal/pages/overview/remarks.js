@@ -1,0 +1,92 @@
+/** What the overview says about a view, each with the change of view that leads on. */
+import { refused } from "../service/api.js";
+import { plural } from "../words/numbers.js";
+import { moment } from "../words/times.js";
+
+/** @import { View } from "./view.js" */
+
+/**
+ * @typedef {object} Remark
+ * @property {string} text
+ * @property {string} [title] for one that stands in place of the chart
+ * @property {{label: string, changes: Partial<View>}} [way]
+ */
+
+export const ALL_TIME = { label: "Show all time", changes: { range: "all", step: "" } };
+const LARGEST_KEY = { label: "Show the largest key", changes: { key: "", prefix: "" } };
+
+/** @type {Remark} */
+export const KEY_WITHOUT_DATA = {
+  title: "This key has no data",
+  text: "Nothing was counted for it, or its data was erased, voided or has expired.",
+  way: LARGEST_KEY,
+};
+
+/** @type {Remark} */
+export const FOREIGN_KEY = {
+  title: "This is not a key of this counter",
+  text: "The key in the address does not fit the counter's template.",
+  way: LARGEST_KEY,
+};
+
+/**
+ * @param {import("./series.js").Charted} charted @param {number | null} retentionDays
+ * @returns {Remark[]}
+ */
+export function dataRemarks({ hasData, isAhead, expiredBefore, params }, retentionDays) {
+  const expired = expiredBefore && moment(expiredBefore, params.zone);
+  const kept = plural(retentionDays ?? 0, "day");
+  return [
+    !hasData && { text: "This key has no data in this range.", way: ALL_TIME },
+    isAhead && { text: "Some of this key's events are dated in the future. They are included." },
+    expired && { text: `This counter keeps ${kept}, so it has nothing from before ${expired}.` },
+  ].flatMap((remark) => remark || []);
+}
+
+/**
+ * Why there is no key to chart.
+ * @param {Api.Counter} counter @param {View} view @param {boolean} hasKeys at any time
+ * @returns {Remark}
+ */
+export function whyNoKey({ status, eventType, backfill }, { prefix, range }, hasKeys) {
+  if (hasKeys && prefix)
+    return {
+      title: "No key to chart",
+      text: "The search finds none.",
+      way: { label: "Clear the search", changes: { prefix: "" } },
+    };
+  if (hasKeys && range && range !== "all")
+    return { title: "No data in this range", text: "It has data at other times.", way: ALL_TIME };
+  if (status === "backfilling")
+    return { title: "Reading past events", text: "The chart appears with the first key." };
+  const events = eventType ? `events of the type ${eventType}` : "direct keys";
+  const past = backfill ? "" : " Those from before it was created need a backfill.";
+  return { title: "Nothing to chart yet", text: `This counter takes ${events}.${past}` };
+}
+
+/** Null for an error that no other view would mend. @param {unknown} error @param {View} view @returns {Remark | null} */
+export function whyRefused(error, { from, to, step }) {
+  if (!refused(error, 400)) return null;
+  const { message } = error;
+  if (/^toTime: .* is before fromTime/s.test(message))
+    return to
+      ? {
+          title: "The range ends before it starts",
+          text: "Until must be later than From.",
+          way: { label: "Swap them", changes: { from: to, to: from } },
+        }
+      : { title: "The range starts in the future", text: "Give it an end too.", way: ALL_TIME };
+  if (/^step: .* points/.test(message))
+    return {
+      title: "Too many points for one chart",
+      text: `A chart has up to 10,000. Choose a ${step ? "longer step or a " : ""}shorter range.`,
+      way: step ? { label: "Use the automatic step", changes: { step: "" } } : ALL_TIME,
+    };
+  if (/^(from|to)Time: /.test(message))
+    return {
+      title: "The range cannot be read",
+      text: "Set its start and end anew.",
+      way: ALL_TIME,
+    };
+  return null;
+}
