@@ -5,6 +5,7 @@ import { rangeUsed } from "#pages/range/answer-marks.js";
 import { boundsOf } from "#pages/range/ranges.js";
 import { fileName } from "#pages/words/file-names.js";
 import { freshness } from "#pages/words/freshness.js";
+import { notesInWords } from "#pages/words/notes.js";
 import { END_OF_TIME, isPartial } from "#pages/words/times.js";
 
 const at = (text) => Date.parse(text) / 1000;
@@ -35,6 +36,15 @@ test("the range that was used is shown and names the download", () => {
     fileName(["fares", "../Tromsø:1"], range, "Europe/Oslo"),
     "fares_-Tromsø-1_2025-03-01_until_2025-03-31T2345",
   );
+});
+
+test("an end at 23:59 is noted on a counter of minutes too, unless that is now", () => {
+  const answer = { fromTime: 0, toTime: at("2025-03-31T21:59Z") };
+  assert.deepEqual(notesInWords(answer, "Europe/Oslo"), [
+    { text: "An end at 23:59 leaves out the day's last minute.", dayIsCut: true },
+  ]);
+  assert.deepEqual(notesInWords(answer, "UTC"), []);
+  assert.deepEqual(notesInWords(answer, "Europe/Oslo", answer.toTime - 30), []);
 });
 
 test("an answer is live only while the job keeps up", () => {

@@ -8,6 +8,7 @@ import { poll } from "../service/poll.js";
 import { rulesInWords } from "../words/alerts.js";
 import { closingInWords } from "../words/billing.js";
 import { inWords } from "../words/conditions.js";
+import { relabelled, sentence } from "../words/problems.js";
 import { moment } from "../words/times.js";
 
 const PAGE = 10;
@@ -32,7 +33,11 @@ function entry({ time, action, via, by, from, to }) {
   ]).get(fields.join());
   const verb = ownVerb ?? action;
   const edits = (ownVerb ? [] : fields).map((name) =>
-    h("p", "muted", h("code", {}, name), ` from ${shown(name, from)} to ${shown(name, to)}`),
+    h(
+      "p",
+      "muted",
+      sentence(`${relabelled(name)}: ${shown(name, to)} (was: ${shown(name, from)})`),
+    ),
   );
   const who = `${by ? ` by ${by}` : ""}${via === "sql" ? " in SQL" : ""}`;
   const what = h("p", {}, verb.charAt(0).toUpperCase() + verb.slice(1), who);

@@ -3,7 +3,7 @@ import { fill, h } from "../kit/dom.js";
 import { button, notice } from "../kit/widgets.js";
 import { followPipeline } from "../service/pipeline.js";
 import { freshness } from "../words/freshness.js";
-import { noteInWords } from "../words/notes.js";
+import { notesInWords } from "../words/notes.js";
 import { END_OF_TIME, HOUR, localText, moment, now } from "../words/times.js";
 
 /** @param {Api.Answer} answer @param {string} zone */
@@ -32,9 +32,8 @@ export function answerMarks(signal, change) {
     fill(state, fresh && h("span", { class: `live ${fresh.tone}`, title: fresh.why }, fresh.label));
   }
 
-  /** @param {string} note @param {Api.Answer} answer @param {string} zone */
-  function noted(note, { toTime }, zone) {
-    const { text, dayIsCut } = noteInWords(note);
+  /** @param {{text: string, dayIsCut: boolean}} note @param {Api.Answer} answer @param {string} zone */
+  function noted({ text, dayIsCut }, { toTime }, zone) {
     const to = `${localText(toTime + HOUR, zone).slice(0, 10)}T00:00`;
     const extend = dayIsCut && change && button("Extend to midnight", () => change({ to }));
     if (extend) extend.dataset.id = to;
@@ -57,7 +56,7 @@ export function answerMarks(signal, change) {
       fill(used, rangeUsed(answer, zone));
       fill(
         notes,
-        answer.notes?.map((note) => noted(note, answer, zone)),
+        notesInWords(answer, zone).map((note) => noted(note, answer, zone)),
       );
     },
   };

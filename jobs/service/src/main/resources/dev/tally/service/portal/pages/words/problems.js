@@ -17,7 +17,7 @@ const LABELS = new Map([
   ["template", "key template"],
   ["eventType", "event type"],
   ["valueField", "value field"],
-  ["valueExpression", "expression"],
+  ["valueExpression", "formula"],
   ["retentionDays", "retention"],
   ["cacheMillis", "cache"],
   ["closedBefore", "closing time"],
