@@ -145,5 +145,5 @@ test("only a new line shows that a correction applied", () => {
     /^bad: a was not voided.*forgets/,
   );
   assert.match(told("amend", [line("amend", 7)]), /^bad: .*7 now counts on top/);
-  assert.match(told("void", [line("void", -5, { time: APRIL })]), /bill of 1 Apr 2025/);
+  assert.match(told("void", [line("void", -5, { time: APRIL })]), /counts on 1 Apr 2025/);
 });

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
 import dev.tally.it.Servers;
 import dev.tally.it.Stack;
@@ -82,6 +83,10 @@ class BillIT {
       assertThat(standing(page)).hasText("Open");
       browser.inspect("bill-open");
 
+      stack.define(
+          """
+          {"name": "%1$s_new", "template": "%1$s_new", "eventType": "%1$s", "itemized": true}"""
+              .formatted(name));
       settleTheDispute(browser);
       closeAndExport(browser, stack);
       billALateEvent(browser, stack);
@@ -98,6 +103,7 @@ class BillIT {
     browser.inspect("bill-void");
     browser.byKeyboard(inDialog(page, "Void"), "Enter");
     assertThat(report(page)).containsText("t-3 was voided: 6 taken back");
+    assertThat(report(page)).containsText("Nothing changed in " + name + "_new: it does not know");
     counted.removeIf(event -> event.id().equals("t-3"));
 
     browser.button("Amend t-2").click();
@@ -122,7 +128,7 @@ class BillIT {
     Page page = browser.page();
     browser.button("Close this period").click();
     stack.http("PATCH", "/v1/counters/" + name, "{\"description\": \"Edited\"}").ok();
-    inDialog(page, "Close").click();
+    inDialog(page, "Close the period").click();
     assertThat(report(page)).containsText("the counter was changed or replaced");
     assertThat(page.locator(".page-head")).containsText("Edited");
     assertThat(standing(page)).hasText("Open");
@@ -130,7 +136,7 @@ class BillIT {
     browser.byKeyboard(browser.button("Close this period"), "Enter");
     assertThat(page.locator("dialog")).containsText("before 1 Apr 2025, 00:00 (Europe/Oslo)");
     browser.inspect("bill-close");
-    browser.byKeyboard(inDialog(page, "Close"), "Enter");
+    browser.byKeyboard(inDialog(page, "Close the period"), "Enter");
     assertThat(standing(page)).hasText("Final");
     assertThat(counter(stack, name).path("closedBefore").asLong())
         .isEqualTo(OffsetDateTime.parse("2025-04-01T00:00+02:00").toEpochSecond());
@@ -183,7 +189,7 @@ class BillIT {
     browser.open(stack, "/counters/" + name + "/bill?" + MARCH);
     browser.button("Reopen this period").click();
     browser.inspect("bill-reopen");
-    inDialog(page, "Reopen").click();
+    inDialog(page, "Reopen the period").click();
     assertThat(report(page)).containsText("Reopened the time from 1 Mar 2025, 00:00");
     assertThat(standing(page)).hasText("Open");
     counted.add(new Traffic("t-8", "2025-03-29T08:00:00+01:00", "acme", "1"));
@@ -279,6 +285,14 @@ class BillIT {
       assertThat(page.locator("main")).containsText("Nothing was erased");
       assertThat(page.locator("main")).containsText("3 keys would go");
       assertThat(stack.count(name + ":big:us")).isEqualByComparingTo("5");
+
+      // As for a token that may only read.
+      page.route("**/portal/admin", it -> it.fulfill(new Route.FulfillOptions().setStatus(403)));
+      page.reload();
+      assertThat(page.locator("main")).containsText("You may only read");
+      browser.open(stack, "/counters/" + name + "/bill?key=" + name + ":big:eu");
+      assertThat(rows(page)).hasCount(50);
+      assertThat(page.locator(".bill-standing .actions, .bill-lines .acts")).hasCount(0);
     }
   }
 
@@ -289,12 +303,19 @@ class BillIT {
         """
         {"name": "%1$s", "template": "%1$s", "eventType": "%1$s", "itemized": true, "late": "carry"}"""
             .formatted(name));
-    stack.http("POST", "/v1/counters/" + name + "/close", "{\"before\": \"2025-04-01\"}").ok();
 
     try (Chromium browser = new Chromium("UTC")) {
       Page page = browser.open(stack, "/counters/" + name + "/bill?" + MARCH);
-      assertThat(standing(page)).hasText("Final");
       assertThat(page.locator(".bill-table")).containsText("No lines");
+      // As when the job is slower than the service's patience.
+      page.route(
+          "**/close",
+          it -> it.fulfill(new Route.FulfillOptions().setResponse(it.fetch()).setStatus(202)));
+      browser.button("Close this period").click();
+      inDialog(page, "Close the period").click();
+      assertThat(report(page)).containsText("It becomes final by itself");
+      assertThat(standing(page)).hasText("Final");
+
       browser.link("Edit").click();
       browser.field("Description").fill("Edited");
       browser.button("Save changes").click();

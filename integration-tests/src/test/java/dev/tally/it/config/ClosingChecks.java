@@ -126,7 +126,7 @@ interface ClosingChecks {
   }
 
   @Test
-  default void aCloseWithIfMatchTakesOnlyTheCounterThatWasSeen() {
+  default void aCloseWithIfMatchTakesOnlyTheCounterThatWasSeen() throws Exception {
     Counter counter = path().define(uniqueName("seen"));
     String at = "/" + counter.name();
     String april = "{'before': " + APRIL + "}";

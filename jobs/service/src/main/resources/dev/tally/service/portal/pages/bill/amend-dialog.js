@@ -35,6 +35,13 @@ async function doubtsAbout(amend, takers) {
   };
 }
 
+/** @param {string} name a field's @param {Api.Counter[]} counters */
+function defaultOf(name, counters) {
+  const defaults = counters.flatMap((counter) => Object.entries(counter.defaults ?? {}));
+  const value = defaults.find(([field]) => field === name)?.[1];
+  return value !== undefined && `Left empty, it is taken as ${value}.`;
+}
+
 /** @param {import("./bill-tab.js").Bill} bill @param {Api.Line} line */
 export function askToAmend(bill, line) {
   const { key, zone } = bill.view;
@@ -73,6 +80,8 @@ export function askToAmend(bill, line) {
         ...(isDirect ? data : { data }),
       };
       const { refusals, filters } = await doubtsAbout(amend, takers);
+      // The user may have cancelled while the values were being checked.
+      if (!details.isConnected) return;
       if (refusals.length) throw new Problem(400, "", refusals.join(" "));
       if (filters.length && warnedOf !== JSON.stringify(data)) {
         warnedOf = JSON.stringify(data);
@@ -88,7 +97,10 @@ export function askToAmend(bill, line) {
     const details = h(
       "div",
       "stack tight",
-      inputs.map(({ name, input }, i) => field(`amend-${i}`, name, input).element),
+      inputs.map(
+        ({ name, input }, i) => field(`amend-${i}`, name, input, defaultOf(name, takers)).element,
+      ),
+      h("p", "muted", "Before the new values count:"),
       reachList(situation, line, zone),
       h("p", "note", forgotten),
     );

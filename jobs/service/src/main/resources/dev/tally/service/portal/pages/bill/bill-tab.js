@@ -128,7 +128,7 @@ export function billTab(visit) {
     /** @type {Api.Count} */
     const total = { ...answer, ...answer.rows?.[0] };
     shown = total;
-    start = monthAt(total.fromTime || total.toTime, zone).from;
+    start = monthAt(total.fromTime || Math.min(total.toTime - 1, now()), zone).from;
     fill(title, monthName(total, zone) || "The period");
     const label = aggregation === "sum" ? "Total" : (AGGREGATIONS.get(aggregation) ?? "");
     fill(amount, figure(label, number(total.value, total.estimated)));
@@ -145,7 +145,7 @@ export function billTab(visit) {
   const bill = { visit, view, change, reload, report: reportArea(signal) };
   const table = view.key ? linesPanel(bill) : totalsPanel(bill);
   const closing = closingPanel(bill);
-  const marks = answerMarks(signal);
+  const marks = answerMarks(signal, change);
   // Until there is data no period is chosen, and the controls name the one that stands in.
   const picked = { ...view };
   const controls = rangeControls(picked, change, () => shown ?? undefined);

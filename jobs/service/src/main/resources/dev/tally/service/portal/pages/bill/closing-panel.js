@@ -58,7 +58,7 @@ export function closingPanel({ visit, view, reload, report }) {
     const from = seen.closedBefore
       ? `from ${zonedMoment(seen.closedBefore, view.zone)} until`
       : "before";
-    const what = `All time ${from} ${zonedMoment(toTime, view.zone)} is closed, for every customer. What has been sent until now still counts, and then the totals are final.`;
+    const what = `All time ${from} ${zonedMoment(toTime, view.zone)} will be closed, for every customer. What has been sent until now still counts, and then the totals are final.`;
     const mayCarry = seen.late !== "carry" && ["count", "sum"].includes(seen.aggregation);
     const edit = h("a", { href: `${counterLink(name)}/edit` }, "edit the counter");
     const late = h(
@@ -69,18 +69,18 @@ export function closingPanel({ visit, view, reload, report }) {
       " You can reopen the period later.",
     );
     const act = async () => move(seen, toTime, false);
-    confirm(`Close ${name}?`, what, "Close", act, signal, late);
+    confirm(`Close ${name}?`, what, "Close the period", act, signal, late);
   }
 
   function reopen() {
     if (!period) return;
     const [seen, { fromTime }] = [visit.counter(), period];
     const start = fromTime ? `from ${zonedMoment(fromTime, view.zone)} until` : "before";
-    const what = `All time ${start} ${zonedMoment(seen.closedBefore ?? 0, view.zone)} is open again, for every customer. Its totals are no longer final, and may come to differ from bills that you have sent.`;
+    const what = `All time ${start} ${zonedMoment(seen.closedBefore ?? 0, view.zone)} will be open again, for every customer. Its totals are then no longer final, and may come to differ from bills that you have sent.`;
     const past =
       "Events that were rejected while it was closed count only if they are sent again. Those that were carried stay where they are.";
     const act = async () => move(seen, fromTime, true);
-    confirm(`Reopen ${name}?`, what, "Reopen", act, signal, h("p", "muted", past));
+    confirm(`Reopen ${name}?`, what, "Reopen the period", act, signal, h("p", "muted", past));
   }
 
   function draw() {

@@ -96,7 +96,7 @@ export function outcomeOf(action, name, line, added, rejects, zone) {
     "info",
     `${line.id} was ${done}: ${listed(back)} taken back from this key${counted.length ? `, and ${listed(counted)} counted` : ""}.`,
     carried
-      ? `The period is closed, so that is on the bill of ${zonedMoment(carried.time, zone)}.`
+      ? `Its period is closed, so that counts on ${zonedMoment(carried.time, zone)}, in a later bill.`
       : "",
   );
 }

@@ -58,7 +58,9 @@ async function choice({ signal }, target, begun) {
     try {
       const found = await dryRun(asked, mine);
       if (!mine.aborted)
-        result.replaceChildren(planCard(asked, found, (id) => begun(id, asked), mine));
+        result.replaceChildren(
+          planCard(asked, found, inForce.counters, (id) => begun(id, asked), mine),
+        );
     } catch (error) {
       if (!mine.aborted) result.replaceChildren(failure(error));
     }

@@ -33,8 +33,10 @@ export async function dryRun(target, signal) {
   }
 }
 
-export function whatRemains() {
+/** @param {Target} target */
+export function whatRemains({ counter }) {
   const items = [
+    ...(counter ? [`Every counter but ${counter} keeps its keys.`] : []),
     "The events themselves, rejected ones and alerts stay in Kafka until its retention ends.",
     "Backups, checkpoints, exported files and the receivers of alerts keep what they have.",
     "Tally remembers the request for a time, so that old events cannot bring the keys back.",
@@ -70,9 +72,10 @@ const asTyped = (text) => text.replace(/[\r\n]/g, "").normalize();
 
 /**
  * @param {Target} target @param {Api.ErasurePlan} plan its dry run
+ * @param {Api.Counter[]} inForce the counters that have a page
  * @param {(id: number) => void} begun @param {AbortSignal} signal aborted once the target is changed
  */
-export function planCard(target, plan, begun, signal) {
+export function planCard(target, plan, inForce, begun, signal) {
   const whom = [h("bdi", {}, target.field), " is ", h("bdi", "code", target.value)];
   if (!plan.keys) {
     const advice = ["No key's ", ...whom, ". Check its spelling, its case and any spaces."];
@@ -88,7 +91,13 @@ export function planCard(target, plan, begun, signal) {
       h(
         "tr",
         {},
-        h("td", {}, h("a", { href: counterLink(counter, "bill") + bill }, counter)),
+        h(
+          "td",
+          {},
+          inForce.some(({ name }) => name === counter)
+            ? h("a", { href: counterLink(counter, "bill") + bill }, counter)
+            : counter,
+        ),
         h("td", "amount", grouped(keys)),
       ),
     );
@@ -139,7 +148,7 @@ export function planCard(target, plan, begun, signal) {
       "warning",
       "This cannot be undone. Their totals and lines go from closed periods too, so final bills change. Export what you need first.",
     ),
-    whatRemains(),
+    whatRemains(target),
     question.element,
     problem,
     h("div", "actions", go),

@@ -8,7 +8,8 @@ import { whatRemains } from "./erase-plan.js";
 import { eraseLink } from "./view.js";
 
 /** @param {string} id @param {import("./erase-page.js").Target} target @param {AbortSignal} signal */
-export function progressCard(id, { field, value, counter }, signal) {
+export function progressCard(id, target, signal) {
+  const { field, value, counter } = target;
   const state = h("div", {}, loading());
   const ended = new AbortController();
 
@@ -40,7 +41,7 @@ export function progressCard(id, { field, value, counter }, signal) {
     value &&
       h("h2", {}, "Keys whose ", h("bdi", {}, field), " is ", h("bdi", "code", value), where),
     state,
-    whatRemains(),
+    whatRemains(target),
     h(
       "div",
       "actions",

@@ -72,7 +72,7 @@ export function linesPanel(bill) {
   /** @param {Api.Count} total @param {AbortSignal} signal */
   async function load(total, signal) {
     period = total;
-    const state = `${total.value} ${total.fromTime} ${total.toTime}`;
+    const state = `${total.value} ${total.fromTime} ${total.toTime} ${total.final}`;
     if (state === readFor) return;
     const wanted = view.find.trim().toLowerCase();
     const end = view.page * PAGE_ROWS;

@@ -35,8 +35,8 @@ export const toTheSecond = (time, zone) =>
 /** @param {Api.Counter} counter */
 export const lateInWords = ({ late }) =>
   late === "carry"
-    ? "Late events and corrections count at the start of the open time."
-    : "Late events and corrections are rejected.";
+    ? "Late events and corrections for closed time count at the start of the open time."
+    : "Late events and corrections for closed time are rejected.";
 
 /**
  * Only the answer can say that it is final, since the counter is closed before the job has caught up.

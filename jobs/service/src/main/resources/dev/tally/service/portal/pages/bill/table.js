@@ -46,21 +46,27 @@ export function tableCard({ visit, view, change }, title, searchLabel, download,
   /** @param {string} label @param {number} page @param {boolean} exists */
   function turn(label, page, exists) {
     // A disabled button would drop the focus on reaching the last page.
-    const click = () => exists && change({ page });
+    function click() {
+      if (!exists) return;
+      change({ page });
+      element.scrollIntoView();
+    }
     const state = { "aria-disabled": String(!exists), "data-id": label, "data-page": page };
     return h("button", { type: "button", ...state, click }, label);
   }
 
+  const element = h(
+    "section",
+    { class: "card stack bill-table", "aria-label": title },
+    h("div", "card-head", h("h2", {}, title), save),
+    h("div", "toolbar", search, control),
+    problem,
+    body,
+    foot,
+  );
+
   return {
-    element: h(
-      "section",
-      { class: "card stack bill-table", "aria-label": title },
-      h("div", "card-head", h("h2", {}, title), save),
-      h("div", "toolbar", search, control),
-      problem,
-      body,
-      foot,
-    ),
+    element,
     /** Takes away the rows of an earlier view. @param {string} [what] */
     wait(what) {
       // Were the card to shrink, the page would jump.
