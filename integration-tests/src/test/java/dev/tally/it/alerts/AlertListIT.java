@@ -55,7 +55,8 @@ class AlertListIT {
       topic.publishWhatIsNoAlert();
       topic.publish("other", 3, "c");
 
-      assertPage(service.json("/v1/alerts"), false, "c", "b", "a", "earlier");
+      JsonNode all = assertPage(service.json("/v1/alerts"), false, "c", "b", "a", "earlier");
+      assertThat(all.get("counterIds")).hasToString("[3,2,2,1]");
       assertPage(service.json("/v1/alerts?counter=swipes&limit=2"), false, "b", "a");
       JsonNode newest = assertPage(service.json("/v1/alerts?limit=2"), true, "c", "b");
       assertThat(newest.at("/alerts/0/data/key").asText()).isEqualTo("Tromsø 🌧");

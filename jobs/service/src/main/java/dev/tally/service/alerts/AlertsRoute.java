@@ -109,6 +109,17 @@ final class AlertsRoute implements AutoCloseable {
             out.writeRawValue(alert.json());
           }
           out.writeEndArray();
+          // An alert has only its counter's name, which another counter may have by now.
+          out.writeArrayFieldStart("counterIds");
+          for (PublishedAlert alert : page.alerts()) {
+            Integer id = alert.counterId();
+            if (id == null) {
+              out.writeNull();
+            } else {
+              out.writeNumber(id);
+            }
+          }
+          out.writeEndArray();
           if (page.more()) {
             out.writeBooleanField("more", true);
           }
