@@ -18,6 +18,7 @@ declare namespace Api {
 
   interface Alerts {
     alerts: Alert[];
+    counterIds?: (number | null)[];
     more?: boolean;
     next: string;
   }

@@ -14,7 +14,7 @@ test("rules are put in words with every digit, and junk in none", () => {
     {"name": "ever", "atLeast": [1]}]`);
   assert.deepEqual(rulesInWords(rules), [
     "burst: at least 5 or 9,007,199,254,740,993 within 10 minutes",
-    'slow: percentile 0 at least 0.5 in a calendar month (Asia/Tokyo), where plan is "free"',
+    'slow: 0th percentile at least 0.5 in a calendar month (Asia/Tokyo), where plan is "free"',
     "ever: at least 1 in all time",
   ]);
   for (const junk of ["[{", null, {}, [null]]) assert.deepEqual(rulesInWords(junk), []);

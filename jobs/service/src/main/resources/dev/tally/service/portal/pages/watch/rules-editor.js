@@ -34,7 +34,7 @@ export function rulesEditor(start, counter, changed, { inForce = false, draft } 
   let made = 0;
   /** @type {ReturnType<typeof ruleCard>[]} */
   let cards = [];
-  /** The controls whose problems are shown. One that is yet to be filled in is not scolded. */
+  /** The controls whose problems are shown. One that is still being filled in is not scolded. */
   const left = new WeakSet();
   /** The errors that this wrote, and so may clear. The others are the service's. */
   const written = new WeakSet();
@@ -114,11 +114,14 @@ export function rulesEditor(start, counter, changed, { inForce = false, draft } 
       fill(card.restart, inForce && before && !problems.size && restartInWords(rule, before));
       for (const [path, place] of fields.places()) {
         const problem = problems.get(path);
-        if (problem && (left.has(place.control) || !isBeingTyped(place.control))) {
+        if (!problem) {
+          left.delete(place.control);
+          if (written.delete(place.error)) showProblem(place, "");
+        } else if (left.has(place.control) || !isBeingTyped(place.control)) {
           left.add(place.control);
           written.add(place.error);
           showProblem(place, problem);
-        } else if (!problem && written.delete(place.error)) showProblem(place, "");
+        }
       }
     });
     add.hidden = cards.length >= MAX_RULES;
@@ -159,15 +162,19 @@ export function rulesEditor(start, counter, changed, { inForce = false, draft } 
       const places = complete()[Number(index)]?.fields.places();
       if (!places) return undefined;
       const exact = name === "where" ? `where.${within?.slice(1, -1)}` : `${name}[${within}]`;
-      const first = [...places].find(([key]) => key.startsWith(name))?.[1];
+      const first = [...places].find(
+        ([key, { control }]) => key.startsWith(name) && !isEmpty(control),
+      )?.[1];
       return places.get(exact) ?? places.get(name) ?? first ?? places.get("name");
     },
   };
 }
 
+/** @param {HTMLElement} control */
+const isEmpty = (control) => control instanceof HTMLInputElement && !control.value;
+
 /** Empty, or under the cursor. @param {HTMLElement} control */
-const isBeingTyped = (control) =>
-  control === document.activeElement || (control instanceof HTMLInputElement && !control.value);
+const isBeingTyped = (control) => control === document.activeElement || isEmpty(control);
 
 /** A line that appears while a button is pressed would move it from under the pointer. @param {() => void} work */
 function whenReleased(work) {

@@ -4,7 +4,7 @@ import { judgedRange } from "../words/alerts.js";
 import { grouped, plural } from "../words/numbers.js";
 
 /** @param {Api.Preview} preview @param {NonNullable<Api.Preview["alerts"]>[number]} rule */
-export function coverage({ keyCount }, rule) {
+function coverage({ keyCount }, rule) {
   const keys = keyCount
     ? `Watches ${grouped(rule.keyCount)} of the ${plural(keyCount, "key")} in the preview's events. `
     : "";

@@ -97,7 +97,9 @@ export function problemsOf(typed, counter, namesTaken) {
     if (number === null)
       problems.set(
         `atLeast[${index}]`,
-        `Write one number, such as 1500 or 2.5, with a point before decimals and up to ${MAX_DIGITS} digits on each side.`,
+        (typed.thresholds[index]?.length ?? 0) > MAX_DIGITS
+          ? `Write one number, of up to ${MAX_DIGITS} digits on each side of the point.`
+          : "Write one number, such as 1500 or 2.5. Decimals follow a point.",
       );
     else if (number !== undefined && numbers.slice(0, index).map(String).includes(String(number)))
       problems.set(`atLeast[${index}]`, "This threshold is given twice.");

@@ -1,6 +1,7 @@
 /** Alert rules as sentences. */
 import { stringify } from "../service/json.js";
 import { grouped, plural } from "./numbers.js";
+import { percentileName } from "./percentiles.js";
 import { moment } from "./times.js";
 
 export const PERIODS = new Map([
@@ -53,7 +54,8 @@ function conditionInWords(rule) {
 export function rulesInWords(rules) {
   if (!Array.isArray(rules)) return [];
   return rules.filter(Boolean).map((/** @type {Api.AlertRule} */ rule) => {
-    const percentile = (rule.p ?? null) === null ? "" : `percentile ${rule.p} `;
+    const percentile =
+      (rule.p ?? null) === null ? "" : `${percentileName(String(rule.p)).toLowerCase()} `;
     return `${rule.name}: ${percentile}at least ${conditionInWords(rule)}`;
   });
 }
@@ -75,7 +77,7 @@ export function ruleSentence(rule, { aggregation, retentionDays }) {
   const value =
     (rule.p ?? null) === null
       ? (VALUES.get(aggregation) ?? aggregation)
-      : `estimated percentile ${rule.p}`;
+      : `estimated ${percentileName(String(rule.p)).toLowerCase()}`;
   const which = [rule.atLeast].flat().length > 1 ? "each threshold" : "it";
   return [
     `Fires when a key's ${value} is at least ${conditionInWords(rule)}.`,
