@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,7 @@ public final class RejectedTail {
       String message,
       String origin,
       @Nullable String counter,
+      @Nullable Integer counterId,
       String event,
       Map<String, String> attributes,
       boolean truncated,
@@ -42,14 +43,21 @@ public final class RejectedTail {
    */
   public record Found(List<FoundReject> entries, boolean exhaustive) {}
 
-  /** A reject is written at least once, so a restart can repeat it. */
-  private record Identity(String origin, String code, @Nullable String counter) {}
+  /**
+   * A reject is written at least once, so a restart can repeat it. A later counter of the same name
+   * may refuse the same record in its backfill, and that is no repeat.
+   */
+  private record Identity(
+      String origin, String code, @Nullable String counter, @Nullable Integer counterId) {}
 
   private RejectedTail() {}
 
-  /** The newest rejects that match, or nothing if Kafka did not answer in time. */
+  /**
+   * The newest rejects that match, or nothing if Kafka did not answer in time. {@code wanted} also
+   * gets the time at which each was written.
+   */
   public static Optional<Found> search(
-      Settings.Kafka kafka, Predicate<RejectedEvent> wanted, int limit) {
+      Settings.Kafka kafka, BiPredicate<RejectedEvent, Instant> wanted, int limit) {
     return TopicSearch.run(
             kafka, Topics.rejected(kafka), new Rejects(wanted), limit, TopicSearch::newest)
         .map(
@@ -57,12 +65,13 @@ public final class RejectedTail {
                 new Found(found.matches(), found.exhaustive() || found.matches().size() == limit));
   }
 
-  private record Rejects(Predicate<RejectedEvent> wanted)
+  private record Rejects(BiPredicate<RejectedEvent, Instant> wanted)
       implements TopicSearch.Matching<FoundReject> {
     @Override
     public @Nullable FoundReject match(ConsumerRecord<byte[], byte[]> record) {
       RejectedEvent reject = RejectedEvent.fromRecord(record);
-      if (!wanted.test(reject)) {
+      Instant at = Instant.ofEpochMilli(record.timestamp());
+      if (!wanted.test(reject, at)) {
         return null;
       }
       byte[] shown = reject.shown();
@@ -74,15 +83,16 @@ public final class RejectedTail {
           reject.message(),
           reject.origin(),
           reject.counter(),
+          reject.counterId(),
           new String(RecordContent.start(shown, RecordContent.CUT_BYTES), UTF_8),
           headers == null ? Map.of() : headers.attributes(),
           reject.truncated() || shown.length > RecordContent.CUT_BYTES,
-          Instant.ofEpochMilli(record.timestamp()));
+          at);
     }
 
     @Override
     public Object identity(FoundReject found) {
-      return new Identity(found.origin, found.code, found.counter);
+      return new Identity(found.origin, found.code, found.counter, found.counterId);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.tally.record.NamedBytes;
 import dev.tally.record.RecordContent;
 import java.util.Collections;
 import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
@@ -26,10 +27,11 @@ class RejectedEventTest {
                 new NamedBytes("trace", bytes("1")),
                 new NamedBytes("trace", null),
                 new NamedBytes("tally.counter", bytes("c")),
+                new NamedBytes("tally.counterId", bytes("7")),
                 new NamedBytes("tally.json", bytes("forged")),
                 new NamedBytes("tally.truncated", bytes("true"))));
     ProducerRecord<byte[], byte[]> record =
-        RejectedEvent.of(REJECT, "t-0@1", RejectedEvent.keep(sent, null)).toRecord("r");
+        RejectedEvent.of(REJECT, null, "t-0@1", RejectedEvent.keep(sent, null)).toRecord("r");
     assertThat(record.key()).isEqualTo(sent.key());
     assertThat(record.value()).isEqualTo(sent.value());
     assertThat(record.headers())
@@ -41,7 +43,7 @@ class RejectedEventTest {
   void aBinaryRecordKeepsItsBytesAndShowsItsJson() {
     RejectedEvent reject =
         RejectedEvent.of(
-            REJECT, "t-0@1", RejectedEvent.keep(RecordContent.of(new byte[5]), bytes("{}")));
+            REJECT, null, "t-0@1", RejectedEvent.keep(RecordContent.of(new byte[5]), bytes("{}")));
     assertThat(reject.toRecord("r").value()).isEqualTo(new byte[5]);
     assertThat(reject.shown()).isEqualTo(bytes("{}"));
   }
@@ -57,11 +59,31 @@ class RejectedEventTest {
                 null, bytes("v"), List.of(new NamedBytes("h".repeat(large.length), null))),
             new RecordContent(
                 null, bytes("v"), Collections.nCopies(20_000, new NamedBytes("h", null))))) {
-      RejectedEvent reject = RejectedEvent.of(REJECT, "t-0@1", RejectedEvent.keep(sent, null));
+      RejectedEvent reject =
+          RejectedEvent.of(REJECT, null, "t-0@1", RejectedEvent.keep(sent, null));
       assertThat(reject.truncated()).isTrue();
       assertThat(reject.content().pack()).hasSizeLessThan(6 << 10);
       assertThat(reject.shown()).isEqualTo(bytes("v"));
     }
+  }
+
+  @Test
+  void itsCountersIdIsReadBackAndMayBeAbsent() {
+    Reject byRides = new Reject(RejectCode.BAD_FIELD, "Why.", "rides");
+    assertThat(readBack(RejectedEvent.of(byRides, 7, "t-0@1", null).cut()).counterId())
+        .isEqualTo(7);
+    assertThat(readBack(RejectedEvent.of(byRides, null, "t-0@1", null)).counterId()).isNull();
+
+    var passedOn =
+        new RecordContent(null, bytes("v"), List.of(new NamedBytes("tally.counterId", bytes("x"))));
+    assertThat(readBack(RejectedEvent.of(byRides, null, "t-0@1", passedOn)).counterId()).isNull();
+  }
+
+  private static RejectedEvent readBack(RejectedEvent reject) {
+    ProducerRecord<byte[], byte[]> written = reject.toRecord("r");
+    var read = new ConsumerRecord<>("r", 0, 0, written.key(), written.value());
+    written.headers().forEach(read.headers()::add);
+    return RejectedEvent.fromRecord(read);
   }
 
   private static byte[] bytes(String text) {

@@ -81,7 +81,8 @@ class TopicFaultsIT {
     }
 
     assertThat(heard).endsWith("cleared").first().asString().contains("cannot write to " + topic);
-    assertThat(RejectedTail.search(settings.kafka(), any -> true, 1_000).orElseThrow().entries())
+    assertThat(
+            RejectedTail.search(settings.kafka(), (any, at) -> true, 1_000).orElseThrow().entries())
         .map(found -> found.origin())
         .containsExactlyInAnyOrderElementsOf(origins);
   }

@@ -194,7 +194,8 @@ class QueryServiceIT {
       assertThat(newest.at("/rejected/0/event").asText()).hasSize(8_192);
       assertThat(newest.findValuesAsText("truncated")).startsWith("true", "false");
       assertThat(service.json("/v1/rejected?limit=1000").get("rejected")).hasSize(1_000);
-      for (String filter : List.of("counter=rides", "code=expired")) {
+      for (String filter :
+          List.of("counter=rides", "code=expired", "exceptCodes=bad_time,too_large")) {
         assertThat(service.json("/v1/rejected?" + filter).findValuesAsText("event"))
             .containsExactly("é");
       }
@@ -214,6 +215,10 @@ class QueryServiceIT {
     for (String code : List.of("closed", "unknown_event", "not_itemized")) {
       assertThat(service.json("/v1/rejected?limit=1&code=" + code).get("rejected")).hasSize(1);
     }
+    assertThat(service.get("/v1/rejected?exceptCodes=closed,late").statusCode()).isEqualTo(400);
+    assertThat(service.get("/v1/rejected?meantFor=rides&counter=rides").statusCode())
+        .isEqualTo(400);
+    assertThat(service.get("/v1/rejected?meantFor=walks").statusCode()).isEqualTo(404);
     assertThat(service.get("/v1/rejected?limit=1001").statusCode()).isEqualTo(400);
   }
 

@@ -9,6 +9,7 @@ import dev.tally.commit.intake.Intake;
 import dev.tally.commit.intake.RecordOrigin;
 import dev.tally.commit.state.IdentifiedCodec;
 import dev.tally.counter.Catalog;
+import dev.tally.counter.Counter;
 import dev.tally.event.DecodedEvent;
 import dev.tally.event.Reject;
 import dev.tally.kafka.RejectedEvent;
@@ -156,7 +157,10 @@ public final class DecodeOperator extends AbstractStreamOperator<Posting>
   private void reject(RecordOrigin origin, RecordContent kept) {
     for (Reject reject : exits.rejects) {
       counted.rejected(reject.code()).inc();
-      output.collect(REJECTS, new StreamRecord<>(RejectedEvent.of(reject, origin.text(), kept)));
+      Counter by = reject.counter() == null ? null : catalog.byName(reject.counter());
+      Integer counterId = by == null ? null : by.id();
+      output.collect(
+          REJECTS, new StreamRecord<>(RejectedEvent.of(reject, counterId, origin.text(), kept)));
     }
     exits.rejects.clear();
   }

@@ -168,7 +168,7 @@ public final class DedupeOperator extends AbstractStreamOperator<Partial>
       RecordContent kept = event.length == 0 ? null : RecordContent.unpack(event);
       output.collect(
           DecodeOperator.REJECTS,
-          new StreamRecord<>(RejectedEvent.of(reject, origin.text(), kept)));
+          new StreamRecord<>(RejectedEvent.of(reject, counterId, origin.text(), kept)));
     }
   }
 }

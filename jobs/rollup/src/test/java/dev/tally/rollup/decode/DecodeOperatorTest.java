@@ -8,6 +8,7 @@ import static dev.tally.rollup.Samples.position;
 import static dev.tally.rollup.Samples.serializer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tally.commit.Posting;
 import dev.tally.commit.ReplayShares;
@@ -99,8 +100,8 @@ class DecodeOperatorTest {
         "{'type':'ride','city':'Oslo','fare':'x'}");
     assertThat(keys()).containsExactly("c2:Oslo");
     assertThat(side(DecodeOperator.REJECTS))
-        .extracting(RejectedEvent::counter)
-        .containsExactly("c2");
+        .extracting(RejectedEvent::counter, RejectedEvent::counterId)
+        .containsExactly(tuple("c2", 2));
   }
 
   @Test

@@ -162,6 +162,9 @@ class DedupeOperatorTest {
     assertThat(harness.getSideOutput(DecodeOperator.REJECTS))
         .map(reject -> reject.getValue().code() + " " + reject.getValue().origin())
         .containsExactly("unknown_event t-0@7");
+    assertThat(harness.getSideOutput(DecodeOperator.REJECTS))
+        .map(reject -> reject.getValue().counterId())
+        .doesNotContainNull();
   }
 
   private List<String> lines(String id, LedgerLine.Kind kind) throws Exception {

@@ -52,7 +52,7 @@ public final class QueryApi implements Api, AutoCloseable {
         new StatusWatch(
             settings, reads::jobProgress, offsetRanges::survey, inspections::findings, clock);
     inspections.start(status::jobIsQuiet);
-    rejected = new RejectedRoute(settings.kafka());
+    rejected = new RejectedRoute(settings, catalog);
     activity = new ActivityRoutes(catalog, reads.shared(store::activity));
     storeTried =
         store
