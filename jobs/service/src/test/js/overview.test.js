@@ -131,7 +131,7 @@ function hours(...values) {
 test("a step is marked if it is cut, running or yet to come", () => {
   assert.deepEqual(
     hours(1, 1, 1, 1, 1).map(({ gap }) => gap),
-    ["cut by the range", "", "", "not over yet", "not begun"],
+    ["cut by the range", "", "", "not over yet", "in the future"],
   );
 });
 

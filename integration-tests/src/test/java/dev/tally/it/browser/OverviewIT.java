@@ -122,6 +122,8 @@ class OverviewIT {
     open("sum", "?step=1d&key=" + key("sum", "cancels"));
     assertThat(page.locator(".range-used")).hasText("28 Feb 2019, 00:00 until 3 Mar 2019, 00:00");
     assertThat(total()).hasText("0");
+    browser.field("Step").selectOption("1h");
+    assertThat(figures().last()).hasText("Lowest hour0Thu 28 Feb 2019, 12:00");
     browser.field("Range").selectOption("custom");
     browser.field("Until").fill("2019-03-01T00:00");
     assertThat(page.locator(".range-used")).containsText("until 1 Mar 2019");
@@ -180,6 +182,9 @@ class OverviewIT {
             "2019-03-01T00:00:00+05:30,100",
             "2019-03-02T00:00:00+05:30,30",
             "2019-03-03T00:00:00+05:30,0");
+
+    browser.link("See its lines").click();
+    assertThat(page.locator("td.amount")).hasText(new String[] {"100", "30"});
   }
 
   @Test
@@ -234,7 +239,7 @@ class OverviewIT {
     open("sum", "?range=all&key=" + key("min", "a"));
     assertThat(chart()).containsText("This is not a key of this counter");
     browser.inspect("overview-foreign-key");
-    browser.link("Open it in " + TYPE + "_min").click();
+    browser.link("Open it in its own counter").click();
     assertThat(figures().first()).containsText("Minimum0");
     page.goBack();
     browser.button("Show the largest key").click();
@@ -243,6 +248,9 @@ class OverviewIT {
 
   @Test
   void openPagesFollowEventsAndErasures() throws Exception {
+    // The pages rest for seconds between requests.
+    page.context()
+        .addInitScript("{const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms / 5)}");
     Page list = page.context().newPage();
     list.navigate(stack.endpoints().required("http").asText() + "/#/?q=" + TYPE + "+onerror");
     Locator row = list.locator(".counter:visible");

@@ -75,6 +75,7 @@ export function countersPage({ params, signal, mayEdit }) {
       drawSoon();
     },
   });
+  const toolbar = h("div", "toolbar", search, tally);
   const create =
     mayEdit && h("a", { class: "button primary", href: "#/new" }, icon("plus"), "New counter");
 
@@ -100,6 +101,7 @@ export function countersPage({ params, signal, mayEdit }) {
     for (const row of rows.values()) row.element.hidden = !matches(row.counter, search.value);
     const shown = [...rows.values()].filter((row) => !row.element.hidden).length;
     fill(tally, (shown < rows.size ? `${shown} of ` : "") + plural(rows.size, "counter"));
+    toolbar.hidden = !rows.size;
     const advice =
       "The search looks at names, templates, event types, filters, descriptions and status.";
     fill(state, rows.size ? !shown && empty("No counter matches", advice) : noCounters(mayEdit));
@@ -140,7 +142,7 @@ export function countersPage({ params, signal, mayEdit }) {
     "div",
     "stack",
     h("div", "page-head", heading("Counters"), create),
-    h("div", "toolbar", search, tally),
+    toolbar,
     problem,
     h("div", "card flush", list, state),
     deletedPanel(mayEdit, signal),

@@ -26,8 +26,7 @@ export function dataSpan(subject, signal) {
   }
 
   return {
-    /** @param {Api.Bounds} bounds */
-    months: (bounds) => starts("1mo", bounds),
+    starts,
 
     /** The midnight before the first data. @param {number} month the first that has any */
     async start(month) {

@@ -26,10 +26,15 @@ const mark = (text) => text && h("span", "badge step-mark", text);
  * @param {import("./series.js").Charted} charted @param {Api.Aggregation} aggregation
  * @param {string} p
  */
-export function figuresOf({ series, whole, hasData, params: { zone } }, aggregation, p) {
+export function figuresOf(charted, aggregation, p) {
+  const { series, whole, hasData, stepsWithData } = charted;
+  const { zone } = charted.params;
   const { step } = series;
   const [noun, adjective] = STEP_WORDS[step];
-  const { highest, lowest } = extremes(hasData ? marked(series, zone) : [], aggregation);
+  // All time is charted in whole days, but the hours around its data are no part of it.
+  const [first = -Infinity, last = Infinity] = [stepsWithData?.[0], stepsWithData?.at(-1)];
+  const compared = marked(series, zone).filter(({ time }) => first <= time && time <= last);
+  const { highest, lowest } = extremes(hasData ? compared : [], aggregation);
 
   /** @param {string} label @param {typeof highest} point */
   const extreme = (label, point) =>

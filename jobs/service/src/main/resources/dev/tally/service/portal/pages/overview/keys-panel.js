@@ -51,8 +51,8 @@ export function keysPanel(visit, view, change, noKey) {
     }
     const key = view.key || latest.keys[0]?.key;
     if (!key) {
-      const why = whyNoKey(counter, view, await hasKeys(counter.name, signal));
-      noKey(why, latest.ranking);
+      const elsewhere = await hasKeys(counter.name, signal);
+      noKey(whyNoKey(counter, view, elsewhere, visit.mayEdit), latest.ranking);
     } else if (!view.key || !view.range) change({ key, range }, "replaceState");
     found = latest;
     list.ariaBusy = null;

@@ -3,7 +3,7 @@ import { isAmount } from "../words/aggregations.js";
 import { compare } from "../words/numbers.js";
 import { isPartial, now } from "../words/times.js";
 
-/** @typedef {Api.Point & {gap: "" | "not over yet" | "not begun" | "cut by the range"}} MarkedPoint */
+/** @typedef {Api.Point & {gap: "" | "not over yet" | "in the future" | "cut by the range"}} MarkedPoint */
 
 /**
  * Each point, with why it does not stand for its whole step.
@@ -11,7 +11,7 @@ import { isPartial, now } from "../words/times.js";
  */
 export function marked(series, zone, current = now()) {
   return series.points.map((point, index) => {
-    if (point.time > current) return { ...point, gap: "not begun" };
+    if (point.time > current) return { ...point, gap: "in the future" };
     const end = series.points[index + 1]?.time ?? series.toTime;
     if (current < end) return { ...point, gap: "not over yet" };
     return { ...point, gap: isPartial(series, index, zone, current) ? "cut by the range" : "" };

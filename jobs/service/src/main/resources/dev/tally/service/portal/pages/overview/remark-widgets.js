@@ -19,8 +19,13 @@ export function wayOn(way, change) {
 export const remarkNotice = ({ text, way }, change) =>
   notice("info", h("span", "said", text), wayOn(way, change));
 
-/** In place of the chart. @param {Remark} remark @param {Change} change @param {HTMLElement[]} links */
-export function remarkState({ title = "", text, way }, change, links = []) {
-  const ways = (way || links.length > 0) && h("div", "actions", wayOn(way, change), links);
+/** @param {[string, string]} link its address and label */
+export const linkButton = ([href, label]) =>
+  h("a", { class: "button", href, "data-id": label }, label);
+
+/** In place of the chart. @param {Remark} remark @param {Change} change */
+export function remarkState({ title = "", text, way, links = [] }, change) {
+  const ways =
+    (way || links.length > 0) && h("div", "actions", wayOn(way, change), links.map(linkButton));
   return empty(title, text, ways);
 }

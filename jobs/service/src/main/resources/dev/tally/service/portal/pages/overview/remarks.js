@@ -1,4 +1,5 @@
 /** What the overview says about a view, each with the change of view that leads on. */
+import { counterLink } from "../kit/links.js";
 import { refused } from "../service/api.js";
 import { plural } from "../words/numbers.js";
 import { moment } from "../words/times.js";
@@ -9,6 +10,7 @@ import { moment } from "../words/times.js";
  * @typedef {object} Remark
  * @property {string} text
  * @property {string} [title] for one that stands in place of the chart
+ * @property {[string, string][]} [links] to other pages, each with its label
  * @property {{label: string, changes: Partial<View>}} [way]
  */
 
@@ -18,7 +20,7 @@ const LARGEST_KEY = { label: "Show the largest key", changes: { key: "", prefix:
 /** @type {Remark} */
 export const KEY_WITHOUT_DATA = {
   title: "This key has no data",
-  text: "Nothing was counted for it, or its data was erased, voided or has expired.",
+  text: "Nothing is counted for it so far, or its data was erased or voided, or has expired.",
   way: LARGEST_KEY,
 };
 
@@ -46,9 +48,14 @@ export function dataRemarks({ hasData, isAhead, expiredBefore, params }, retenti
 /**
  * Why there is no key to chart.
  * @param {Api.Counter} counter @param {View} view @param {boolean} hasKeys at any time
- * @returns {Remark}
+ * @param {boolean} mayEdit @returns {Remark}
  */
-export function whyNoKey({ status, eventType, backfill }, { prefix, range }, hasKeys) {
+export function whyNoKey(
+  { name, status, eventType, backfill },
+  { prefix, range },
+  hasKeys,
+  mayEdit,
+) {
   if (hasKeys && prefix)
     return {
       title: "No key to chart",
@@ -61,7 +68,10 @@ export function whyNoKey({ status, eventType, backfill }, { prefix, range }, has
     return { title: "Reading past events", text: "The chart appears with the first key." };
   const events = eventType ? `events of the type ${eventType}` : "direct keys";
   const past = backfill ? "" : " Those from before it was created need a backfill.";
-  return { title: "Nothing to chart yet", text: `This counter takes ${events}.${past}` };
+  /** @type {[string, string][]} */
+  const links = [[counterLink(name, "activity"), "See what became of its events"]];
+  if (mayEdit) links.push(["#/load", "Load a file"]);
+  return { title: "Nothing to chart yet", text: `This counter takes ${events}.${past}`, links };
 }
 
 /** Null for an error that no other view would mend. @param {unknown} error @param {View} view @returns {Remark | null} */

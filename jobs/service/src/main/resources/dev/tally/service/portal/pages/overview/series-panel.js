@@ -13,19 +13,22 @@ import { isAmount, valueName } from "../words/aggregations.js";
 import { dimensionsOf, fieldsOf } from "../words/templates.js";
 import { localText } from "../words/times.js";
 import { figuresOf, tableOf } from "./figures.js";
-import { remarkNotice, remarkState } from "./remark-widgets.js";
+import { linkButton, remarkNotice, remarkState } from "./remark-widgets.js";
 import { dataRemarks, FOREIGN_KEY, KEY_WITHOUT_DATA, whyRefused } from "./remarks.js";
 import { loadSeries } from "./series.js";
 import { curl, linksFrom } from "./view.js";
 
 /** @import { View } from "./view.js" */
 
-/** A link to the counter that a key does belong to, if any. @param {View} view @param {AbortSignal} signal */
+/**
+ * A link to the counter that a key does belong to, if any.
+ * @param {View} view @param {AbortSignal} signal @returns {Promise<[string, string][]>}
+ */
 async function ownerLinks(view, signal) {
   try {
     const { counter } = await get("v1/count", { key: view.key, fromTime: "now" }, signal);
     const href = counterLink(counter) + query({ ...view, prefix: "" });
-    return [h("a", { class: "button", href, "data-id": "owner" }, `Open it in ${counter}`)];
+    return [[href, "Open it in its own counter"]];
   } catch (error) {
     if (refused(error, 400, 404)) return [];
     throw error;
@@ -95,8 +98,7 @@ export function seriesPanel(visit, view, change) {
     if (!view.key || !view.range) return;
     const counter = visit.counter();
     const dimensions = dimensionsOf(template, view.key);
-    if (!dimensions)
-      return settle(false, remarkState(FOREIGN_KEY, change, await ownerLinks(view, signal)));
+    if (!dimensions) return explain({ ...FOREIGN_KEY, links: await ownerLinks(view, signal) });
     const charted = await loadSeries(counter, view, dimensions, signal);
     if (!charted) return explain(KEY_WITHOUT_DATA);
     const { series, params } = charted;
@@ -106,12 +108,7 @@ export function seriesPanel(visit, view, change) {
     shown = { charted, p, names: [counter.name, ...parts, ...percentile, series.step] };
 
     showTitle(dimensions);
-    fill(
-      links,
-      linksFrom(counter, view, dimensions).map(([href, label]) =>
-        h("a", { class: "button", href, "data-id": label }, label),
-      ),
-    );
+    fill(links, linksFrom(counter, view, dimensions).map(linkButton));
     fill(
       remarks,
       dataRemarks(charted, counter.retentionDays).map((one) => remarkNotice(one, change)),
