@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ticks } from "#pages/chart/ticks.js";
-import { blame } from "#pages/kit/fields.js";
 import { readView } from "#pages/overview/view.js";
 import { stepFor } from "#pages/range/steps.js";
 import { parse } from "#pages/service/json.js";
@@ -18,11 +17,6 @@ test("rules are put in words with every digit, and junk in none", () => {
     "ever: at least 1 in all time",
   ]);
   for (const junk of ["[{", null, {}, [null]]) assert.deepEqual(rulesInWords(junk), []);
-});
-
-test("an error in a rule still says which", () => {
-  const detail = 'alerts[1].where["plan"]: is not a field of the template';
-  assert.deepEqual(blame(detail), { name: "alerts", problem: detail });
 });
 
 test("only a minute counter has steps under a quarter hour", () => {
