@@ -94,7 +94,7 @@ export function chart(signal, isAmount, zoom) {
           size: (_, texts) => 16 + 7.5 * Math.max(2, ...(texts ?? []).map((text) => text.length)),
         },
       ],
-      hooks: { draw: [paint], setCursor: [showTip], setSelect: [zoomToSelection] },
+      hooks: { draw: [paint, showTip], setCursor: [showTip], setSelect: [zoomToSelection] },
     },
     [[], ...SLOTS.map(() => [])],
     area,

@@ -1,2 +1,4 @@
+import { exploreTab } from "./explore-tab.js";
+
 /** @type {Feature} */
-export const explore = {};
+export const explore = { counterTabs: [{ slug: "explore", label: "Explore", open: exploreTab }] };
