@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { whyPartial } from "#pages/chart/partial.js";
 import {
   drilled,
   groupId,
@@ -11,7 +12,7 @@ import {
   TOGETHER,
   valuesOf,
 } from "#pages/explore/groups.js";
-import { timeline, wholeSteps } from "#pages/explore/timeline.js";
+import { retained, timeline, wholeSteps } from "#pages/explore/timeline.js";
 import { linkParams, readView } from "#pages/explore/view.js";
 import { query } from "#pages/kit/links.js";
 
@@ -111,4 +112,18 @@ test("gaps are filled, and the future is charted as far as it has data", () => {
   assert.deepEqual(values(chart(0, 9999)), [0, 0, -2, 0]);
   assert.deepEqual(values(chart(null, 9999)), [0, null, -2, null]);
   assert.deepEqual([values(chart(0, 100)), chart(0, 100).toTime], [[0, 0, -2], 2700]);
+});
+
+test("a step is partial if the range or the retention cuts it, or if it is not over", () => {
+  const day = 86_400;
+  const now = 12.5 * day;
+  const range = { fromTime: 0, toTime: 14 * day };
+  assert.deepEqual(retained(range, null, now), range);
+  assert.deepEqual(retained(range, 2, now), { fromTime: 10 * day, toTime: 14 * day });
+  assert.deepEqual(retained({ fromTime: 0, toTime: day }, 2, now), { fromTime: day, toTime: day });
+
+  const points = [10, 11, 12, 13].map((days) => ({ time: days * day - 3600 }));
+  const chart = { fromTime: 10 * day, toTime: 14 * day - 3600, step: "1d", lines: [{ points }] };
+  const reasons = ["cut by the range", "", "not over yet", "not over yet"];
+  assert.deepEqual(whyPartial(chart, "Europe/Oslo", now), reasons);
 });

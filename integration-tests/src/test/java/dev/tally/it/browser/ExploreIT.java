@@ -223,7 +223,8 @@ class ExploreIT {
                   .toList());
       Stack.shared().drain();
       assertThat(total(page)).hasText("20");
-      assertThat(page.locator(".legend")).containsText("Partial: not over yet");
+      chart(page).press("End");
+      assertThat(page.locator(".tip")).containsText("Sum10Partial: not over yet");
       browser.inspect("explore-single");
     }
   }

@@ -1,22 +1,14 @@
 /** A chart's words: its legend, and what it says about one step. */
 import { h } from "../kit/dom.js";
 import { number } from "../kit/widgets.js";
-import { now, stepName } from "../words/times.js";
+import { stepName } from "../words/times.js";
 import { swatch } from "./symbols.js";
 
 /** @import { Chart } from "./chart.js" */
 
-/** Of a step that is known to be partial. @param {Chart} chart @param {number} index */
-export function whyPartial({ lines, toTime }, index, current = now()) {
-  const points = lines[0]?.points ?? [];
-  const end = points[index + 1]?.time ?? toTime;
-  const running = Number(points[index]?.time) <= current && current < end;
-  return running ? "not over yet" : "cut by the range";
-}
-
-/** @param {Chart} chart @param {boolean} named @param {boolean[]} partial */
+/** @param {Chart} chart @param {boolean} named @param {string[]} partial */
 export function legend(chart, named, partial) {
-  const reasons = new Set(partial.flatMap((is, index) => (is ? [whyPartial(chart, index)] : [])));
+  const reasons = new Set(partial.filter(Boolean));
   const estimated = chart.lines.some(({ points }) => points.some((point) => point.estimated));
   return [
     ...(named ? chart.lines : []).map(({ name, slot }) =>
@@ -29,7 +21,7 @@ export function legend(chart, named, partial) {
 }
 
 /**
- * @param {Chart} chart @param {boolean} named @param {boolean[]} partial
+ * @param {Chart} chart @param {boolean} named @param {string[]} partial
  * @param {number} index @param {string} zone
  */
 export function tooltip(chart, named, partial, index, zone) {
@@ -42,7 +34,7 @@ export function tooltip(chart, named, partial, index, zone) {
   return [
     h("span", "note", stepName(time, chart.step, zone)),
     ...values,
-    partial[index] && h("span", "note", `Partial: ${whyPartial(chart, index)}`),
+    partial[index] && h("span", "note", `Partial: ${partial[index]}`),
     chart.lines.some(({ points }) => points[index]?.estimated) && h("span", "note", "Estimated"),
   ];
 }

@@ -6,9 +6,9 @@ import { fill, h } from "../kit/dom.js";
 import { themes } from "../kit/theme.js";
 import uPlot from "../uplot.js";
 import { axisLabels, plural } from "../words/numbers.js";
-import { isPartial } from "../words/times.js";
 import { legend, tooltip } from "./captions.js";
 import { painter } from "./painter.js";
+import { whyPartial } from "./partial.js";
 import { MOST_LINES } from "./symbols.js";
 import { ticks } from "./ticks.js";
 
@@ -32,7 +32,7 @@ export function chart(signal, isAmount, zoom) {
   let shown = { lines: [], step: "1h", fromTime: 0, toTime: 0 };
   /** @type {number[]} */
   let times = [];
-  /** @type {boolean[]} */
+  /** @type {string[]} */
   let partial = [];
   let named = false;
   let zone = "UTC";
@@ -195,10 +195,8 @@ export function chart(signal, isAmount, zoom) {
   /** @param {Chart} latest @param {string} latestZone @param {boolean} withNames */
   function show(latest, latestZone, withNames) {
     [shown, zone, named] = [latest, latestZone, withNames];
-    const points = shown.lines[0]?.points ?? [];
-    times = points.map(({ time }) => time);
-    const series = { ...shown, points };
-    partial = points.map((_, index) => isPartial(series, index, zone));
+    times = shown.lines[0]?.points.map(({ time }) => time) ?? [];
+    partial = whyPartial(shown, zone);
     const names = shown.lines.map(({ name }) => name).join(", ");
     area.ariaLabel = `Chart of ${names}, ${plural(times.length, "point")}. The arrow keys read them.`;
     fill(key, legend(shown, named, partial));

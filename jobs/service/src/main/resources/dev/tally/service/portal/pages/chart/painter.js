@@ -10,9 +10,9 @@ const PIXELS_BETWEEN_SYMBOLS = 70;
 const DASHES = [4, 3];
 
 /**
- * In CSS pixels. A null among `heights` is a gap.
+ * In CSS pixels. A null among `heights` is a gap, and `partial` is empty for a whole step.
  * @typedef {{colour: string, slot: number, heights: (number | null)[]}} Trace
- * @typedef {{width: number, height: number, zero: number, partial: boolean[], paper: string}} Frame
+ * @typedef {{width: number, height: number, zero: number, partial: string[], paper: string}} Frame
  */
 
 /** @param {CanvasRenderingContext2D} pen with its origin at the frame's corner @param {Frame} frame */

@@ -4,8 +4,8 @@ import { button, empty, notice, number } from "../kit/widgets.js";
 import { answerMarks } from "../range/answer-marks.js";
 import { valueName } from "../words/aggregations.js";
 import { plural } from "../words/numbers.js";
-import { DAY, now } from "../words/times.js";
 import { keyLinks } from "./key-links.js";
+import { retained } from "./timeline.js";
 
 /** @import { Ranking } from "./totals.js" */
 /** @import { View } from "./view.js" */
@@ -27,9 +27,9 @@ function filterInWords({ filter }) {
   return parts.length ? parts : ", all together";
 }
 
-/** Expired steps read as empty ones. @param {Api.Counter} counter @param {Api.Answer} answer */
-function retentionNotice({ retentionDays: days }, { fromTime }) {
-  if (!days || fromTime >= now() - (days + 1) * DAY) return null;
+/** @param {Api.Counter} counter @param {Api.Answer} answer */
+function retentionNotice({ retentionDays: days }, answer) {
+  if (!days || retained(answer, days).fromTime === answer.fromTime) return null;
   return notice(
     "info",
     `This counter keeps ${plural(days, "day")} of data. What is older is left out.`,

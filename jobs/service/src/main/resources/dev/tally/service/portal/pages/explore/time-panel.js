@@ -1,11 +1,12 @@
 /** The picked groups over time, as a chart and as a table. */
 import { chart } from "../chart/chart.js";
+import { whyPartial } from "../chart/partial.js";
 import { fill, h } from "../kit/dom.js";
 import { loading, number } from "../kit/widgets.js";
 import { STEPS } from "../range/steps.js";
 import { isAmount } from "../words/aggregations.js";
 import { grouped } from "../words/numbers.js";
-import { isPartial, stepName } from "../words/times.js";
+import { stepName } from "../words/times.js";
 import { exportButton } from "./export-button.js";
 
 /** @import { Chart } from "../chart/chart.js" */
@@ -17,20 +18,21 @@ const MOST_ROWS = 1000;
 /** @param {Chart} shown @param {string} zone */
 function table(shown, zone) {
   const { lines, step } = shown;
-  const series = { ...shown, points: lines[0]?.points ?? [] };
-  const rows = series.points.slice(0, MOST_ROWS).map(({ time }, index) => {
-    const partial = isPartial(series, index, zone) && h("span", "note", " · partial");
+  const steps = lines[0]?.points ?? [];
+  const reasons = whyPartial(shown, zone);
+  const rows = steps.slice(0, MOST_ROWS).map(({ time }, index) => {
+    const partial = reasons[index] && h("span", "note", " · partial");
     const cells = lines.map(({ points }) =>
       h("td", {}, number(points[index]?.value ?? null, points[index]?.estimated)),
     );
     return h("tr", {}, h("td", {}, stepName(time, step, zone), partial), cells);
   });
-  const cut = `The first ${grouped(MOST_ROWS)} of ${grouped(series.points.length)} steps. The CSV has all that have data.`;
+  const cut = `The first ${grouped(MOST_ROWS)} of ${grouped(steps.length)} steps. The CSV has all that have data.`;
   const names = ["Time", ...lines.map(({ name }) => name)];
   return h(
     "table",
     {},
-    series.points.length > MOST_ROWS && h("caption", "note", cut),
+    steps.length > MOST_ROWS && h("caption", "note", cut),
     h(
       "thead",
       {},

@@ -20,6 +20,15 @@ export function wholeSteps(first, last, step, zone) {
 }
 
 /**
+ * The part of a range that has not expired. Charted, the rest would pass for steps without events.
+ * @param {Api.Answer} range @param {number | null} retentionDays
+ */
+export function retained({ fromTime, toTime }, retentionDays, current = now()) {
+  const oldest = retentionDays ? (Math.floor(current / DAY) - retentionDays) * DAY : fromTime;
+  return { fromTime: Math.min(Math.max(fromTime, oldest), toTime), toTime };
+}
+
+/**
  * Steps that have yet to begin are left off after the last with data: as zeros they would look
  * like a fall.
  * @param {Omit<Api.Series, "key">} blank the range's steps

@@ -4,11 +4,11 @@ import { boundsOf } from "../range/ranges.js";
 import { stepFor } from "../range/steps.js";
 import { accepted, get, Problem } from "../service/api.js";
 import { parse } from "../service/json.js";
-import { isAmount } from "../words/aggregations.js";
+import { isAmount, valueName } from "../words/aggregations.js";
 import { fieldsOf } from "../words/templates.js";
-import { DAY, END_OF_TIME } from "../words/times.js";
+import { DAY } from "../words/times.js";
 import { idOfRow, narrowed, TOGETHER } from "./groups.js";
-import { timeline, wholeSteps } from "./timeline.js";
+import { retained, timeline, wholeSteps } from "./timeline.js";
 import { filterParams, TOPS } from "./view.js";
 
 /** @import { Params } from "../kit/links.js" */
@@ -41,9 +41,6 @@ async function scan(params, signal) {
 /** @param {Api.Answer} answer */
 const boundsUsed = ({ fromTime, toTime }) => ({ fromTime, toTime });
 
-/** @param {View} view @returns {Api.Bounds} */
-const boundsAsked = (view) => (view.range === "all" ? { toTime: END_OF_TIME } : boundsOf(view));
-
 /** The last week, unless that is empty. @param {Api.Counter} counter @param {View} view @param {AbortSignal} signal */
 export async function firstRange(counter, view, signal) {
   const week = { ...question(counter, view), ...boundsOf({ ...view, range: "7d" }), step: "1mo" };
@@ -56,7 +53,7 @@ export async function firstRange(counter, view, signal) {
  * @returns {Promise<{bounds: Api.Bounds, step: string}>} with an empty step if any will do
  */
 async function span(counter, view, signal) {
-  const bounds = boundsAsked(view);
+  const bounds = boundsOf(view);
   if (bounds.fromTime) return { bounds, step: view.step };
   const days = await scan({ ...question(counter, view), ...bounds, step: "1d" }, signal);
   const [first, last] = [days.rows[0]?.time, days.rows.at(-1)?.time];
@@ -92,7 +89,7 @@ export async function loadRanking(counter, view, signal) {
  */
 export async function loadTimeline(counter, view, { overall, groups, step }, slots, signal) {
   if (groups?.rows.length === 0) return null;
-  const stepped = { ...boundsUsed(overall), step };
+  const stepped = { ...retained(overall, counter.retentionDays), step };
   // Totals skip empty steps. Any key's series lists them all, by the service's own calendar.
   const anyKey = new Map(fieldsOf(counter.template).map((field) => [field, ["-"]]));
   const blank = await get(
@@ -112,7 +109,10 @@ export async function loadTimeline(counter, view, { overall, groups, step }, slo
     ...(slots.has(TOGETHER) ? await cellsOf({ ...view, groupBy: [] }) : []),
   ];
   if (!groups && !cells.length) return null;
-  return timeline(blank, slots, cells, isAmount(counter.aggregation) ? 0 : null);
+  const chart = timeline(blank, slots, cells, isAmount(counter.aggregation) ? 0 : null);
+  if (groups) return chart;
+  const name = valueName(counter.aggregation, view.p);
+  return { ...chart, lines: chart.lines.map((line) => ({ ...line, name })) };
 }
 
 /**
@@ -121,7 +121,7 @@ export async function loadTimeline(counter, view, { overall, groups, step }, slo
  */
 export async function loadValues(counter, view, field, signal) {
   const filter = new Map([...view.filter].filter(([other]) => other !== field));
-  const params = { ...question(counter, { ...view, filter }), ...boundsAsked(view) };
+  const params = { ...question(counter, { ...view, filter }), ...boundsOf(view) };
   const { rows, more } = await scan({ ...params, groupBy: field, top: MOST_SUGGESTIONS }, signal);
   return { values: rows.map(({ dimensions }) => dimensions[field] ?? ""), more };
 }
