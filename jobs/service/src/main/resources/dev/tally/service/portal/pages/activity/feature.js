@@ -1,7 +1,9 @@
-import { rejectedPage } from "./rejected-page.js";
+import { activityPage, activityTab } from "./activity-page.js";
 
 /** @type {Feature} */
 export const activity = {
-  sections: [["#/rejected", "Rejected"]],
-  pages: [{ path: /^\/rejected$/, section: "#/rejected", open: rejectedPage }],
+  sections: [["#/activity", "Activity"]],
+  // Bookmarks may hold the page's earlier address.
+  pages: [{ path: /^\/(?:activity|rejected)$/, section: "#/activity", open: activityPage }],
+  counterTabs: [{ slug: "activity", label: "Activity", open: activityTab }],
 };

@@ -1,30 +1,17 @@
 import { sparkline } from "../chart/sparkline.js";
 import { fill, h } from "../kit/dom.js";
 import { counterLink } from "../kit/links.js";
-import {
-  failure,
-  figure,
-  heading,
-  icon,
-  loading,
-  notice,
-  number,
-  statusBadge,
-} from "../kit/widgets.js";
+import { failure, figure, heading, icon, loading, number, statusBadge } from "../kit/widgets.js";
 import { get } from "../service/api.js";
+import { followPipeline } from "../service/pipeline.js";
 import { poll } from "../service/poll.js";
 import { plural } from "../words/numbers.js";
 import { ago, moment } from "../words/times.js";
-import { rate } from "./rate.js";
+import { jobState } from "./job-state.js";
+import { withReading } from "./rate.js";
 
 /** @import { Child } from "../kit/dom.js" */
-
-const KEPT_READINGS = 150;
-const STATES = {
-  running: ["Running", "Events are being counted."],
-  stalled: ["Stalled", "Counting is not advancing."],
-  stopped: ["Stopped", "The job has stopped to protect the totals."],
-};
+/** @import { Reading } from "./rate.js" */
 
 /** @param {string} label @param {Child} value @param {string} note @param {(number | null)[]} history */
 function tile(label, value, note, history = []) {
@@ -66,60 +53,50 @@ function countersOfNote(counters) {
   ];
 }
 
+/** @param {Api.Status} status @param {Reading[]} readings */
+function measures({ state, lag, processed, completeThrough: through }, readings) {
+  const perSecond = readings.at(-1)?.rate ?? null;
+  const noRate =
+    state !== "running" ? "Not counting" : processed === null ? "Unknown" : "Measuring…";
+  return [
+    tile(
+      "Lag",
+      lag === null ? "Unknown" : number(lag),
+      "Records that wait to be stored",
+      readings.map((each) => each.lag ?? null),
+    ),
+    tile(
+      "Rate",
+      perSecond === null ? noRate : number(perSecond),
+      "Records processed a second",
+      readings.map((each) => each.rate ?? null),
+    ),
+    tile(
+      "Complete through",
+      through ? ago(through) : "Unknown",
+      through
+        ? `All that Kafka took before ${moment(through)} is processed`
+        : "Not known until the job has reported, and has read the past events",
+    ),
+  ];
+}
+
 /** @param {Visit} visit */
 export function statusPage({ signal, flinkUrl }) {
-  /** @type {(import("./rate.js").Reading & {lag: number | null, rate?: number | null})[]} */
+  /** @type {Reading[]} */
   let readings = [];
-  const state = h("div", "stack tight", loading());
+  let isOpen = false;
   const tiles = h("div", "tiles");
   const counters = h("div", "stack tight", loading());
+  const counterCard = h("section", "card stack tight", h("h2", {}, "Counters"), counters);
 
-  /** @param {AbortSignal} signal */
-  async function load(signal) {
-    /** @type {Api.Status} */
-    const status = await get("v1/status", {}, signal);
-    const { lag, processed, completeThrough: through } = status;
-    const reading = { millis: performance.now(), lag, processed };
-    const perSecond = rate([...readings, reading]);
-    readings = [...readings, { ...reading, rate: perSecond }].slice(-KEPT_READINGS);
-    const [title, meaning] = STATES[status.state];
-    const verdict = [h("h2", {}, title), h("p", "muted", status.reason ?? meaning)];
-    fill(
-      state,
-      h("div", { class: `card verdict ${status.state}`, role: "status" }, verdict),
-      status.warnings.map(({ code, message }) =>
-        notice("warning", h("span", {}, message), h("code", {}, code)),
-      ),
-    );
-    const measuring = typeof processed === "number" ? "Measuring…" : "Unknown";
-    fill(
-      tiles,
-      tile(
-        "Lag",
-        lag === null ? "Unknown" : number(lag),
-        "Records that wait to be stored",
-        readings.map((each) => each.lag),
-      ),
-      tile(
-        "Rate",
-        perSecond === null ? measuring : number(perSecond),
-        "Records processed a second",
-        readings.map((each) => each.rate ?? null),
-      ),
-      tile(
-        "Complete through",
-        through ? ago(through) : "Unknown",
-        through
-          ? `All that Kafka took before ${moment(through)} is processed`
-          : "The job has not reported yet",
-      ),
-    );
-  }
-
-  const reload = poll(signal, 2000, load, (error) => {
-    fill(state, failure(error, reload));
-    fill(tiles);
+  followPipeline(signal, (status) => {
+    // The status that is at hand when the page opens is of an unknown moment, so it gives no rate.
+    if (isOpen) readings = withReading(readings, status, performance.now());
+    counterCard.hidden = !status;
+    fill(tiles, status && measures(status, readings));
   });
+  isOpen = true;
   poll(
     signal,
     5000,
@@ -131,6 +108,7 @@ export function statusPage({ signal, flinkUrl }) {
   const links = h(
     "div",
     "actions",
+    h("a", { class: "button", href: "#/activity" }, "Why did it not count?"),
     flinkUrl && outside(flinkUrl, "Flink UI"),
     outside("openapi.json", "OpenAPI"),
   );
@@ -138,9 +116,8 @@ export function statusPage({ signal, flinkUrl }) {
     "div",
     "stack",
     h("div", "page-head", heading("Status"), links),
-    state,
+    jobState(signal),
     tiles,
-    h("section", "card stack tight", h("h2", {}, "Counters"), counters),
-    !flinkUrl && h("p", "note", "Set http.flinkUrl to get a link to Flink's UI here."),
+    counterCard,
   );
 }
