@@ -157,12 +157,12 @@ class PortalIT {
   }
 
   private void findTheReject(Chromium browser) {
-    Page page = browser.page();
+    Locator own = browser.field("Rejected by this counter");
     browser.link("Rejected events").click();
-    assertThat(page.locator("section .titled")).containsText("bad_field");
-    page.locator("details.reject summary").click();
-    assertThat(page.locator("pre")).isVisible();
-    assertThat(page.locator("pre")).hasText(ride("2019-03-11T13:00:00Z", MARKUP, "\"free\""));
+    assertThat(own.locator(".titled")).containsText("bad_field");
+    own.locator("details.reject summary").click();
+    assertThat(own.locator("pre")).isVisible();
+    assertThat(own.locator("pre")).hasText(ride("2019-03-11T13:00:00Z", MARKUP, "\"free\""));
   }
 
   private void seeAWarning(Stack stack, Chromium browser) {
