@@ -185,6 +185,9 @@ class OverviewIT {
 
     browser.link("See its lines").click();
     assertThat(page.locator("td.amount")).hasText(new String[] {"100", "30"});
+    page.goBack();
+    browser.link("Explore this key").click();
+    assertThat(page.locator(".explore .figure .value:visible").first()).hasText("130");
   }
 
   @Test
