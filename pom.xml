@@ -45,6 +45,7 @@
     <tally.home>${maven.multiModuleProjectDirectory}/target/home</tally.home>
 
     <awaitility.version>4.4.0</awaitility.version>
+    <fastexcel.version>0.20.2</fastexcel.version>
     <caffeine.version>3.3.1</caffeine.version>
     <cql-driver.version>4.19.4</cql-driver.version>
     <debezium.version>3.7.1.Final</debezium.version>

@@ -10,11 +10,7 @@
   </parent>
 
   <artifactId>tally-files</artifactId>
-  <description>CSV, JSON and workbook files as events</description>
-
-  <properties>
-    <fastexcel.version>0.20.2</fastexcel.version>
-  </properties>
+  <description>CSV, JSON and workbook files as events, and their sending</description>
 
   <dependencies>
     <dependency>

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tally</groupId>
+      <artifactId>tally-files</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tally</groupId>
       <artifactId>tally-scylla</artifactId>
     </dependency>
     <dependency>
@@ -59,6 +63,12 @@
       <artifactId>uplot</artifactId>
       <version>1.6.30</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <version>${fastexcel.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

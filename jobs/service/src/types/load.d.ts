@@ -3,8 +3,9 @@
  * the role of `POST /v1/events`. The service keeps nothing between requests.
  *
  * A request that is not taken gets an ordinary problem: 400 (an unknown parameter, no name or mode, a body that
- * stalled), 401, 403, 413 (over `FileLimits.maxFileBytes`) or 503 (too many loads, or no room on the disk).
- * Nothing was sent then. Any other gets 200 and JSON Lines, once the whole body has arrived: `FileProgress`
+ * stalled), 401, 403, 409 (see `once`), 413 (over `FileLimits.maxFileBytes`) or 503 (too many loads, or no room on the disk).
+ * It has sent nothing.
+ * Any other gets 200 and JSON Lines, once the whole body has arrived: `FileProgress`
  * at least every few seconds, and then exactly one `FileOutcome`. Closing the connection stops the work.
  * If the answer to a send ends without an outcome, at least the last progress's `sent` events were sent, and more may be.
  */
@@ -42,6 +43,8 @@ declare namespace Api {
     /** What messages call the file. Up to 255 characters. */
     name: string;
     mode: "check" | "send";
+    /** Up to 100 random characters. A browser may repeat a request by itself: a second one with these gets a 409. */
+    once?: string;
   }
 
   /**
@@ -83,6 +86,8 @@ declare namespace Api {
     pass?: number;
     /** The events that Kafka has acknowledged. Always 0 in a check. */
     sent: number;
+    /** The line of the last of them, or 0. */
+    sentToLine: number;
   }
 
   /** How the file was read, as far as the reading got. */
@@ -137,6 +142,8 @@ declare namespace Api {
     latest: number | null;
     /** The events that have no time, and count as of now. */
     untimed: number;
+    /** The events whose time was read in `zone`. */
+    inZone: number;
   }
 
   /** As in `tally send --json`. */
@@ -184,10 +191,12 @@ declare namespace Api {
     notes: FileText[];
     /** How many would be sent. */
     events: number;
+    /** Those without an id, which would count again if sent again. */
+    unidentified: number;
     counters: FileForecast[];
     /** JSON texts: the first five, each cut at 1,000 characters with `…`. */
     firstEvents: string[];
-    /** Whole JSON texts, evenly spread over the file: up to 500, and 256 KiB. Without repeats. */
+    /** Whole JSON texts, drawn from all over the file and in its order: up to 500, and 256 KiB. Without repeats. */
     sample: string[];
   }
 

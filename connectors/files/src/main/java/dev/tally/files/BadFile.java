@@ -8,6 +8,11 @@ public final class BadFile extends IOException {
     super(message);
   }
 
+  /** For a fault that lies with the disk, and not with the file. */
+  BadFile(String message, IOException cause) {
+    super(message, cause);
+  }
+
   BadFile(long line, String problem) {
     this("line " + line + ": " + problem);
   }

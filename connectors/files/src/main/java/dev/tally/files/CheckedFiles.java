@@ -68,6 +68,11 @@ public final class CheckedFiles {
     return notes;
   }
 
+  /** How many {@link #forEach} gives. */
+  public long events() {
+    return files.stream().mapToLong(EventFile::events).sum() - dropped();
+  }
+
   /** The rows that are left out as broken. */
   public long brokenRows() {
     return files.stream().mapToLong(EventFile::brokenRows).sum();
@@ -99,6 +104,10 @@ public final class CheckedFiles {
             }
           });
     }
+  }
+
+  EventFile first() {
+    return files.get(0);
   }
 
   /** It takes a reading of its own: in the first, a file's last row can still change the others. */

@@ -73,7 +73,7 @@ public final class EventFile {
   private final List<String> notes = new ArrayList<>();
   private final long brokenRows;
   private final long events;
-  private final boolean hasIds;
+  private final long unidentified;
   private final boolean corrects;
   private final RowContent rowContent;
 
@@ -94,15 +94,15 @@ public final class EventFile {
           check.require(event, line, serializer);
           onRow.run();
         };
-    Findings found = read(Long.MAX_VALUE, checking);
+    Findings found = read(Long.MAX_VALUE, row -> {}, checking);
     boolean semicolons =
         layout != null && layout.separator() == ';' && layout.header().cells().size() > 1;
     if (maker.settle(semicolons, notes::add)) {
-      found = read(Long.MAX_VALUE, checking);
+      found = read(Long.MAX_VALUE, row -> {}, checking);
     }
     brokenRows = found.brokenRows;
     events = found.events;
-    hasIds = found.unidentified < found.events;
+    unidentified = found.unidentified;
     corrects = found.corrects;
     if (book != null) {
       notes.addAll(book.notes());
@@ -161,7 +161,7 @@ public final class EventFile {
   }
 
   boolean hasIds() {
-    return hasIds;
+    return unidentified < events;
   }
 
   UnitSurvey units() {
@@ -172,11 +172,27 @@ public final class EventFile {
     return rowContent;
   }
 
+  /** It tells of the event that was given last. */
+  EventMaker maker() {
+    return maker;
+  }
+
+  long unidentified() {
+    return unidentified;
+  }
+
   /** Gives the first events, up to {@code most}. */
   void reread(long most, EventStep step) throws IOException, InterruptedException {
+    reread(most, row -> {}, step);
+  }
+
+  /** The same. {@code before} sees each row while it is still as the file has it. */
+  void reread(long most, Consumer<FileRow> before, EventStep step)
+      throws IOException, InterruptedException {
     Findings found =
         read(
             most,
+            before,
             (event, line, serializer) -> {
               if (brokenRows > 0) {
                 check.require(event, line, serializer);
@@ -194,30 +210,34 @@ public final class EventFile {
     if (options.encoding() == null && charset.equals(Encodings.WINDOWS_1252)) {
       notes.add("It is not UTF-8, and was read as Windows-1252. --encoding names another.");
     }
+    FileShape shape = input.shape();
+    shape.encoding = charset;
     String sample = BoundedText.sample(input, charset);
     if (sample.stripLeading().startsWith("```")) {
       throw new BadFile(
           "It is inside a Markdown code fence. Remove the lines that start with ```.");
     }
     if (sample.isBlank() || JsonRows.isJson(sample)) {
-      return new Content(json(sample, charset, names), null);
+      Format json = json(sample, charset, names);
+      shape.isJson(() -> json.rows(note -> {}));
+      return new Content(json, null);
     }
     TableLayout layout = TableLayout.of(sample, names);
+    FileShape.Opener<TableSource> lines =
+        () -> TableSource.of(new BoundedText(input, charset), layout);
+    shape.kind = FileShape.Kind.TABLE;
+    shape.delimiter = String.valueOf(layout.separator());
+    shape.isTable(layout.header(), lines);
     return new Content(
-        noted ->
-            TableRows.open(
-                TableSource.of(new BoundedText(input, charset), layout),
-                layout.header(),
-                options,
-                names,
-                noted),
-        layout);
+        noted -> TableRows.open(lines.open(), layout.header(), options, names, noted), layout);
   }
 
   private Format json(String sample, Charset charset, FieldNames names) throws IOException {
     if (JsonLineRows.fits(sample)) {
+      input.shape().kind = FileShape.Kind.JSON_LINES;
       return noted -> new JsonLineRows(new BoundedText(input, charset));
     }
+    input.shape().kind = FileShape.Kind.JSON;
     String member =
         JsonRows.wrapper(
             new BoundedText(input, charset), names, name -> isCountedArray(name, names));
@@ -233,7 +253,8 @@ public final class EventFile {
         && names.meantBy(member).stream().anyMatch(options.fields().arrays()::contains);
   }
 
-  private Findings read(long most, EventStep step) throws IOException, InterruptedException {
+  private Findings read(long most, Consumer<FileRow> before, EventStep step)
+      throws IOException, InterruptedException {
     Findings found = new Findings();
     try (RowReader rows = format.rows(found::note);
         EventSerializer serializer = new EventSerializer()) {
@@ -243,9 +264,10 @@ public final class EventFile {
           if (row == null) {
             return found;
           }
+          before.accept(row);
           ObjectNode event = maker.make(row);
           step.take(event, row.line(), serializer);
-          found.events++;
+          input.limits().requireEvents(++found.events);
           found.corrects |= event.has(Correction.MEMBER);
           found.untimed += event.hasNonNull("time") || EventMaker.isVoid(event) ? 0 : 1;
           found.sourceless +=

@@ -30,6 +30,7 @@ final class EventMaker {
   private final UnitSurvey units;
   private final boolean keepsOwnTime;
   private boolean learning = true;
+  private boolean lastWasVoid;
 
   EventMaker(ReadOptions options, FieldNames names, boolean table) {
     this.options = options;
@@ -50,11 +51,12 @@ final class EventMaker {
     long line = row.line();
     speller.respell(event, line);
     String action = action(event, line);
-    String time = VOID.equals(action) ? null : times.read(event, line);
+    lastWasVoid = VOID.equals(action);
+    String time = lastWasVoid ? null : times.read(event, line);
     identify(event, line);
     classify(event, line);
     markCorrection(event, action, line);
-    if (VOID.equals(action)) {
+    if (lastWasVoid) {
       event.remove("time");
       return event;
     }
@@ -95,6 +97,14 @@ final class EventMaker {
     if (ids != null) {
       ids.report(assumed);
     }
+  }
+
+  boolean lastWasVoid() {
+    return lastWasVoid;
+  }
+
+  RowTimes times() {
+    return times;
   }
 
   UnitSurvey units() {

@@ -106,6 +106,7 @@ final class IdTable implements Closeable {
             : e instanceof AccessDeniedException ? "Permission denied" : e.getMessage();
     return new BadFile(
         "Comparing the rows needs about %s bytes for each row in %s, and failed there: %s. Make room, or name another folder with JAVA_OPTS=-Djava.io.tmpdir=FOLDER."
-            .formatted(IdMark.BYTES, System.getProperty("java.io.tmpdir"), cause));
+            .formatted(IdMark.BYTES, System.getProperty("java.io.tmpdir"), cause),
+        e);
   }
 }

@@ -72,6 +72,7 @@ final class ListedCounter {
   private final List<FieldCheck> filter = new ArrayList<>();
   private final List<String> unseenFields;
   private final JsonNode defaults;
+  private final List<String> fields;
 
   /** Takes an entry of {@code GET /v1/events/fields}. */
   ListedCounter(JsonNode listed) {
@@ -80,6 +81,7 @@ final class ListedCounter {
     eventType = type == null ? null : Keys.normalize(type);
     each = listed.hasNonNull("each") ? FieldPaths.plain(listed.get("each").asText()) : null;
     defaults = listed.path("defaults");
+    fields = ofKind(listed, kind -> true);
     if (!listed.has("valueFields")) {
       // An older service says only which fields are numbers. Any other may be part of the key.
       template = null;
@@ -104,6 +106,11 @@ final class ListedCounter {
 
   @Nullable String each() {
     return each;
+  }
+
+  /** All that it reads. */
+  List<String> fields() {
+    return fields;
   }
 
   /** The numbers that it adds up or compares. */

@@ -5,7 +5,6 @@ import static dev.tally.json.InvalidInput.quote;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.counter.KeyTemplate;
 import dev.tally.counter.Keys;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +30,7 @@ public final class ReachedCounters {
    * @param only the name of the one counter that they are for. It must be listed
    */
   public static ReachedCounters of(JsonNode list, @Nullable String type, @Nullable String only)
-      throws IOException {
+      throws WrongOption {
     ReachedCounters reached = new ReachedCounters();
     boolean found = only == null;
     for (JsonNode listed : list.path("counters")) {
@@ -53,7 +52,8 @@ public final class ReachedCounters {
       }
     }
     if (!found) {
-      throw new IOException("There is no counter " + quote(String.valueOf(only)) + ".");
+      throw new WrongOption(
+          SendOption.COUNTER, "There is no counter " + quote(String.valueOf(only)) + ".");
     }
     return reached;
   }

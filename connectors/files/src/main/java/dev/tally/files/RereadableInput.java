@@ -1,5 +1,7 @@
 package dev.tally.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,11 +24,15 @@ public final class RereadableInput implements Closeable {
   private final Path path;
   private final boolean temporary;
   private final long size;
+  private final ReadLimits limits;
+  private final FileShape shape = new FileShape();
   private final List<Path> scratchFiles = new ArrayList<>();
   private @Nullable BoundedInputStream reading;
   private @Nullable DoubleSupplier progress;
 
-  private RereadableInput(String name, Path path, boolean temporary) throws IOException {
+  private RereadableInput(String name, Path path, boolean temporary, ReadLimits limits)
+      throws IOException {
+    this.limits = limits;
     this.name = name;
     this.path = path;
     this.temporary = temporary;
@@ -38,7 +44,7 @@ public final class RereadableInput implements Closeable {
       throw new BadFile(path + " is a folder. Name the files in it.");
     }
     if (Files.isRegularFile(path)) {
-      return new RereadableInput(path.toString(), path, false);
+      return new RereadableInput(path.toString(), path, false, ReadLimits.ofProcess());
     }
     try (InputStream pipe = Files.newInputStream(path)) {
       return of(path.toString(), pipe);
@@ -51,7 +57,19 @@ public final class RereadableInput implements Closeable {
     try (OutputStream out = Files.newOutputStream(copy)) {
       pipe.transferTo(out);
     }
-    return new RereadableInput(name, copy, true);
+    return new RereadableInput(name, copy, true, ReadLimits.ofProcess());
+  }
+
+  /** A file that stays the caller's to remove, and that messages call by another name. */
+  public static RereadableInput of(String name, Path file, ReadLimits limits) throws IOException {
+    return new RereadableInput(name, file, false, limits);
+  }
+
+  /** Whether it starts as a zip archive, and so is no text. */
+  public boolean isWorkbook() throws IOException {
+    try (InputStream in = open()) {
+      return new String(in.readNBytes(4), ISO_8859_1).matches("PK(\3\4|\5\6)");
+    }
   }
 
   public String name() {
@@ -71,14 +89,22 @@ public final class RereadableInput implements Closeable {
     this.progress = progress;
   }
 
+  ReadLimits limits() {
+    return limits;
+  }
+
+  FileShape shape() {
+    return shape;
+  }
+
   long size() {
     return size;
   }
 
   /** The content as a file, without gzip, for a format that needs to seek. */
-  Path asFile(WorkbookLimits limits) throws IOException {
+  Path asFile(WorkbookLimits unpacked) throws IOException {
     try (InputStream in = open()) {
-      if (!(in instanceof GZIPInputStream)) {
+      if (!shape.gzip) {
         return path;
       }
       Path plain = scratchFile();
@@ -86,7 +112,7 @@ public final class RereadableInput implements Closeable {
         for (byte[] chunk = in.readNBytes(BUFFER_BYTES);
             chunk.length > 0;
             chunk = in.readNBytes(BUFFER_BYTES)) {
-          limits.unpack(chunk.length);
+          unpacked.unpack(chunk.length);
           out.write(chunk);
         }
       }
@@ -96,20 +122,26 @@ public final class RereadableInput implements Closeable {
 
   /** An empty, private file that lasts until this is closed. */
   Path scratchFile() throws IOException {
-    Path file = temporaryFile();
+    Path folder = limits.scratchFolder();
+    Path file = folder == null ? temporaryFile() : Files.createTempFile(folder, null, null);
     scratchFiles.add(file);
     return file;
   }
 
   /** The content, without gzip. It ends where the file did at first, so a growing log is safe. */
   InputStream open() throws IOException {
-    reading = BoundedInputStream.builder().setPath(path).setMaxCount(size).get();
+    reading =
+        BoundedInputStream.builder()
+            .setPath(path)
+            .setMaxCount(size)
+            .setAfterRead(count -> ReadLimits.stopIfInterrupted())
+            .get();
     InputStream bytes = new BufferedInputStream(reading, BUFFER_BYTES);
     bytes.mark(2);
-    boolean gzip = bytes.read() == 0x1f && bytes.read() == 0x8b;
+    shape.gzip = bytes.read() == 0x1f && bytes.read() == 0x8b;
     bytes.reset();
     try {
-      return gzip ? new GZIPInputStream(bytes, BUFFER_BYTES) : bytes;
+      return shape.gzip ? new Unpacked(bytes) : bytes;
     } catch (IOException e) {
       bytes.close();
       throw e;
@@ -123,6 +155,22 @@ public final class RereadableInput implements Closeable {
     }
     if (temporary) {
       Files.deleteIfExists(path);
+    }
+  }
+
+  private final class Unpacked extends GZIPInputStream {
+    private long bytes;
+
+    Unpacked(InputStream packed) throws IOException {
+      super(packed, BUFFER_BYTES);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      int count = super.read(into, offset, length);
+      bytes += Math.max(count, 0);
+      limits.requireUnpacked(bytes);
+      return count;
     }
   }
 

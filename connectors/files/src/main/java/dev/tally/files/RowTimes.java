@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each row its time, from one field or from several. */
 final class RowTimes {
+  /** A row's time, and the fields that gave it. */
+  record Found(Instant time, List<String> fields) {}
+
   private static final String TIME = "time";
 
   /** What a spreadsheet or a database writes after a date that has no clock. */
@@ -54,6 +57,14 @@ final class RowTimes {
 
   private long twofoldLine;
 
+  private @Nullable Found last;
+
+  /** Whether the last row's time got the zone of the options, if its text needed one. */
+  private boolean offeredZone;
+
+  /** The last row's text of a whole time. Null if it had a clock of its own. */
+  private @Nullable String lastText;
+
   RowTimes(ReadOptions options, FieldNames names, boolean table, RowNotes notes) {
     this.options = options;
     this.table = table;
@@ -70,25 +81,42 @@ final class RowTimes {
   @Nullable String read(ObjectNode row, long line) throws BrokenRow {
     List<String> names = field.among(name -> RowFields.has(row, name));
     if (names.size() > 1) {
-      return formatter.format(joined(row, names, line));
+      return found(joined(row, names, line), names);
     }
     boolean named = options.timeField() != null;
     JsonNode value = named ? RowFields.find(row, names.get(0)) : row.path(TIME);
     String text = RowFields.spelling(value);
     String date = named || value.isMissingNode() ? null : dateBeside(row, text);
     if (date != null) {
-      return formatter.format(joined(row, List.of(date, TIME), line));
+      List<String> both = List.of(date, TIME);
+      return found(joined(row, both, line), both);
     }
     if (!RowFields.isAbsent(value)) {
       metWholeTime = true;
-      return formatter.format(whole(row, text, zones.of(row, line), line));
+      return found(whole(row, text, zones.of(row, line), line), names);
     }
     if (named || (table && !value.isMissingNode())) {
       throw new BrokenRow(
           line, "The time in %s is %s.".formatted(quote(names.get(0)), table ? "empty" : "absent"));
     }
     unused.meetUntimed(row);
+    last = null;
     return null;
+  }
+
+  /** Null if the last row had no time. */
+  @Nullable Found last() {
+    return last;
+  }
+
+  /** Whether the last time would be another with another zone in the options. */
+  boolean lastTookZoneOption() {
+    return offeredZone && (lastText == null || dates.needsZone(lastText));
+  }
+
+  /** Null if no date needed one. */
+  @Nullable DateOrder dateOrder() {
+    return dates.order();
   }
 
   boolean hasDottedDates() {
@@ -110,6 +138,11 @@ final class RowTimes {
   void conclude(Consumer<String> notes) {
     concluded = true;
     unused.report(notes);
+  }
+
+  private String found(Instant time, List<String> fields) {
+    last = new Found(time, fields);
+    return formatter.format(time);
   }
 
   /** The name of the row's Date, if it has one and its Time is only a clock. */
@@ -142,6 +175,8 @@ final class RowTimes {
     String text = named == null || own == null ? written : named.group(1);
     ZoneId zone = own == null ? otherwise : own;
     Instant time = dates.read(text, zone, line);
+    offeredZone = own == null && zones.gaveOption();
+    lastText = text;
     if (concluded) {
       return time;
     }
@@ -217,6 +252,8 @@ final class RowTimes {
           "The date %s has a time of day, and the clock %s is another. Name only the right one with --time-field."
               .formatted(quote(parts.date()), quote(parts.clock())));
     }
+    offeredZone = clock.zone() == null && zones.gaveOption();
+    lastText = null;
     zone = Objects.requireNonNullElse(clock.zone(), zone);
     changes.check(local, zone, line);
     Instant time = local.atZone(zone).toInstant();

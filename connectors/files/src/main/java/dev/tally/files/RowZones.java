@@ -20,15 +20,23 @@ final class RowZones {
   /** Where the latest row's abbreviation is the name of winter time. */
   private @Nullable ZoneId region;
 
+  private boolean gaveOption;
+
   RowZones(ReadOptions options, RowNotes notes) {
     this.notes = notes;
     otherwise = options.zone();
     field = options.zoneField() == null ? null : FieldPaths.plain(options.zoneField());
   }
 
+  /** Whether the latest zone was that of {@code --zone}. */
+  boolean gaveOption() {
+    return gaveOption;
+  }
+
   /** That of {@code --zone-field}, or else that of {@code --zone}. */
   ZoneId of(ObjectNode row, long line) throws BrokenRow {
     region = null;
+    gaveOption = true;
     String name = field;
     if (name == null) {
       return otherwise;
@@ -50,6 +58,7 @@ final class RowZones {
 
   /** For a cell that is not empty. */
   ZoneId read(String cell, long line) throws BrokenRow {
+    gaveOption = false;
     if (!cell.equals(lastCell)) {
       ZoneId zone = ZoneSpelling.of(cell);
       if (zone == null) {

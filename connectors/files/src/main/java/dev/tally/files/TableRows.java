@@ -31,7 +31,7 @@ final class TableRows implements RowReader {
 
   private final TableSource source;
   private final List<String> header;
-  private final List<String> columns = new ArrayList<>();
+  private final List<String> columns;
   private final int timeColumn;
   private final int actionColumn;
   private final Consumer<String> notes;
@@ -48,7 +48,8 @@ final class TableRows implements RowReader {
     this.source = source;
     this.notes = notes;
     header = head.cells();
-    nameColumns(head.number(), names);
+    columns = columnNames(header);
+    checkRepeats(head.number(), names);
     timeColumn = column(options.timeFields().among(name -> column(name, names) >= 0).get(0), names);
     actionColumn = column(Correction.MEMBER, names);
     require(options.timeField(), "--time-field", names);
@@ -180,14 +181,23 @@ final class TableRows implements RowReader {
     return false;
   }
 
-  private void nameColumns(long line, FieldNames names) throws BadFile {
+  /** The header's cells, with a name of its own for each that repeats an earlier one. */
+  static List<String> columnNames(List<String> header) {
     Set<String> seen = new HashSet<>();
+    List<String> columns = new ArrayList<>();
     for (String name : header) {
       boolean repeats = !name.isEmpty() && !seen.add(name);
-      if (repeats && !names.meantBy(name).isEmpty()) {
+      columns.add(repeats ? name + " (column " + (columns.size() + 1) + ")" : name);
+    }
+    return columns;
+  }
+
+  private void checkRepeats(long line, FieldNames names) throws BadFile {
+    for (int i = 0; i < header.size(); i++) {
+      String name = header.get(i);
+      if (!columns.get(i).equals(name) && !names.meantBy(name).isEmpty()) {
         throw new BadFile(line, "Two columns are called " + quote(name) + ". Rename one.");
       }
-      columns.add(repeats ? name + " (column " + (columns.size() + 1) + ")" : name);
     }
     IntStream.range(0, columns.size())
         .filter(i -> !columns.get(i).equals(header.get(i)))

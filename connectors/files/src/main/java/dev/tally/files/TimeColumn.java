@@ -30,6 +30,7 @@ final class TimeColumn {
   private @Nullable String doubt;
   private long doubtLine;
   private boolean dotted;
+  private boolean neededOrder;
 
   /** Some serial number lies further from a whole second than drift explains. */
   private boolean hasFractions;
@@ -61,6 +62,20 @@ final class TimeColumn {
     return inUtc.equals(instant(text, ANOTHER_ZONE, line))
         ? null
         : LocalDateTime.ofInstant(inUtc, ZoneOffset.UTC);
+  }
+
+  /** For a text that {@link #read} has taken. */
+  boolean needsZone(String text) {
+    try {
+      return local(text, 0) != null;
+    } catch (BrokenRow inAnotherZone) {
+      return true;
+    }
+  }
+
+  /** Null if no date needed one, or if all read the same in several. */
+  @Nullable DateOrder order() {
+    return neededOrder && possible.size() == 1 ? possible.iterator().next() : null;
   }
 
   boolean hasDottedDates() {
@@ -152,6 +167,7 @@ final class TimeColumn {
     if (possible.retainAll(readings.keySet())) {
       narrowedBy = quote(text) + " on line " + line;
     }
+    neededOrder |= ordered;
     dotted |= DOTTED.matcher(text).lookingAt();
     if (doubt == null
         && possible.size() > 1

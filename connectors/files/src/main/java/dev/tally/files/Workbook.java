@@ -11,7 +11,6 @@ import java.io.BufferedOutputStream;
 import java.io.CharConversionException;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UnsupportedEncodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,13 +50,17 @@ final class Workbook {
       throws IOException {
     this.options = options;
     this.names = names;
-    limits = new WorkbookLimits(input.size(), Runtime.getRuntime().maxMemory());
+    limits = new WorkbookLimits(input.size(), input.limits());
+    FileShape shape = input.shape();
+    shape.kind = FileShape.Kind.WORKBOOK;
     file = input.scratchFile();
     copy = copy(input.asFile(limits), limits, file);
     try (ReadableWorkbook book = open()) {
-      sheet = choose(book);
+      sheet = choose(book, shape);
+      shape.sheet = shape.sheets.get(sheet).name();
       header = header(book);
     }
+    shape.isTable(header, () -> new SheetLines());
     SheetCopy chosen = copy.sheets().get(sheet);
     input.measureProgressBy(() -> (double) reachedRow / Math.max(1, chosen.lastRow()));
     CellRangeAddress merged = chosen.lowestMerge();
@@ -73,10 +76,8 @@ final class Workbook {
   /** Null if the input is no zip, and so may be text. */
   static @Nullable Workbook of(RereadableInput input, ReadOptions options, FieldNames names)
       throws IOException {
-    try (InputStream in = input.open()) {
-      if (new String(in.readNBytes(4), ISO_8859_1).matches("PK(\3\4|\5\6)")) {
-        return new Workbook(input, options, names);
-      }
+    if (input.isWorkbook()) {
+      return new Workbook(input, options, names);
     }
     if (options.sheet() != null) {
       UnreadableFiles.refuseByStart(input);
@@ -129,9 +130,17 @@ final class Workbook {
     return new ReadableWorkbook(file.toFile(), new ReadingOptions(true, false));
   }
 
-  private int choose(ReadableWorkbook book) throws IOException {
+  private int choose(ReadableWorkbook book, FileShape shape) throws IOException {
     List<Sheet> all = book.getSheets().toList();
     String asked = options.sheet();
+    List<Sheet> filled = new ArrayList<>();
+    for (Sheet each : all) {
+      boolean hasRows = hasRows(book, each);
+      shape.sheets.add(new FileShape.SheetEntry(each.getName(), isHidden(each), hasRows));
+      if (hasRows) {
+        filled.add(each);
+      }
+    }
     if (asked != null) {
       return book.findSheet(asked)
           .or(
@@ -145,14 +154,6 @@ final class Workbook {
                       "It has no sheet " + quote(asked) + ". Its sheets are " + listed(all) + "."))
           .getIndex();
     }
-    List<Sheet> filled = new ArrayList<>();
-    for (Sheet each : all) {
-      try (SheetReader rows = new SheetReader(book, each.getIndex(), copy, limits)) {
-        if (rows.next() != null) {
-          filled.add(each);
-        }
-      }
-    }
     if (filled.size() > 1) {
       throw new BadFile("It has rows in the sheets " + listed(filled) + ". Pick one with --sheet.");
     }
@@ -163,6 +164,18 @@ final class Workbook {
       notes.put("sheet", "Read the sheet " + listed(filled) + ", since no other has rows.");
     }
     return filled.get(0).getIndex();
+  }
+
+  private boolean hasRows(ReadableWorkbook book, Sheet candidate) throws IOException {
+    try (SheetReader rows = new SheetReader(book, candidate.getIndex(), copy, limits)) {
+      return rows.next() != null;
+    } catch (BadFile e) {
+      // A fault in a sheet that was not asked for refuses nothing.
+      if (options.sheet() == null) {
+        throw e;
+      }
+      return true;
+    }
   }
 
   private static String listed(List<Sheet> sheets) {

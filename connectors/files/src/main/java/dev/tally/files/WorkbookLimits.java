@@ -1,5 +1,7 @@
 package dev.tally.files;
 
+import java.io.IOException;
+
 /** Counts what one workbook really unpacks to, whatever sizes it declares. */
 final class WorkbookLimits {
   /** As in Excel. */
@@ -15,15 +17,18 @@ final class WorkbookLimits {
 
   private final long maxUnpackedBytes;
   private final long maxHeldBytes;
+  private final String moreMemory;
   private long unpackedBytes;
   private long heldBytes;
 
-  WorkbookLimits(long fileBytes, long heapBytes) {
+  WorkbookLimits(long fileBytes, ReadLimits limits) {
     maxUnpackedBytes = Math.min(UNPACKED_BYTES, ANY_FILE_BYTES + RATIO * fileBytes);
-    maxHeldBytes = Math.min(HELD_BYTES, heapBytes / 3);
+    maxHeldBytes = Math.min(HELD_BYTES, limits.heldBytes());
+    moreMemory = limits.moreMemory();
   }
 
-  void unpack(long bytes) throws BadFile {
+  void unpack(long bytes) throws IOException {
+    ReadLimits.stopIfInterrupted();
     unpackedBytes += bytes;
     requireUnpacked(unpackedBytes);
   }
@@ -42,9 +47,7 @@ final class WorkbookLimits {
     if (heldBytes > maxHeldBytes) {
       throw new BadFile(
           "Its shared strings and styles need over %s MiB of memory. Save the sheet as CSV%s."
-              .formatted(
-                  maxHeldBytes >> 20,
-                  maxHeldBytes == HELD_BYTES ? "" : ", or give Java more, as in JAVA_OPTS=-Xmx2g"));
+              .formatted(maxHeldBytes >> 20, maxHeldBytes == HELD_BYTES ? "" : moreMemory));
     }
   }
 

@@ -132,7 +132,9 @@ class DamagedWorkbookTest {
     try (ZipFile zip = new ZipFile(file.toFile());
         ZipOutputStream out = new ZipOutputStream(OutputStream.nullOutputStream())) {
       assertThatThrownBy(
-              () -> new WorkbookCopy(zip, new WorkbookLimits(Files.size(file), 3 << 20), out))
+              () ->
+                  new WorkbookCopy(
+                      zip, new WorkbookLimits(Files.size(file), ReadLimits.ofHeap(3 << 20)), out))
           .hasMessageContainingAll("over 1 MiB of memory", "-Xmx");
     }
   }

@@ -1,14 +1,9 @@
 package dev.tally.cli.send;
 
-import static dev.tally.json.InvalidInput.quote;
-
-import dev.tally.files.CountedFields;
 import dev.tally.files.DateOrder;
 import dev.tally.files.DecimalMark;
-import dev.tally.files.ReadOptions;
-import java.nio.charset.Charset;
-import java.time.DateTimeException;
-import java.time.ZoneId;
+import dev.tally.files.WrongOption;
+import dev.tally.files.send.SendOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -106,66 +101,30 @@ final class ReadFlags {
       description = "Leave broken rows out. Without it, one refuses all files.")
   private boolean skipBroken;
 
-  @Nullable String type() {
-    return type;
-  }
-
   /** Refuses a wrong value, which needs no service and no file. */
-  void check() {
-    requireFilled(spec, "--type", type);
-    requireFilled(spec, "--time-field", timeField);
-    requireFilled(spec, "--id-field", idField);
-    requireFilled(spec, "--source", source);
-    requireFilled(spec, "--zone-field", zoneField);
-    requireFilled(spec, "--sheet", sheet);
-    wholeNumbers.forEach(fields -> requireFilled(spec, "--whole-numbers", fields));
-    zoneId();
-    charset();
-  }
-
-  ReadOptions toOptions(CountedFields fields) {
-    return new ReadOptions(
-        type,
-        timeField,
-        idField,
-        zoneId(),
-        dateOrder,
-        decimalMark,
-        charset(),
-        fields,
-        skipBroken,
-        amend,
-        source,
-        sheet,
-        zoneField,
-        List.copyOf(wholeNumbers),
-        firstWins);
-  }
-
-  static void requireFilled(CommandSpec spec, String flag, @Nullable String value) {
-    if (value != null && value.isBlank()) {
-      throw new ParameterException(spec.commandLine(), flag + " cannot be empty.");
-    }
-  }
-
-  private ZoneId zoneId() {
+  SendOptions toOptions(@Nullable String counter) {
+    SendOptions options =
+        new SendOptions(
+            type,
+            timeField,
+            idField,
+            firstWins,
+            source,
+            zone,
+            zoneField,
+            List.copyOf(wholeNumbers),
+            sheet,
+            counter,
+            amend,
+            dateOrder,
+            decimalMark,
+            encoding,
+            skipBroken);
     try {
-      return ZoneId.of(zone);
-    } catch (DateTimeException e) {
-      throw wrongUsage("--zone: " + quote(zone) + " is not an IANA time zone, like Europe/Oslo.");
+      options.check();
+    } catch (WrongOption e) {
+      throw new ParameterException(spec.commandLine(), e.getMessage());
     }
-  }
-
-  private @Nullable Charset charset() {
-    try {
-      return encoding == null ? null : Charset.forName(encoding);
-    } catch (IllegalArgumentException e) {
-      String name = quote(String.valueOf(encoding));
-      throw wrongUsage("--encoding: " + name + " is not an encoding, like windows-1251.");
-    }
-  }
-
-  private ParameterException wrongUsage(String message) {
-    return new ParameterException(spec.commandLine(), message);
+    return options;
   }
 }

@@ -1,11 +1,14 @@
 package dev.tally.cli.send;
 
-import dev.tally.cli.client.ServiceClient;
 import dev.tally.cli.client.ServiceOptions;
 import dev.tally.files.BadFile;
-import dev.tally.files.CheckedFiles;
-import dev.tally.files.ReachedCounters;
 import dev.tally.files.RereadableInput;
+import dev.tally.files.send.Destination;
+import dev.tally.files.send.DryRun;
+import dev.tally.files.send.FileSend;
+import dev.tally.files.send.SendOptions;
+import dev.tally.files.send.SendWatcher;
+import dev.tally.files.send.Summary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -51,9 +54,8 @@ public final class SendCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    reading.check();
-    ReadFlags.requireFilled(spec, "--counter", counter);
-    ServiceClient client = service.client();
+    SendOptions options = reading.toOptions(counter);
+    Destination destination = new HttpDestination(service.client());
     List<RereadableInput> inputs = new ArrayList<>();
     try (ProgressBar bar = ProgressBar.onTerminal(spec.commandLine().getErr())) {
       for (String file : files) {
@@ -62,15 +64,16 @@ public final class SendCommand implements Callable<Integer> {
                 ? RereadableInput.of("standard input", System.in)
                 : RereadableInput.of(Path.of(file)));
       }
-      ReachedCounters counters =
-          ReachedCounters.of(client.get("/v1/events/fields"), reading.type(), counter);
-      counters.notes().forEach(service::note);
-      CheckedFiles checked = check(inputs, counters, bar);
+      FileSend send = check(inputs, options, destination, bar);
+      bar.clear();
       if (dryRun) {
-        DryRun run = DryRun.of(checked, client, counter, bar);
-        service.printEscaped(run.toJson(), run.lines());
+        DryRun run = send.dryRun();
+        bar.clear();
+        service.printEscaped(run.toJson(), DryRunText.lines(run, counter));
       } else {
-        send(checked, counters, client, bar);
+        FileSend.Result result = send.publish(waits);
+        bar.clear();
+        print(result);
       }
     } finally {
       for (RereadableInput input : inputs) {
@@ -80,70 +83,58 @@ public final class SendCommand implements Callable<Integer> {
     return 0;
   }
 
-  private CheckedFiles check(
-      List<RereadableInput> inputs, ReachedCounters counters, ProgressBar bar)
+  private FileSend check(
+      List<RereadableInput> inputs, SendOptions options, Destination destination, ProgressBar bar)
       throws IOException, InterruptedException {
-    CheckedFiles checked;
     try {
-      checked =
-          CheckedFiles.check(
-              inputs,
-              reading.toOptions(counters.fields()),
-              counters,
-              Instant.now(),
-              input -> bar.advance("Checking", input));
+      return FileSend.check(inputs, options, destination, Instant.now(), new OnTerminal(bar));
     } catch (BadFile e) {
       throw new IOException(e.getMessage() + System.lineSeparator() + "Nothing was sent.", e);
     }
-    bar.clear();
-    checked.notes().forEach(service::note);
-    return checked;
   }
 
-  private void send(
-      CheckedFiles checked, ReachedCounters counters, ServiceClient client, ProgressBar bar)
-      throws IOException, InterruptedException {
-    Summary summary = new Summary(counter, Summary.Rows.of(checked));
-    JobRejects rejects = waits ? JobRejects.fromNow(client) : null;
-    try (Uploader uploader = new Uploader(client, counter, summary)) {
-      checked.forEach(
-          (event, from, line, repeat) -> {
-            uploader.add(event, from.name(), line);
-            bar.advance("Sending", from);
-          });
-      uploader.finish();
-      if (waits) {
-        bar.say("Waiting for the events to be counted");
-        uploader.awaitCounted();
-      }
+  private void print(FileSend.Result result) {
+    if (result.unplaced() != null) {
+      service.note("More may have been rejected: see `tally rejected`. " + result.unplaced());
     }
-    bar.clear();
-    if (rejects != null) {
-      addJobRejects(rejects, checked, summary);
-      String doubt = rejects.doubt();
-      // A producer's token never may search, and is not told so at every plain send.
-      if (doubt != null
-          && (!rejects.wasRefused() || counters.someAreClosed() || checked.corrects())) {
-        service.note(doubt);
-      }
+    if (result.doubt() != null) {
+      service.note(SummaryText.doubt(result.doubt()));
     }
-    service.printEscaped(summary.toJson(), summary.lines(waits));
+    service.printEscaped(
+        result.summary().toJson(), new SummaryText(result.summary(), counter).lines(waits));
   }
 
-  /** The files are read once more only if the job has rejected something, to find its line. */
-  private void addJobRejects(JobRejects rejects, CheckedFiles checked, Summary summary)
-      throws InterruptedException {
-    rejects.search();
-    if (rejects.isEmpty()) {
-      return;
+  private final class OnTerminal implements SendWatcher {
+    private final ProgressBar bar;
+
+    OnTerminal(ProgressBar bar) {
+      this.bar = bar;
     }
-    try {
-      checked.forEach(
-          (event, from, line, repeat) ->
-              summary.addFromJob(rejects.take(event), from.name(), line));
-    } catch (IOException e) {
-      // All is sent, and a failure would have the user send it again.
-      service.note("More may have been rejected: see `tally rejected`. " + e.getMessage());
+
+    @Override
+    public void note(String note) {
+      bar.clear();
+      service.note(note);
+    }
+
+    @Override
+    public void checking(RereadableInput input) {
+      bar.advance("Checking", input);
+    }
+
+    @Override
+    public void trying(byte[] event, RereadableInput from, boolean repeat) {
+      bar.advance("Trying", from);
+    }
+
+    @Override
+    public void sending(RereadableInput from) {
+      bar.advance("Sending", from);
+    }
+
+    @Override
+    public void counting(Summary sent) {
+      bar.say("Waiting for the events to be counted");
     }
   }
 }

@@ -4,11 +4,14 @@ import static dev.tally.json.InvalidInput.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.bucket.LedgerLine;
-import dev.tally.cli.client.ServiceClient;
 import dev.tally.cli.client.ServiceOptions;
 import dev.tally.cli.client.Terminal;
 import dev.tally.counter.Keys;
 import dev.tally.event.Correction;
+import dev.tally.files.send.Destination;
+import dev.tally.files.send.JobRejects;
+import dev.tally.files.send.Summary;
+import dev.tally.files.send.Uploader;
 import dev.tally.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -50,11 +53,11 @@ public final class VoidCommand implements Callable<Integer> {
           spec.commandLine(), "An id, --type and --source cannot be empty.");
     }
     List<String> distinct = ids.stream().distinct().toList();
-    ServiceClient client = service.client();
-    Set<String> counters = countersOfType(client);
-    JobRejects rejects = JobRejects.fromNow(client);
-    Summary summary = new Summary(null, Summary.Rows.NONE);
-    try (Uploader uploader = new Uploader(client, null, summary)) {
+    Destination destination = new HttpDestination(service.client());
+    Set<String> counters = countersOfType(destination);
+    JobRejects rejects = JobRejects.fromNow(destination);
+    Summary summary = new Summary(Summary.Rows.NONE);
+    try (Uploader uploader = new Uploader(destination, null, summary)) {
       for (int i = 0; i < distinct.size(); i++) {
         uploader.add(voidOf(distinct.get(i)), ORIGIN, i + 1);
       }
@@ -67,20 +70,20 @@ public final class VoidCommand implements Callable<Integer> {
     String doubt = rejects.doubt();
     service.printEscaped(outcome.toJson(), outcome.lines(doubt == null));
     if (doubt != null) {
-      service.note(doubt);
+      service.note(SummaryText.doubt(doubt));
     }
     if (outcome.failures() > 0) {
       throw new IOException(
-          "No counter took back " + Summary.count(outcome.failures(), "event") + ".");
+          "No counter took back " + SummaryText.count(outcome.failures(), "event") + ".");
     }
     return 0;
   }
 
   /** Those that are not paused. */
-  private Set<String> countersOfType(ServiceClient client)
+  private Set<String> countersOfType(Destination destination)
       throws IOException, InterruptedException {
     Set<String> counters = new HashSet<>();
-    for (JsonNode listed : client.get("/v1/events/fields").path("counters")) {
+    for (JsonNode listed : destination.fields().path("counters")) {
       String name = listed.path("name").asText();
       if (!Keys.normalize(type).equals(Keys.normalize(listed.path("eventType").asText("")))) {
         continue;

@@ -5,6 +5,7 @@ import static dev.tally.json.InvalidInput.quote;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tally.files.send.JobRejects;
 import dev.tally.json.Json;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -65,8 +66,8 @@ final class VoidOutcome {
     String some = failed.isEmpty() ? "" : (sent - failed.size()) + " of ";
     lines.add(
         certain
-            ? "Voided " + some + Summary.count(sent, "event") + "."
-            : "Sent " + Summary.count(sent, "void") + ".");
+            ? "Voided " + some + SummaryText.count(sent, "event") + "."
+            : "Sent " + SummaryText.count(sent, "void") + ".");
     for (JsonNode reason : reasons) {
       lines.add(
           "  %s rejected %s as %s: %s"
@@ -74,7 +75,7 @@ final class VoidOutcome {
                   reason.path("counter").asText("Every counter"),
                   reason.hasNonNull("id")
                       ? quote(reason.get("id").asText())
-                      : Summary.count(reason.path("events").asLong(), "void"),
+                      : SummaryText.count(reason.path("events").asLong(), "void"),
                   reason.path("code").asText(),
                   reason.path("message").asText()));
     }

@@ -19,7 +19,7 @@ final class BodyReceiver {
   private static final long PATIENCE_MILLIS = 60_000;
 
   /** Less than this is no progress, or a byte now and then would keep the room. */
-  private static final int STEP_BYTES = 64 << 10;
+  static final int STEP_BYTES = 64 << 10;
 
   private final HttpServerRequest request;
   private final int limit;
@@ -44,12 +44,10 @@ final class BodyReceiver {
     return declaredLength(request) > 0 || request.headers().contains("Transfer-Encoding");
   }
 
-  Future<byte[]> read(Vertx vertx) {
-    if (!isAnnounced(request)) {
-      return Future.succeededFuture(NONE);
-    }
+  /** Refuses a body by its headers, or else asks for it. */
+  static void admit(HttpServerRequest request, int limit, boolean takesGzip) {
     if (declaredLength(request) > limit) {
-      throw tooLarge();
+      throw tooLarge(limit);
     }
     String encoding = request.getHeader("Content-Encoding");
     if (encoding != null
@@ -61,6 +59,13 @@ final class BodyReceiver {
     if (request.headers().contains("Expect", "100-continue", true)) {
       request.response().writeContinue();
     }
+  }
+
+  Future<byte[]> read(Vertx vertx) {
+    if (!isAnnounced(request)) {
+      return Future.succeededFuture(NONE);
+    }
+    admit(request, limit, takesGzip);
     Promise<byte[]> body = Promise.promise();
     MemoryBudget.Lease room = budget.lease();
     whole = body;
@@ -86,7 +91,7 @@ final class BodyReceiver {
       return;
     }
     if (chunk.length() > limit - length) {
-      fail(tooLarge());
+      fail(tooLarge(limit));
       return;
     }
     int needed = length + chunk.length();
@@ -142,7 +147,7 @@ final class BodyReceiver {
         Problem.Code.OVERLOADED, "The body stalled while other requests needed its room.");
   }
 
-  private Problem tooLarge() {
+  static Problem tooLarge(int limit) {
     return new Problem(Problem.Code.TOO_LARGE, "body: is over the limit of " + limit + " bytes");
   }
 

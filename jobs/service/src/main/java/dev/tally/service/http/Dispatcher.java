@@ -29,7 +29,6 @@ final class Dispatcher {
   /** In the metrics, for a request whose client went first. It is nginx's number for that. */
   static final int CLIENT_GONE = 499;
 
-  private static final long LINGER_MILLIS = 5_000;
   private static final Duration[] LATENCY_BUCKETS =
       LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000)
           .mapToObj(Duration::ofMillis)
@@ -166,8 +165,8 @@ final class Dispatcher {
       Map<String, List<String>> parameters = QueryString.parse(http.query(), route);
       ClientPresence client = new ClientPresence();
       http.response().closeHandler(closed -> client.leave());
-      return upload
-          .read(vertx)
+      StreamedBody stream = route.streamsBody() ? stream(http, route) : null;
+      return (stream == null ? upload.read(vertx) : Future.succeededFuture(new byte[0]))
           .compose(
               body -> {
                 Request request =
@@ -178,7 +177,8 @@ final class Dispatcher {
                         tokenName,
                         role -> access.grants(role, http.headers()),
                         body,
-                        client);
+                        client,
+                        stream);
                 // Passed on as a failure, each refusal would be wrapped with a stack trace.
                 return Future.fromCompletionStage(
                     route.endpoint().answer(request).handle(Dispatcher::replyTo),
@@ -187,6 +187,15 @@ final class Dispatcher {
     } catch (RuntimeException refused) {
       return Future.failedFuture(refused);
     }
+  }
+
+  private StreamedBody stream(HttpServerRequest http, Route route) {
+    // Its answer is streamed too, and must not be refused once the work has begun.
+    if (http.version() == HttpVersion.HTTP_1_0) {
+      throw needsChunks();
+    }
+    BodyReceiver.admit(http, route.maxBodyBytes(), route.takesGzip());
+    return new StreamedBody(http, vertx.getOrCreateContext(), route.maxBodyBytes());
   }
 
   private static Reply replyTo(Reply reply, @Nullable Throwable failure) {
@@ -207,10 +216,7 @@ final class Dispatcher {
       request.response().closeHandler(null);
     }
     if (!request.isEnded() && BodyReceiver.isAnnounced(request)) {
-      // Closing on a client that is still sending would reset the connection and lose the reply.
-      long linger = vertx.setTimer(LINGER_MILLIS, id -> request.connection().close());
-      request.handler(unwanted -> {}).endHandler(end -> vertx.cancelTimer(linger));
-      request.response().putHeader("Connection", "close");
+      UnwantedBody.drop(request, vertx, route != null && route.streamsBody());
     }
     if (reply.rest() != null || ReplySender.isNeeded(request, reply)) {
       sendLarge(request, route, reply, began);

@@ -90,6 +90,11 @@ public final class Problem extends RuntimeException {
     return code.status == 503;
   }
 
+  /** Whether the request has certainly changed nothing. */
+  public boolean hadNoEffect() {
+    return code.status / 100 == 4 || code == Code.OVERLOADED;
+  }
+
   public ObjectNode toJson() {
     return Json.object()
         .put("title", code.title)

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param tokenName the name of the token that let this request in, or null if it needed none
  * @param hasRole whether routes of a role would let it in too
  * @param client long work ends when it has gone, unless the work is a write
+ * @param stream in place of {@code body}, if the route asks for that
  */
 @SuppressWarnings("ArrayRecordComponent") // Only carried, never compared.
 public record Request(
@@ -29,7 +30,19 @@ public record Request(
     @Nullable String tokenName,
     Predicate<Role> hasRole,
     byte[] body,
-    ClientPresence client) {
+    ClientPresence client,
+    @Nullable StreamedBody stream) {
+
+  public Request(
+      Map<String, String> path,
+      Map<String, List<String>> parameters,
+      MultiMap headers,
+      @Nullable String tokenName,
+      Predicate<Role> hasRole,
+      byte[] body,
+      ClientPresence client) {
+    this(path, parameters, headers, tokenName, hasRole, body, client, null);
+  }
 
   /** The value of a {@code {name}} in the route's path. */
   public String path(String name) {
@@ -65,6 +78,15 @@ public record Request(
       throw new InvalidInput(name, "must be a whole number from " + min + " to " + max);
     }
     return Integer.parseInt(text);
+  }
+
+  /** False if it is absent. */
+  public boolean isTrue(String name) {
+    String given = parameter(name);
+    if (given != null && !given.equalsIgnoreCase("true") && !given.equalsIgnoreCase("false")) {
+      throw new InvalidInput(name, "must be true or false");
+    }
+    return Boolean.parseBoolean(given);
   }
 
   /** A header, with repeats joined by commas. Empty if it is absent. */

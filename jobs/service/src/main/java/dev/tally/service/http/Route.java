@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param parameters the query parameters it takes. {@code dim.*} stands for all with that prefix
  * @param takesRepeats whether a parameter that is known by its prefix may be given several times
  * @param takesGzip whether the endpoint unpacks a body itself, within its own limit
+ * @param streamsBody whether the endpoint is called at once, and takes a {@link StreamedBody}
  */
 public record Route(
     String method,
@@ -24,6 +25,7 @@ public record Route(
     boolean takesRepeats,
     int maxBodyBytes,
     boolean takesGzip,
+    boolean streamsBody,
     Endpoint endpoint) {
   private static final int DEFAULT_BODY_BYTES = 1 << 20;
 
@@ -52,24 +54,41 @@ public record Route(
   }
 
   private static Route of(String method, String path, @Nullable Role role, Endpoint endpoint) {
-    return new Route(method, path, role, List.of(), false, DEFAULT_BODY_BYTES, false, endpoint);
+    return new Route(
+        method, path, role, List.of(), false, DEFAULT_BODY_BYTES, false, false, endpoint);
   }
 
   public Route withParameters(String... names) {
     return new Route(
-        method, path, role, List.of(names), takesRepeats, maxBodyBytes, takesGzip, endpoint);
+        method,
+        path,
+        role,
+        List.of(names),
+        takesRepeats,
+        maxBodyBytes,
+        takesGzip,
+        streamsBody,
+        endpoint);
   }
 
   public Route withRepeats() {
-    return new Route(method, path, role, parameters, true, maxBodyBytes, takesGzip, endpoint);
+    return new Route(
+        method, path, role, parameters, true, maxBodyBytes, takesGzip, streamsBody, endpoint);
   }
 
   public Route withMaxBodyBytes(int bytes) {
-    return new Route(method, path, role, parameters, takesRepeats, bytes, takesGzip, endpoint);
+    return new Route(
+        method, path, role, parameters, takesRepeats, bytes, takesGzip, streamsBody, endpoint);
   }
 
   public Route withGzip() {
-    return new Route(method, path, role, parameters, takesRepeats, maxBodyBytes, true, endpoint);
+    return new Route(
+        method, path, role, parameters, takesRepeats, maxBodyBytes, true, streamsBody, endpoint);
+  }
+
+  public Route withStreamedBody() {
+    return new Route(
+        method, path, role, parameters, takesRepeats, maxBodyBytes, takesGzip, true, endpoint);
   }
 
   boolean isWrite() {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.event.CounterForecast;
-import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.EventWriter;
 import dev.tally.kafka.OffsetLookup;
@@ -34,6 +34,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -97,10 +98,7 @@ public final class IngestApi implements Api, AutoCloseable {
         Route.get(
             "/v1/events/fields",
             Role.INGEST,
-            request ->
-                completedFuture(
-                    Reply.json(
-                        CounterFields.toJson(catalog.get(), request.hasRole().test(Role.READ))))));
+            request -> completedFuture(Reply.json(fields(request.hasRole().test(Role.READ))))));
   }
 
   @Override
@@ -116,21 +114,58 @@ public final class IngestApi implements Api, AutoCloseable {
     offsetRanges.close();
   }
 
+  /** The answer of {@code GET /v1/events/fields}. Throws a {@link Problem} as that route does. */
+  public ObjectNode fields(boolean mayRead) {
+    return CounterFields.toJson(catalog.get(), mayRead);
+  }
+
+  /** The answer of {@code POST /v1/events} to a plain body, for a caller in this process. */
+  public CompletableFuture<ObjectNode> take(byte[] body, @Nullable String counter, boolean dryRun) {
+    return take(() -> EventBody.split(body), counter, dryRun).thenApply(IngestReceipt::toJson);
+  }
+
+  /**
+   * The answer of {@code wait=true} for no events.
+   *
+   * @param onLeft is told now and then how many records the job has yet to store
+   */
+  public CompletableFuture<ObjectNode> awaitStored(ClientPresence client, LongConsumer onLeft) {
+    return stored
+        .await(LONGEST_WAIT, client, onLeft)
+        .thenApply(left -> withPending(Json.object(), left));
+  }
+
   private CompletableFuture<Reply> accept(Request request) {
-    boolean wait = isTrue(request, "wait");
+    boolean wait = request.isTrue("wait");
+    ClientPresence client = request.client();
+    return take(() -> eventsOf(request), request.parameter("counter"), request.isTrue("dryRun"))
+        .thenCompose(
+            receipt ->
+                wait && !receipt.isDryRun()
+                    ? onceStored(receipt, client)
+                    : completedFuture(
+                        Reply.json(receipt.isDryRun() ? 200 : 202, receipt.toJson())));
+  }
+
+  private static List<byte[]> eventsOf(Request request) {
+    byte[] body = EventBody.unpack(request.body());
+    byte[] binary = BinaryCloudEvent.toStructured(request::header, request.headerNames(), body);
+    return binary == null ? EventBody.split(body) : List.of(binary);
+  }
+
+  /** {@code events} is called on a worker. */
+  private CompletableFuture<IngestReceipt> take(
+      Supplier<List<byte[]>> events, @Nullable String counter, boolean dryRun) {
     Catalog inForce = catalog.get();
-    String counter = request.parameter("counter");
     if (counter != null && inForce.byName(counter) == null) {
       throw Problem.noCounter(inForce, counter);
     }
     CompletableFuture<Void> acknowledged = new CompletableFuture<>();
-    IngestReceipt receipt =
-        isTrue(request, "dryRun") ? dryRun(inForce, counter) : new IngestReceipt();
+    IngestReceipt receipt = dryRun ? dryRun(inForce, counter) : new IngestReceipt();
     long deadline = System.nanoTime() + HAND_OVER_WITHIN.toNanos();
     // It goes on if the client leaves, since one may send events and not wait for the answer.
     Future<?> task =
-        workers.submit(() -> publish(request, inForce, receipt, deadline, acknowledged));
-    ClientPresence client = request.client();
+        workers.submit(() -> publish(events, counter, inForce, receipt, deadline, acknowledged));
     return acknowledged
         .orTimeout(KAFKA_SECONDS, TimeUnit.SECONDS)
         .exceptionallyCompose(
@@ -139,12 +174,7 @@ public final class IngestApi implements Api, AutoCloseable {
               task.cancel(/* mayInterruptIfRunning= */ failure instanceof TimeoutException);
               return CompletableFuture.failedFuture(explain(failure));
             })
-        .thenCompose(
-            done ->
-                wait && !receipt.isDryRun()
-                    ? onceStored(receipt, client)
-                    : completedFuture(
-                        Reply.json(receipt.isDryRun() ? 200 : 202, receipt.toJson())));
+        .thenApply(done -> receipt);
   }
 
   private static IngestReceipt dryRun(Catalog inForce, @Nullable String counter) {
@@ -157,7 +187,8 @@ public final class IngestApi implements Api, AutoCloseable {
   }
 
   private void publish(
-      Request request,
+      Supplier<List<byte[]>> events,
+      @Nullable String counter,
       Catalog inForce,
       IngestReceipt receipt,
       long deadline,
@@ -166,12 +197,8 @@ public final class IngestApi implements Api, AutoCloseable {
       if (deadline - System.nanoTime() < 0) {
         throw new Problem(Problem.Code.OVERLOADED, FULL);
       }
-      String counter = request.parameter("counter");
-      byte[] body = EventBody.unpack(request.body());
-      byte[] binary = BinaryCloudEvent.toStructured(request::header, request.headerNames(), body);
-      List<byte[]> events = binary == null ? EventBody.split(body) : List.of(binary);
       List<OutgoingEvent> records =
-          prechecks.get().inspect(events, inForce, counter, clock.instant(), receipt);
+          prechecks.get().inspect(events.get(), inForce, counter, clock.instant(), receipt);
       Duration patience = Duration.ofNanos(deadline - System.nanoTime());
       if (receipt.isDryRun()) {
         acknowledged.complete(null);
@@ -188,13 +215,16 @@ public final class IngestApi implements Api, AutoCloseable {
   }
 
   private CompletableFuture<Reply> onceStored(IngestReceipt receipt, ClientPresence client) {
-    return stored.await(LONGEST_WAIT, client).thenApply(left -> answer(receipt.toJson(), left));
+    return stored
+        .await(LONGEST_WAIT, client)
+        .thenApply(left -> withPending(receipt.toJson(), left))
+        .thenApply(answer -> Reply.json(answer.has("pending") ? 202 : 200, answer));
   }
 
-  private static Reply answer(ObjectNode receipt, OptionalLong left) {
+  private static ObjectNode withPending(ObjectNode answer, OptionalLong left) {
     return left.equals(OptionalLong.of(0))
-        ? Reply.json(200, receipt)
-        : Reply.json(202, receipt.put("pending", left.isPresent() ? left.getAsLong() : null));
+        ? answer
+        : answer.put("pending", left.isPresent() ? left.getAsLong() : null);
   }
 
   private static Problem explain(Throwable failure) {
@@ -216,13 +246,5 @@ public final class IngestApi implements Api, AutoCloseable {
     Runtime jvm = Runtime.getRuntime();
     long fit = Math.max(1, jvm.maxMemory() / HEAP_BYTES_PER_THREAD);
     return (int) Math.min(fit, Math.min(MAX_THREADS, jvm.availableProcessors()));
-  }
-
-  private static boolean isTrue(Request request, String parameter) {
-    String given = request.parameter(parameter);
-    if (given != null && !given.equalsIgnoreCase("true") && !given.equalsIgnoreCase("false")) {
-      throw new InvalidInput(parameter, "must be true or false");
-    }
-    return Boolean.parseBoolean(given);
   }
 }

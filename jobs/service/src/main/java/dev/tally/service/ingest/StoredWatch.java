@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ final class StoredWatch implements AutoCloseable {
     final CompletableFuture<Void> done = new CompletableFuture<>();
     volatile @Nullable Map<SourcePartition, OffsetRange> held;
     volatile OptionalLong left = OptionalLong.empty();
+    final LongConsumer onLeft;
+
+    Waiter(LongConsumer onLeft) {
+      this.onLeft = onLeft;
+    }
   }
 
   private final Supplier<CompletableFuture<Map<SourcePartition, OffsetRange>>> kafka;
@@ -51,7 +57,13 @@ final class StoredWatch implements AutoCloseable {
    * store did not say.
    */
   CompletableFuture<OptionalLong> await(Duration patience, ClientPresence client) {
-    Waiter waiter = new Waiter();
+    return await(patience, client, left -> {});
+  }
+
+  /** The same. {@code onLeft} is told at each look how many are left, and must not block. */
+  CompletableFuture<OptionalLong> await(
+      Duration patience, ClientPresence client, LongConsumer onLeft) {
+    Waiter waiter = new Waiter(onLeft);
     waiters.add(waiter);
     client.whenGone(() -> waiter.done.complete(null));
     return waiter
@@ -96,6 +108,7 @@ final class StoredWatch implements AutoCloseable {
       if (held != null) {
         long left = live.lag(held);
         waiter.left = OptionalLong.of(left);
+        waiter.onLeft.accept(left);
         if (left == 0) {
           waiter.done.complete(null);
         }

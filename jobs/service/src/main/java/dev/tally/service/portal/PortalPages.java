@@ -10,6 +10,7 @@ import dev.tally.service.http.Problem;
 import dev.tally.service.http.Reply;
 import dev.tally.service.http.Request;
 import dev.tally.service.http.Route;
+import dev.tally.service.load.LoadApi;
 import dev.tally.settings.Settings;
 import dev.tally.settings.Settings.Role;
 import java.time.ZoneId;
@@ -38,7 +39,8 @@ public final class PortalPages implements Api {
   private final Reply settings;
 
   public PortalPages(Settings.Http http) {
-    ObjectNode json = Json.object().put("flinkUrl", http.flinkUrl());
+    ObjectNode json =
+        Json.object().put("flinkUrl", http.flinkUrl()).put("maxFileBytes", LoadApi.MAX_FILE_BYTES);
     ZoneId.getAvailableZoneIds().stream()
         .filter(PLACE.asMatchPredicate())
         .sorted()

@@ -7,6 +7,7 @@ import dev.tally.service.admin.ErasureStore;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.HttpService;
 import dev.tally.service.ingest.IngestApi;
+import dev.tally.service.load.LoadApi;
 import dev.tally.service.portal.PortalPages;
 import dev.tally.service.query.QueryApi;
 import dev.tally.settings.Settings;
@@ -44,10 +45,11 @@ public final class TallyServer {
                 ? new AdminApi(settings, counters, store::jobProgress, ErasureStore.of(store))
                 : null;
         var ingest =
-            portal ? new IngestApi(settings.kafka(), counters, store::jobProgress, clock) : null) {
+            portal ? new IngestApi(settings.kafka(), counters, store::jobProgress, clock) : null;
+        var loads = ingest == null ? null : LoadApi.of(settings.kafka(), ingest, clock)) {
       PortalPages pages = portal ? new PortalPages(settings.http()) : null;
       List<Api> parts =
-          Stream.<Api>of(query, admin, ingest, pages).filter(Objects::nonNull).toList();
+          Stream.<Api>of(query, admin, ingest, loads, pages).filter(Objects::nonNull).toList();
       caller.run(HttpService.start(settings.http(), settings.auth(), parts));
     }
   }

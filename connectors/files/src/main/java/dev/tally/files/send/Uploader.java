@@ -1,15 +1,12 @@
-package dev.tally.cli.send;
+package dev.tally.files.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.cli.client.ServiceClient;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -21,23 +18,26 @@ import org.jspecify.annotations.Nullable;
  * is certain that none of it was taken, so no event counts twice, with or without an id. The next
  * waits for Kafka to acknowledge the last, which keeps the corrections of one id in their order.
  */
-final class Uploader implements AutoCloseable {
+public final class Uploader implements AutoCloseable {
   private static final int BATCH_BYTES = 1 << 20;
   private static final int BATCH_EVENTS = 20_000;
-  private static final byte[] NO_EVENTS = "[]".getBytes(UTF_8);
   private static final int ATTEMPTS = 30;
   private static final long RETRY_MILLIS = 1_000;
 
   /** Each round is the service's own wait of 30 s. */
   private static final int ROUNDS_WITHOUT_PROGRESS = 4;
 
+  private interface Call {
+    JsonNode answer() throws IOException, InterruptedException;
+  }
+
   /** Takes the answer to a batch, on the posting thread. {@code lines} has each event's line. */
   interface Receipts {
     void add(JsonNode answer, String file, long[] lines);
   }
 
-  private final ServiceClient client;
-  private final String path;
+  private final Destination destination;
+  private final @Nullable String counter;
   private final Receipts receipts;
   private final boolean dryRun;
   private final ExecutorService poster = Executors.newSingleThreadExecutor();
@@ -45,38 +45,31 @@ final class Uploader implements AutoCloseable {
   private final long[] lines = new long[BATCH_EVENTS];
   private int filled;
   private long sent;
+  private long lastLine;
   private String file = "";
   private Future<?> posting = completedFuture(null);
 
-  Uploader(ServiceClient client, @Nullable String counter, Summary summary) {
-    this(client, counter, summary::add, false);
+  public Uploader(Destination destination, @Nullable String counter, Summary summary) {
+    this(destination, counter, summary::add, false);
   }
 
-  private Uploader(
-      ServiceClient client, @Nullable String counter, Receipts receipts, boolean dryRun) {
-    this.client = client;
+  Uploader(Destination destination, @Nullable String counter, Receipts receipts, boolean dryRun) {
+    this.destination = destination;
+    this.counter = counter;
     this.receipts = receipts;
     this.dryRun = dryRun;
-    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
-    if (dryRun) {
-      query.add("dryRun=true");
-    }
-    if (counter != null) {
-      query.add("counter=" + ServiceClient.escape(counter));
-    }
-    path = "/v1/events" + query;
   }
 
   /** Its events are judged and not published, which the service first confirms for no events. */
-  static Uploader forDryRun(ServiceClient client, @Nullable String counter, Receipts receipts)
+  static Uploader forDryRun(Destination destination, @Nullable String counter, Receipts receipts)
       throws IOException, InterruptedException {
-    Uploader uploader = new Uploader(client, counter, receipts, true);
+    Uploader uploader = new Uploader(destination, counter, receipts, true);
     String cannot = "The service cannot do a dry run. Upgrade it. Nothing was sent.";
     try {
-      if (!uploader.post(uploader.path, NO_EVENTS).path("dryRun").asBoolean()) {
+      if (!uploader.post(Destination.NO_EVENTS.getBytes(UTF_8)).path("dryRun").asBoolean()) {
         throw new IOException(cannot);
       }
-    } catch (ServiceClient.NotDone e) {
+    } catch (Destination.NotTaken e) {
       throw String.valueOf(e.getMessage()).contains("unknown parameter")
           ? new IOException(cannot, e)
           : e;
@@ -84,7 +77,7 @@ final class Uploader implements AutoCloseable {
     return uploader;
   }
 
-  void add(byte[] event, String from, long line) throws IOException, InterruptedException {
+  public void add(byte[] event, String from, long line) throws IOException, InterruptedException {
     if (filled > 0 && !from.equals(file)) {
       startPosting();
     }
@@ -92,13 +85,14 @@ final class Uploader implements AutoCloseable {
     body.writeBytes(event);
     body.write('\n');
     lines[filled++] = line;
+    lastLine = line;
     if (body.size() >= BATCH_BYTES || filled == BATCH_EVENTS) {
       startPosting();
     }
   }
 
   /** Returns once the service has taken all that was added. */
-  void finish() throws IOException, InterruptedException {
+  public void finish() throws IOException, InterruptedException {
     if (filled > 0) {
       startPosting();
     }
@@ -106,15 +100,14 @@ final class Uploader implements AutoCloseable {
   }
 
   /** Waits for as long as the job gets closer. */
-  void awaitCounted() throws IOException, InterruptedException {
-    String allSent = "All " + sent + " events were sent, so do not send them again. ";
+  public void awaitCounted() throws IOException, InterruptedException {
     long least = Long.MAX_VALUE;
     for (int idle = 0; idle < ROUNDS_WITHOUT_PROGRESS; ) {
       JsonNode answer;
       try {
-        answer = post("/v1/events?wait=true", NO_EVENTS);
+        answer = patiently(destination::awaitCounted);
       } catch (IOException e) {
-        throw new IOException(allSent + "Waiting for them failed: " + e.getMessage(), e);
+        throw SendFailure.whileWaiting(e, sent);
       }
       if (!answer.has("pending")) {
         return;
@@ -123,8 +116,17 @@ final class Uploader implements AutoCloseable {
       idle = pending < least ? 0 : idle + 1;
       least = Math.min(least, pending);
     }
-    throw new IOException(
-        allSent + "They are not counted yet, and the job is not catching up. See `tally status`.");
+    throw SendFailure.notCatchingUp(sent);
+  }
+
+  /** For a failure to come by the next event. The batch under way is first brought to its end. */
+  SendFailure stoppedBy(Exception failure) throws InterruptedException {
+    try {
+      awaitPosting();
+    } catch (SendFailure earlier) {
+      return earlier;
+    }
+    return SendFailure.whileReading(failure, filled > 0 ? lines[0] : lastLine + 1);
   }
 
   @Override
@@ -143,36 +145,26 @@ final class Uploader implements AutoCloseable {
         poster.submit(
             () -> {
               try {
-                receipts.add(post(path, batch), batchFile, batchLines);
+                receipts.add(post(batch), batchFile, batchLines);
                 sent += batchLines.length;
                 return null;
-              } catch (IOException e) {
-                throw new IOException(
-                    e.getMessage() + System.lineSeparator() + whatWasSent(e, batchFile, batchLines),
-                    e);
+              } catch (IOException | RuntimeException e) {
+                throw dryRun
+                    ? SendFailure.whileTrying(e, batchFile, batchLines[0])
+                    : SendFailure.whileSending(e, sent, batchFile, batchLines);
               }
             });
   }
 
-  private String whatWasSent(IOException failure, String from, long[] batch) {
-    if (dryRun) {
-      return "The dry run stopped at the batch from line %s of %s. Nothing was sent."
-          .formatted(batch[0], from);
-    }
-    String before =
-        "%s events were sent, those before line %s of %s. ".formatted(sent, batch[0], from);
-    return failure instanceof ServiceClient.NotDone
-        ? before + "The rest were not."
-        : before
-            + "The next %s, up to line %s, may count or not. The rest were not sent."
-                .formatted(batch.length, batch[batch.length - 1]);
+  private JsonNode post(byte[] events) throws IOException, InterruptedException {
+    return patiently(() -> destination.take(events, counter, dryRun));
   }
 
-  private JsonNode post(String to, byte[] events) throws IOException, InterruptedException {
+  private static JsonNode patiently(Call call) throws IOException, InterruptedException {
     for (int attempt = 1; ; attempt++) {
       try {
-        return client.call("POST", to, "application/x-ndjson", events);
-      } catch (ServiceClient.NotDone e) {
+        return call.answer();
+      } catch (Destination.NotTaken e) {
         if (!e.isTemporary() || attempt == ATTEMPTS) {
           throw e;
         }
@@ -181,11 +173,14 @@ final class Uploader implements AutoCloseable {
     }
   }
 
-  private void awaitPosting() throws IOException, InterruptedException {
+  private void awaitPosting() throws SendFailure, InterruptedException {
     try {
       posting.get();
     } catch (ExecutionException e) {
-      throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+      if (e.getCause() instanceof SendFailure failure) {
+        throw failure;
+      }
+      throw new IllegalStateException(e.getCause());
     }
   }
 }

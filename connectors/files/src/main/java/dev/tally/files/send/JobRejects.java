@@ -1,10 +1,9 @@
-package dev.tally.cli.send;
+package dev.tally.files.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.tally.cli.client.ServiceClient;
 import dev.tally.event.RejectCode;
 import java.io.IOException;
 import java.util.HashMap;
@@ -17,10 +16,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a command's own events among the rejects that only the job can decide on. The service's
- * answer to an event cannot foresee those, since they depend on the ids that the job knows.
+ * Finds a send's own events among the rejects that only the job can decide on. The service's answer
+ * to an event cannot foresee those, since they depend on the ids that the job knows.
  */
-final class JobRejects {
+public final class JobRejects {
   private static final List<String> CODES =
       List.of(RejectCode.CLOSED.label(), RejectCode.UNKNOWN_EVENT.label());
 
@@ -30,7 +29,7 @@ final class JobRejects {
   /** The service shows so much of an event. */
   private static final int SHOWN_BYTES = 8 << 10;
 
-  private final ServiceClient client;
+  private final Destination destination;
 
   /** By an event's text, and then by its place in Kafka: two rows may be alike. */
   private final Map<String, Map<String, Set<JsonNode>>> found = new HashMap<>();
@@ -39,13 +38,13 @@ final class JobRejects {
   private @Nullable IOException failure;
   private boolean whole = true;
 
-  private JobRejects(ServiceClient client) {
-    this.client = client;
+  private JobRejects(Destination destination) {
+    this.destination = destination;
   }
 
   /** Call it before anything is sent, so that the rejects of an earlier run are left out. */
-  static JobRejects fromNow(ServiceClient client) throws InterruptedException {
-    JobRejects rejects = new JobRejects(client);
+  public static JobRejects fromNow(Destination destination) throws InterruptedException {
+    JobRejects rejects = new JobRejects(destination);
     try {
       rejects.newestBefore = rejects.newest();
     } catch (IOException e) {
@@ -55,9 +54,9 @@ final class JobRejects {
   }
 
   /** Call it once the events are stored. The job writes its rejects before that. */
-  void search() throws InterruptedException {
+  public void search() throws InterruptedException {
     try {
-      if (failure == null && !newest().equals(newestBefore) && !collect("")) {
+      if (failure == null && !newest().equals(newestBefore) && !collect(null)) {
         for (String code : CODES) {
           whole &= collect(code);
         }
@@ -78,7 +77,7 @@ final class JobRejects {
   }
 
   /** Every reject of this event if one is the job's own, or else none. Each is given only once. */
-  Set<JsonNode> take(byte[] event) {
+  public Set<JsonNode> take(byte[] event) {
     String text = new String(event, 0, Math.min(event.length, SHOWN_BYTES), UTF_8);
     Iterator<Set<JsonNode>> places = found.getOrDefault(text, Map.of()).values().iterator();
     if (!places.hasNext()) {
@@ -89,33 +88,30 @@ final class JobRejects {
     return rejects;
   }
 
-  static boolean isTheJobs(JsonNode reject) {
+  public static boolean isTheJobs(JsonNode reject) {
     return CODES.contains(reject.path("code").asText());
   }
 
   /** Whether the service refused to search, as it does for a token that may only send. */
   boolean wasRefused() {
-    return failure instanceof ServiceClient.NotDone refusal && !refusal.isTemporary();
+    return failure instanceof Destination.NotTaken refusal && !refusal.isTemporary();
   }
 
   /** Why some may have been missed, in a sentence for the user. Null if none can have been. */
-  @Nullable String doubt() {
-    if (failure == null && whole) {
-      return null;
+  public @Nullable String doubt() {
+    if (failure != null) {
+      return "The search failed: " + failure.getMessage();
     }
-    return "More may have been rejected as closed or unknown_event: see `tally rejected`. "
-        + (failure == null
-            ? "There were too many rejects to search them all."
-            : "The search failed: " + failure.getMessage());
+    return whole ? null : "There were too many rejects to search them all.";
   }
 
   private JsonNode newest() throws IOException, InterruptedException {
-    return client.get("/v1/rejected?limit=1").path("rejected").path(0);
+    return destination.rejects(null, 1).path("rejected").path(0);
   }
 
   /** Whether the search reached back to {@link #newestBefore}. */
-  private boolean collect(String code) throws IOException, InterruptedException {
-    JsonNode answer = client.get("/v1/rejected?code=" + code + "&limit=" + LIMIT);
+  private boolean collect(@Nullable String code) throws IOException, InterruptedException {
+    JsonNode answer = destination.rejects(code, LIMIT);
     for (JsonNode reject : answer.path("rejected")) {
       if (reject.equals(newestBefore)
           || reject.path("time").asLong() < newestBefore.path("time").asLong()) {
