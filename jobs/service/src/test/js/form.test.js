@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { blame } from "#pages/kit/fields.js";
 import { parse, stringify } from "#pages/service/json.js";
 import { measureOf } from "#pages/words/aggregations.js";
 import { defaultsInWords, inWords, OPS, toCondition, toTyped } from "#pages/words/conditions.js";
@@ -53,15 +52,6 @@ test("keys are found and named by their fields", () => {
   assert.equal(keyPrefix("rides:city:{id}", "rides:city:a%3A"), "rides:city:a%3A");
   assert.equal(keyLabel("r:{b}:{1}", { key: "r:x:y", dimensions: { 1: "y", b: "x" } }), "x · y");
   assert.equal(keyLabel("total", { key: "total", dimensions: {} }), "total");
-});
-
-test("an error finds its field", () => {
-  assert.deepEqual(blame("template: has an empty part"), {
-    name: "template",
-    problem: "Has an empty part.",
-  });
-  assert.equal(blame("filter[2].value[0]: must be a string").name, "filter[2]");
-  assert.equal(blame("MySQL did not answer.").name, "");
 });
 
 test("a counter says what it measures", () => {

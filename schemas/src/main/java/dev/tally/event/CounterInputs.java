@@ -1,16 +1,23 @@
 package dev.tally.event;
 
+import dev.tally.counter.Condition;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.FieldValue;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the values that a counter would find in an event, before it uses them. Not thread-safe. */
 public final class CounterInputs {
+  /** A field keeps its verdict on a value that many elements share, so each has its own. */
+  private record Test(CounterField field, Condition.Check check, boolean numeric) {}
+
+  private final List<Test> tests = new ArrayList<>();
   private final FieldReader reader = new FieldReader();
   private final Map<String, CounterField> fields = new HashMap<>();
   private final CounterDefinition counter;
@@ -22,6 +29,13 @@ public final class CounterInputs {
     elements =
         each == null ? null : new ElementCursor(reader, each, counter.defaults().containsKey(each));
     names.forEach(name -> fields.put(name, new CounterField(name, counter, reader, elements)));
+    for (Condition condition : counter.filter()) {
+      tests.add(
+          new Test(
+              new CounterField(condition.field(), counter, reader, elements),
+              condition.compile(),
+              condition.comparesAs() == FieldValue.Kind.NUMBER));
+    }
   }
 
   /**
@@ -44,6 +58,16 @@ public final class CounterInputs {
   /** During a visit, the field's value or else its default. */
   public @Nullable FieldValue value(String field) {
     return Objects.requireNonNull(fields.get(field), field).value();
+  }
+
+  /** During a visit, whether the filter's condition of this index holds. */
+  public boolean holds(int condition) {
+    Test test = tests.get(condition);
+    try {
+      return test.field.passes(test.check, test.numeric);
+    } catch (UnusableEvent rejected) {
+      return false;
+    }
   }
 
   /** During a visit, whether the field's default stands in. */

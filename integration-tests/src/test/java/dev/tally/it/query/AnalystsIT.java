@@ -67,7 +67,7 @@ class AnalystsIT {
             .until(
                 () -> stack.http("POST", "/v1/preview", counter).ok(),
                 answer -> answer.get("counted").asInt() == 30);
-    assertThat(preview.findValuesAsText("value")).containsExactly("25", "15", "5");
+    assertThat(preview.get("keys").findValuesAsText("value")).containsExactly("25", "15", "5");
     assertThat(stack.get("/v1/event-types").ok().get("eventTypes"))
         .filteredOn(type -> type.get("type").asText().equals(name))
         .flatMap(type -> type.findValuesAsText("name"))

@@ -12,7 +12,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How often a condition holds in a sample, and whether its value is of a kind with the field's. */
-@SuppressWarnings("ReferenceEquality") // Thousands of elements may fall back on one value.
 final class ConditionPreview {
   private static final Set<Op> ORDERS = Set.of(Op.LT, Op.LTE, Op.GT, Op.GTE);
 
@@ -25,9 +24,6 @@ final class ConditionPreview {
   private final Condition.Check check;
   private final boolean orders;
   private final boolean ordersNumbers;
-  private @Nullable FieldValue last;
-  private boolean lastHeld;
-  private boolean lastUnordered;
   private int held;
   private int unordered;
   private String unorderedText = "";
@@ -38,7 +34,6 @@ final class ConditionPreview {
     check = condition.compile();
     orders = ORDERS.contains(condition.op());
     ordersNumbers = orders && condition.comparesAs() == FieldValue.Kind.NUMBER;
-    lastHeld = check.holds(null);
   }
 
   String field() {
@@ -49,24 +44,16 @@ final class ConditionPreview {
     return held;
   }
 
-  /** Counts the value, and says whether the condition holds for it. */
-  boolean take(@Nullable FieldValue value, EventSample.Item item) {
-    if (value != last) {
-      lastHeld = check.holds(value);
-      lastUnordered =
-          orders
-              && value != null
-              && !value.text().isEmpty()
-              && ordersNumbers == (value.number() == null);
-      last = value;
-    }
-    if (lastUnordered && value != null) {
+  void take(@Nullable FieldValue value, boolean holds, EventSample.Item item) {
+    held += holds ? 1 : 0;
+    if (orders
+        && value != null
+        && !value.text().isEmpty()
+        && ordersNumbers == (value.number() == null)) {
       unordered++;
       unorderedText = value.text();
       unorderedIn = item;
     }
-    held += lastHeld ? 1 : 0;
-    return lastHeld;
   }
 
   /** {@code unit} is what was taken: events or elements. */

@@ -3,7 +3,6 @@ package dev.tally.service.admin;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.bucket.Increment;
-import dev.tally.counter.Condition;
 import dev.tally.counter.CounterDefinition;
 import dev.tally.counter.FieldValue;
 import dev.tally.event.CounterInputs;
@@ -12,7 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /** The last few events that a draft counts, and what each adds to which key. */
 final class ExamplePreview {
@@ -72,21 +71,13 @@ final class ExamplePreview {
 
   /** The event was counted, so what passes the filter gave the increments, in their order. */
   private void addOperands(EventSample.Item item, List<ObjectNode> additions) {
-    List<Condition> filter = draft.filter();
-    List<Condition.Check> checks = filter.stream().map(Condition::compile).toList();
-    List<String> read =
-        Stream.concat(draft.numberFields().stream(), filter.stream().map(Condition::field))
-            .toList();
-    CounterInputs inputs = new CounterInputs(draft, read);
+    CounterInputs inputs = new CounterInputs(draft, draft.numberFields());
     Deque<ObjectNode> waiting = new ArrayDeque<>(additions);
     inputs.visit(
         item.event(),
         () -> {
-          boolean passes = !waiting.isEmpty();
-          for (int i = 0; passes && i < checks.size(); i++) {
-            passes = checks.get(i).holds(inputs.value(filter.get(i).field()));
-          }
-          if (passes) {
+          if (!waiting.isEmpty()
+              && IntStream.range(0, draft.filter().size()).allMatch(inputs::holds)) {
             ObjectNode operands = waiting.removeFirst().putObject("operands");
             for (String field : draft.numberFields()) {
               FieldValue value = inputs.value(field);

@@ -65,6 +65,7 @@ final class FieldPreview {
   /** For an event of the draft's type. */
   void take(EventSample.Item item) {
     events.add(item);
+    sampled.values().forEach(SampledField::nextEvent);
     inputs.visit(item.event(), () -> look(item));
     FieldValue array = inputs.array();
     if (array != null && array.elements() != null) {
@@ -85,8 +86,11 @@ final class FieldPreview {
         });
     defaulted.replaceAll((field, count) -> count + (inputs.isDefaulted(field) ? 1 : 0));
     boolean passes = true;
-    for (ConditionPreview condition : conditions) {
-      passes &= condition.take(inputs.value(condition.field()), item);
+    for (int i = 0; i < conditions.size(); i++) {
+      ConditionPreview condition = conditions.get(i);
+      boolean holds = inputs.holds(i);
+      condition.take(inputs.value(condition.field()), holds, item);
+      passes &= holds;
     }
     if (passes) {
       passed++;

@@ -3,32 +3,40 @@ package dev.tally.service.admin;
 import dev.tally.counter.FieldValue;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The different values that a sample has in one field, as far as there is room. */
-@SuppressWarnings("ReferenceEquality") // Thousands of elements may fall back on one value.
 final class SampledField {
   private static final int MAX_VALUES = 1_000;
   private static final int MAX_CHARS = 255;
 
   private final Set<FieldValue> values = new LinkedHashSet<>();
-  private @Nullable FieldValue last;
+
+  /** Of the present event. Thousands of its elements may fall back on one array. */
+  private final Set<FieldValue.Elements> arrays = new HashSet<>();
+
+  private boolean seen;
   private boolean complete = true;
+
+  void nextEvent() {
+    arrays.clear();
+  }
 
   /** An array gives its single values. */
   void add(FieldValue value) {
-    if (value == last) {
-      return;
-    }
-    last = value;
+    seen = true;
     if (value.elements() == null) {
       keep(value);
-      return;
+    } else if (arrays.add(value.elements())) {
+      addAll(value.elements());
     }
+  }
+
+  private void addAll(FieldValue.Elements elements) {
     try {
-      var unused = value.elements().anyMatch(element -> !keep(element));
+      var unused = elements.anyMatch(element -> !keep(element));
     } catch (UncheckedIOException badText) {
       complete = false;
     }
@@ -48,7 +56,7 @@ final class SampledField {
   }
 
   boolean wasSeen() {
-    return last != null;
+    return seen;
   }
 
   /** Whether a value that it lacks is not in the sample. */

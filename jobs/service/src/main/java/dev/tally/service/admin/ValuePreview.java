@@ -14,20 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Warns of what a draft would measure or group by, in what passes its filter. */
 final class ValuePreview {
-  @SuppressWarnings("ReferenceEquality") // Thousands of elements may fall back on one value.
   private static final class NumberField {
-    @Nullable FieldValue last;
     @Nullable FieldValue unfit;
     EventSample.@Nullable Item unfitIn;
     int unfitCount;
 
     void add(FieldValue value, EventSample.Item item) {
-      if (value == last ? value == unfit : !value.isEmptyString() && value.number() == null) {
+      if (!value.isEmptyString() && value.number() == null) {
         unfit = value;
         unfitIn = item;
         unfitCount++;
       }
-      last = value;
     }
   }
 

@@ -160,7 +160,7 @@ class SampleWarningsTest {
   void elementsThatFallBackOnOneLongValueCostOneReadingOfIt() throws IOException {
     String event =
         "{'type': 'ride', 'note': '%s', 'n': %s}"
-            .formatted("é".repeat(300_000), Collections.nCopies(10_000, 1));
+            .formatted("é".repeat(300_000), Collections.nCopies(5_000, "1, {'note': 'own'}"));
     String fields = "'each': 'n', " + filter("note", "contains", "'x'");
     assertThat(preview(fields, Collections.nCopies(10, event)).get("tested").asInt())
         .isEqualTo(100_000);

@@ -1,36 +1,122 @@
-/** What a draft counter makes of recent events. */
+/** What a draft counter makes of a sample of events. */
 import { h } from "../kit/dom.js";
-import { empty, figure, notice, ranking } from "../kit/widgets.js";
+import { button, empty, figure, notice, number, ranking } from "../kit/widgets.js";
+import { rulesPreview } from "../watch/rules-preview.js";
+import { valueName } from "../words/aggregations.js";
 import { grouped, plural } from "../words/numbers.js";
 import { keyLabel } from "../words/templates.js";
+import { effectsOf, inFormsTerms, warningInWords } from "./effects.js";
+import { disclosure, examplesOf } from "./preview-examples.js";
+
+/** @import { Child } from "../kit/dom.js" */
+/** @typedef {(warning: Api.SampleWarning) => (() => void) | null} Mender */
 
 const SHOWN_KEYS = 10;
 
-/** @param {Api.Preview} preview @param {string} template */
-export function previewOf(preview, template) {
-  const { sampled, matched, counted, filtered, repeated, rejected, keyCount, keys } = preview;
-  if (!sampled) {
-    return [
-      empty(
-        "No events yet",
-        "Send some with tally send, or create the counter now and send them later.",
-      ),
-    ];
-  }
-  if (!matched) {
-    const advice = `None of the latest ${plural(sampled, "event")} is for this counter. Check the event type.`;
-    return [empty("No recent event matches", advice)];
-  }
-  const rejects = preview.rejects.map(({ message, count, event }) =>
+/** @param {Api.SampleWarning} warning @param {Mender} mender @param {boolean} isOfFile */
+function warningOf(warning, mender, isOfFile) {
+  const { code, field, nearest, event } = warning;
+  const mend = mender(warning);
+  const reread =
+    isOfFile &&
+    code === "not_a_number" &&
+    "Once the counter exists, the file is checked again, and amounts such as $1,200 are then read as numbers.";
+  return notice(
+    "warning",
+    h("p", {}, warningInWords(warning)),
+    reread && h("p", "note", reread),
+    mend && button(h("bdi", {}, `Use ${nearest}`), mend),
+    event && disclosure(`${code} ${field}`, "See an event", h("pre", {}, event)),
+  );
+}
+
+/** @param {Api.Key[]} keys @param {string} template */
+function percentileTable(keys, template) {
+  const titles = ["Key", "Median", "90th", "99th"].map((title) => h("th", { scope: "col" }, title));
+  const rows = keys.map((key) =>
     h(
-      "details",
-      "reject",
-      h("summary", {}, h("span", "message", message), h("span", "badge paused", grouped(count))),
-      h("pre", {}, event),
+      "tr",
+      {},
+      h("td", {}, h("bdi", {}, keyLabel(template, key))),
+      [key.value, key.p90, key.p99].map((value) => h("td", {}, number(value ?? null, true))),
     ),
   );
+  return h("table", "percentiles", h("thead", {}, h("tr", {}, titles)), h("tbody", {}, rows));
+}
+
+/** @param {Api.Preview} preview @param {Api.Definition} draft */
+function keysOf({ keys, keyCount, more }, { template, aggregation }) {
+  if (!keyCount) return null;
+  const shown = keys.slice(0, SHOWN_KEYS);
+  const part = keyCount > shown.length ? `the largest ${shown.length} of ` : "";
+  const all = more ? `the first ${plural(keyCount, "key")}` : plural(keyCount, "key");
+  const isPercentile = aggregation === "percentile";
+  const what = isPercentile ? "Percentiles" : valueName(aggregation);
+  return h(
+    "div",
+    "stack tight",
+    h("h3", {}, `${what} in the sample: ${part}${all}`),
+    isPercentile
+      ? percentileTable(shown, template)
+      : ranking(
+          shown,
+          ({ key }, ...content) => h("div", { class: "row", title: key }, ...content),
+          (key) => keyLabel(template, key),
+        ),
+    (isPercentile || shown.some(({ estimated }) => estimated)) &&
+      h("p", "note", "≈ marks an estimate."),
+    more &&
+      h(
+        "p",
+        "note",
+        "The sample has more keys than a preview holds, so larger ones may be missing.",
+      ),
+  );
+}
+
+/** @param {Api.Preview} preview */
+function rejectsOf({ rejects, rejected }) {
+  if (!rejected) return null;
+  const causes = rejects.map(({ message, count, event }) => {
+    const title = [
+      h("span", "message", inFormsTerms(message)),
+      h("span", "badge paused", grouped(count)),
+    ];
+    const cause = disclosure(message, title, h("pre", {}, event));
+    cause.className = "reject";
+    return cause;
+  });
+  const rest = rejects.reduce((left, { count }) => left - count, rejected);
+  const others = rest > 0 && h("p", "note", `And ${grouped(rest)} for other causes.`);
+  return h("div", {}, h("h3", {}, "Would be rejected"), causes, others);
+}
+
+/**
+ * @param {Api.Preview} preview @param {Api.Definition} draft
+ * @param {import("./sample.js").Sample} sample @param {Mender} mender gives what takes up a warning's suggestion
+ * @returns {Child[]}
+ */
+export function previewOf(preview, draft, sample, mender) {
+  const { sampled, matched, counted, filtered, repeated, rejected } = preview;
+  const warnings = (preview.warnings ?? []).map((each) => warningOf(each, mender, !sample.isLive));
+  if (!matched) {
+    const nothing = sampled
+      ? empty(
+          "No sampled event matches",
+          `None of ${sample.inWords(sampled)} is for this counter. If its events are rare or yet to come, you can go on all the same.`,
+        )
+      : empty("No events yet", [
+          h("a", { href: "#/load" }, "Load a file"),
+          ", or create the counter now and send events later.",
+        ]);
+    return [warnings, nothing, rulesPreview(preview)];
+  }
+  const effects = effectsOf(preview, draft).map(([part, effect]) =>
+    h("div", {}, h("dt", {}, h("bdi", {}, part)), h("dd", {}, effect)),
+  );
   return [
-    ...(preview.warnings ?? []).map(({ message }) => notice("warning", message)),
+    h("p", "note", `A sample, and not the counter's totals: ${sample.inWords(sampled)}.`),
+    warnings,
     h(
       "dl",
       "figures small",
@@ -39,22 +125,10 @@ export function previewOf(preview, template) {
       repeated > 0 && figure("Repeats", grouped(repeated)),
       figure("Rejected", grouped(rejected)),
     ),
-    keyCount > 0 &&
-      h(
-        "h3",
-        {},
-        (keyCount > SHOWN_KEYS ? `Largest ${SHOWN_KEYS} of ` : "") + plural(keyCount, "key"),
-      ),
-    ranking(
-      keys.slice(0, SHOWN_KEYS),
-      ({ key }, ...content) => h("div", { class: "row", title: key }, ...content),
-      (key) => keyLabel(template, key),
-    ),
-    rejected > 0 && h("div", {}, h("h3", {}, "Would be rejected"), rejects),
-    h(
-      "p",
-      "note",
-      `From the latest ${plural(sampled, "event")} of all types. Nothing is saved yet.`,
-    ),
+    effects.length > 0 && h("dl", "effects", effects),
+    keysOf(preview, draft),
+    rejectsOf(preview),
+    examplesOf(preview.examples, draft),
+    rulesPreview(preview),
   ];
 }

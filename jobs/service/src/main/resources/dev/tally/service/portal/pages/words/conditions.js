@@ -26,8 +26,8 @@ const LIST_ITEM = /\s*"(?:[^"]|"")*"\s*(?=,|$)|[^,]+/g;
 /** @param {string} op */
 export const takesValue = (op) => op !== "exists" && op !== "missing";
 
-/** Quotes make anything text, as in CSV. @param {string} typed @param {string} op @returns {Api.Operand} */
-function operand(typed, op) {
+/** Quotes make anything text, as in CSV. @param {string} typed @returns {Api.Operand} */
+export function operand(typed, op = "eq") {
   const text = typed.trim();
   if (QUOTED.test(text)) return text.slice(1, -1).replaceAll('""', '"');
   if (op === "prefix") return text;
@@ -35,8 +35,8 @@ function operand(typed, op) {
   return NUMBER.test(text) ? exactly(text) : text;
 }
 
-/** @param {Api.Operand} value @param {string} op */
-function operandText(value, op) {
+/** @param {Api.Operand} value */
+export function operandText(value, op = "eq") {
   if (typeof value !== "string") return String(value);
   const plain = value !== "" && !/[,"]/.test(value) && operand(value, op) === value;
   return plain ? value : `"${value.replaceAll('"', '""')}"`;

@@ -1,0 +1,30 @@
+/** The events that suggestions and previews come from: Kafka's latest, or a file's. */
+import { get, send } from "../service/api.js";
+import { plural } from "../words/numbers.js";
+
+/**
+ * @typedef {object} Sample
+ * @property {boolean} isLive whether asking again can give other events
+ * @property {(signal: AbortSignal) => Promise<{eventTypes: Api.EventType[]}>} types
+ * @property {(counter: object, signal: AbortSignal) => Promise<Api.Preview>} preview
+ * @property {(sampled: number) => string} inWords
+ */
+
+/** @param {import("./file-sample.js").FileSample | null} file @returns {Sample} */
+export function sampleOf(file) {
+  if (!file) {
+    return {
+      isLive: true,
+      types: (signal) => get("v1/event-types", {}, signal),
+      preview: (counter, signal) => send("POST", "v1/preview", counter, signal),
+      inWords: (sampled) => `the latest ${plural(sampled, "event")} of all types`,
+    };
+  }
+  const { fileName, events } = file;
+  return {
+    isLive: false,
+    types: (signal) => send("POST", "portal/event-types", { events }, signal),
+    preview: (counter, signal) => send("POST", "portal/preview", { counter, events }, signal),
+    inWords: (sampled) => `the first ${plural(sampled, "event")} of ${fileName}`,
+  };
+}
