@@ -7,7 +7,15 @@ import { grouped, plural } from "../words/numbers.js";
 import { moment } from "../words/times.js";
 import { following, LABELS, mentionInWords } from "./choices.js";
 import { choicesForm } from "./choices-form.js";
-import { action, defineButton, progressBar, rejects, sentences, table, titledList } from "./parts.js";
+import {
+  action,
+  defineButton,
+  progressBar,
+  rejects,
+  sentences,
+  table,
+  titledList,
+} from "./parts.js";
 import { readingView } from "./reading-view.js";
 import { isTaken, risksOf } from "./risks.js";
 import { askToSend } from "./send-dialog.js";
@@ -54,7 +62,8 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
   function warning({ title, detail, remedies }) {
     const buttons = remedies.map((mention) => {
       const { option, value } = mention;
-      const label = value === undefined ? `Choose the ${LABELS[option].toLowerCase()}` : `Use ${value}`;
+      const label =
+        value === undefined ? `Choose the ${LABELS[option].toLowerCase()}` : `Use ${value}`;
       return action(label, () => follow(mention), value === undefined ? "quiet" : "");
     });
     const words = h("div", {}, h("strong", {}, title), h("p", {}, detail));
@@ -82,10 +91,15 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
     const risks = risksOf(checked, load.choices.zone, sentFiles.lastTime(load.file));
     return [
       figures(checked),
-      ...risks.filter((risk) => starting.length === 0 || risk.remedies[0]?.option !== "type").map(warning),
+      ...risks
+        .filter((risk) => starting.length === 0 || risk.remedies[0]?.option !== "type")
+        .map(warning),
       counters.length > 0 && forecast(checked, load.counters),
       rejects(checked, "would be"),
-      titledList("Notes", [...rowsInWords(checked, false, load.choices.counter), ...notes.map(advice)]),
+      titledList("Notes", [
+        ...rowsInWords(checked, false, load.choices.counter),
+        ...notes.map(advice),
+      ]),
       ...starting.map(stillStarting),
       events > 0 && h("div", "actions", sendButton, defineButton(load, !taken)),
     ];
@@ -100,8 +114,17 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
       return notice("bad", h("span", {}, why), action("Choose a smaller file", chooseFile));
     }
     if (refused(error, 503)) {
-      const why = h("span", {}, "Tally cannot take the file just now. ", h("bdi", {}, error.message));
-      return notice("bad", why, action("Try again", () => load.check()));
+      const why = h(
+        "span",
+        {},
+        "Tally cannot take the file just now. ",
+        h("bdi", {}, error.message),
+      );
+      return notice(
+        "bad",
+        why,
+        action("Try again", () => load.check()),
+      );
     }
     return failure(error, () => load.check());
   }
@@ -118,7 +141,10 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
     if (checking) progress.show(checking);
     if (error !== shownError) fill(problem, Boolean(error) && errorOf(error));
     shownError = error;
-    fill(findings, outcome && (outcome.kind === "checked" ? findingsOf(outcome) : refusalOf(outcome)));
+    fill(
+      findings,
+      outcome && (outcome.kind === "checked" ? findingsOf(outcome) : refusalOf(outcome)),
+    );
     reading.show(outcome);
     for (const stale of [findings, reading.element]) stale.ariaBusy = checking ? "true" : null;
   }
@@ -143,8 +169,15 @@ function stillStarting({ name }) {
 /** @param {Api.FileChecked} checked */
 function figures({ events, reading: { time } }) {
   /** @param {string} label @param {number | null | undefined} at */
-  const bound = (label, at) => time && typeof at === "number" && figure(label, moment(at, time.zone), time.zone);
-  return h("dl", "figures", figure("Events", grouped(events)), bound("Earliest", time?.earliest), bound("Latest", time?.latest));
+  const bound = (label, at) =>
+    time && typeof at === "number" && figure(label, moment(at, time.zone), time.zone);
+  return h(
+    "dl",
+    "figures",
+    figure("Events", grouped(events)),
+    bound("Earliest", time?.earliest),
+    bound("Latest", time?.latest),
+  );
 }
 
 /** @param {Api.FileChecked} checked @param {Api.Counter[]} counters */
@@ -155,14 +188,17 @@ function forecast(checked, counters) {
     return [
       [h("a", { href: counterLink(name), "data-id": name }, name), " ", badge],
       ...[counted, filtered, repeated, rejected].map(grouped),
-      total === undefined ? h("span", { class: "muted", title: "Only counts and sums add up" }, "–") : number(total),
+      total === undefined
+        ? h("span", { class: "muted", title: "Only counts and sums add up" }, "–")
+        : number(total),
     ];
   });
   const remarks = checked.counters
     .filter(({ paused, corrections }) => paused || corrections > 0)
     .map((each) => h("p", {}, `${each.name} ${gainInWords(each)}`));
   const heads = ["Counter", "Counted", "Filtered", "Repeated", "Rejected", "Adds"];
-  const caveat = "Rows whose ids a counter has from an earlier send show as counted here, and will not count again.";
+  const caveat =
+    "Rows whose ids a counter has from an earlier send show as counted here, and will not count again.";
   return h(
     "div",
     "stack tight",

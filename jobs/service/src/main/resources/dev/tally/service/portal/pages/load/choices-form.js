@@ -65,7 +65,9 @@ export function choicesForm(load) {
   function list(option, none, choices) {
     /** @type {HTMLSelectElement} */
     const select = h("select", { change: () => load.choose({ [option]: select.value }) });
-    return add(option, select, () => offer(select, [["", none], ...choices()], load.choices[option]));
+    return add(option, select, () =>
+      offer(select, [["", none], ...choices()], load.choices[option]),
+    );
   }
 
   /** @param {ColumnsOption} option @param {number} most */
@@ -78,7 +80,10 @@ export function choicesForm(load) {
   /** @param {SwitchOption} option */
   function toggle(option) {
     /** @type {HTMLInputElement} */
-    const box = h("input", { type: "checkbox", change: () => load.choose({ [option]: box.checked }) });
+    const box = h("input", {
+      type: "checkbox",
+      change: () => load.choose({ [option]: box.checked }),
+    });
     return add(option, box, () => {
       box.checked = load.choices[option];
     });
@@ -109,7 +114,12 @@ export function choicesForm(load) {
     const fitting = fittingTypes(columns, counters);
     const types = [...new Set([typeFromName(file.name, counters), ...fitting])];
     const chips = types.map((type) =>
-      chip(type, type === choices.type, () => load.choose({ type }), fitting.includes(type) ? "fits a counter" : ""),
+      chip(
+        type,
+        type === choices.type,
+        () => load.choose({ type }),
+        fitting.includes(type) ? "fits a counter" : "",
+      ),
     );
     const own = chip("Each row's own", !choices.type, () => load.choose({ type: "" }));
     return mayNameTypes(columns) ? [...chips, own] : chips;
@@ -124,7 +134,9 @@ export function choicesForm(load) {
     ]),
   );
   const feedable = () =>
-    load.choices.type ? reached(load.counters, { ...load.choices, counter: "" }, null) : load.counters;
+    load.choices.type
+      ? reached(load.counters, { ...load.choices, counter: "" }, null)
+      : load.counters;
   const folds = [
     fold(
       "Dates, numbers and text",
@@ -138,7 +150,9 @@ export function choicesForm(load) {
     fold(
       "Source, one counter, corrections",
       text("source", {}),
-      list("counter", "All that take these events", () => asThemselves(feedable().map(({ name }) => name))),
+      list("counter", "All that take these events", () =>
+        asThemselves(feedable().map(({ name }) => name)),
+      ),
       toggle("amend"),
     ),
   ];
@@ -158,7 +172,8 @@ export function choicesForm(load) {
   let marked;
 
   function markRemedies() {
-    const remedies = !load.checking && load.outcome?.kind === "refused" ? load.outcome.remedies : undefined;
+    const remedies =
+      !load.checking && load.outcome?.kind === "refused" ? load.outcome.remedies : undefined;
     if (remedies === marked) return;
     marked = remedies;
     for (const [option, { control, error }] of fields) {

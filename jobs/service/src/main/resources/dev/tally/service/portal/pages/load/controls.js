@@ -1,7 +1,7 @@
 /** The kinds of control in the form of options. Each is updated in place, and so keeps the focus. */
 import { fill, h } from "../kit/dom.js";
-import { options } from "../kit/widgets.js";
 import { textInput } from "../kit/fields.js";
+import { options } from "../kit/widgets.js";
 
 /**
  * A value that is not on offer stays visible, since it is still in force.

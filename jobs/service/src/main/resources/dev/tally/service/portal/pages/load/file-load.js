@@ -139,10 +139,13 @@ export class FileLoad extends EventTarget {
       const parameters = { ...this.#parameters(), mode: "send", once };
       const outcome = await this.#transfer(this.file, parameters, advance, signal);
       if (outcome.kind === "refused" || outcome.kind === "checked") this.#take(outcome);
-      else if (outcome.kind === "sent" || outcome.sent > 0 || outcome.inDoubt) send.ending = outcome;
+      else if (outcome.kind === "sent" || outcome.sent > 0 || outcome.inDoubt)
+        send.ending = outcome;
       else this.error = new Problem(0, "failed", outcome.message);
     } catch (error) {
-      const cause = refused(error, 409) ? "The connection to Tally broke off." : Object(error).message;
+      const cause = refused(error, 409)
+        ? "The connection to Tally broke off."
+        : Object(error).message;
       if (tookNothing(error)) this.error = error;
       else send.ending = { kind: "lost", message: signal.aborted ? "You stopped it." : cause };
     }

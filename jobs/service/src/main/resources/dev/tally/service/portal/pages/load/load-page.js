@@ -126,8 +126,16 @@ function dropZone(choose, maxBytes) {
 /** @param {FileLoad} load @param {() => void} choose @param {() => void} clear */
 function fileCard({ file, outcome, send }, choose, clear) {
   const facts = [sizeInWords(file.size), ...(outcome ? formatInWords(outcome.reading) : [])];
-  const another = h("button", { type: "button", "data-id": "another", click: choose }, "Choose another file");
-  const remove = h("button", { type: "button", "data-id": "remove", class: "quiet", click: clear }, "Remove");
+  const another = h(
+    "button",
+    { type: "button", "data-id": "another", click: choose },
+    "Choose another file",
+  );
+  const remove = h(
+    "button",
+    { type: "button", "data-id": "remove", class: "quiet", click: clear },
+    "Remove",
+  );
   return h(
     "div",
     "card page-head load-file",

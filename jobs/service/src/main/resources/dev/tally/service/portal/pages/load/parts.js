@@ -30,7 +30,9 @@ export function sentences(text, fileName, show = named) {
 /** @param {string} title @param {Child[]} items */
 export function titledList(title, items) {
   const list = items.map((item) => h("li", {}, item));
-  return items.length > 0 && h("div", "stack tight", h("h3", {}, title), h("ul", "load-list", list));
+  return (
+    items.length > 0 && h("div", "stack tight", h("h3", {}, title), h("ul", "load-list", list))
+  );
 }
 
 /** @param {Api.FileSummary} summary @param {string} verb */
@@ -47,13 +49,27 @@ export function rejects({ rejected, reasons }, verb) {
 
 /** It scrolls sideways, also by keyboard. @param {string} label @param {string[]} heads @param {Child[][]} rows */
 export function table(label, heads, rows, className = "") {
-  const head = h("tr", {}, heads.map((text) => h("th", { scope: "col" }, text)));
+  const head = h(
+    "tr",
+    {},
+    heads.map((text) => h("th", { scope: "col" }, text)),
+  );
   const body = rows.map((cells) =>
-    h("tr", {}, cells.map((cell, i) => h("td", { "data-head": heads[i] }, cell))),
+    h(
+      "tr",
+      {},
+      cells.map((cell, i) => h("td", { "data-head": heads[i] }, cell)),
+    ),
   );
   return h(
     "div",
-    { class: `load-table ${className}`, role: "group", "aria-label": label, tabindex: 0, "data-id": label },
+    {
+      class: `load-table ${className}`,
+      role: "group",
+      "aria-label": label,
+      tabindex: 0,
+      "data-id": label,
+    },
     h("table", {}, h("thead", {}, head), h("tbody", {}, body)),
   );
 }
@@ -76,7 +92,8 @@ export function defineButton(load, primary) {
     const { checked, choices, file } = load;
     if (!checked) return;
     const types = checked.sample.map((event) => String(JSON.parse(event).type ?? ""));
-    const eventType = choices.type.trim() || checked.unmatched[0]?.type || types.find(Boolean) || "";
+    const eventType =
+      choices.type.trim() || checked.unmatched[0]?.type || types.find(Boolean) || "";
     defineFromFile({ fileName: file.name, eventType, events: checked.sample });
   }
   return action("Define a counter from this file", define, primary ? "primary" : "");

@@ -3,13 +3,24 @@ import { fill, h } from "../kit/dom.js";
 import { wallClock } from "../words/times.js";
 import { table } from "./parts.js";
 
-const KINDS = { time: "Time", zone: "Zone", id: "Id", number: "Number", boolean: "True or false", text: "Text" };
+const KINDS = {
+  time: "Time",
+  zone: "Zone",
+  id: "Id",
+  number: "Number",
+  boolean: "True or false",
+  text: "Text",
+};
 
 /** In words that no date order can mistake. @param {string} sent in RFC 3339 @param {string} zone */
 function timeInWords(sent, zone) {
   const time = Date.parse(sent) / 1000;
   if (Number.isNaN(time)) return sent;
-  return wallClock(time, zone).toUTCString().slice(5, -4).replace(/^0/, "").replace(/ (?=\S+$)/, ", ");
+  return wallClock(time, zone)
+    .toUTCString()
+    .slice(5, -4)
+    .replace(/^0/, "")
+    .replace(/ (?=\S+$)/, ", ");
 }
 
 /** @param {Api.FileColumn["samples"][number] | undefined} sample @param {string | null} zone of a time column */
@@ -26,7 +37,12 @@ function cell(sample, zone) {
 /** @param {Api.FileColumn} column */
 function usage({ name, readAs, fields }) {
   const readers = fields.map(({ field, counters }) =>
-    h("div", "note", field !== name && ["as ", h("bdi", {}, field), " "], `for ${counters.join(", ")}`),
+    h(
+      "div",
+      "note",
+      field !== name && ["as ", h("bdi", {}, field), " "],
+      `for ${counters.join(", ")}`,
+    ),
   );
   const tone = readAs === "time" || readAs === "id" || readAs === "zone" ? "active" : "";
   return [readAs && h("span", `badge ${tone}`, KINDS[readAs]), ...readers];
@@ -41,7 +57,9 @@ function columnsTable({ columns, time }) {
   );
   const rows = columns.map((column) => [
     [h("strong", {}, h("bdi", {}, column.name)), h("div", {}, usage(column))],
-    ...heads.map((_, i) => cell(column.samples[i], column.readAs === "time" ? (time?.zone ?? null) : null)),
+    ...heads.map((_, i) =>
+      cell(column.samples[i], column.readAs === "time" ? (time?.zone ?? null) : null),
+    ),
   ]);
   return table("Columns", ["Column", ...heads], rows, "load-columns");
 }
@@ -59,7 +77,12 @@ export function readingView() {
   const columns = h("div", "stack tight");
   const events = h("div", "stack tight");
   const fold = h("details", {}, h("summary", {}, "The first events"), events);
-  const element = h("section", { class: "card stack load-reading", "aria-label": "How it was read" }, columns, fold);
+  const element = h(
+    "section",
+    { class: "card stack load-reading", "aria-label": "How it was read" },
+    columns,
+    fold,
+  );
 
   /** @param {Api.FileChecked | Api.FileRefused | null} outcome */
   function show(outcome) {
@@ -70,7 +93,8 @@ export function readingView() {
     fill(
       columns,
       h("h2", {}, passed ? "How it was read" : "The file's first rows"),
-      reading.time && h("p", "muted", timesInWords(reading.time), " An arrow shows what a cell became."),
+      reading.time &&
+        h("p", "muted", timesInWords(reading.time), " An arrow shows what a cell became."),
       columnsTable(reading),
       reading.moreColumns && h("p", "note", "The file has more columns. They are sent too."),
     );

@@ -28,7 +28,12 @@ export function askToSend(load, checked, refreshCounters, signal) {
     titledList("What it adds", gains),
     rejected > 0 && h("p", {}, `${plural(rejected, "event")} would be rejected.`),
     consents.length > 0 &&
-      h("div", "stack tight", h("h3", {}, "Tick to confirm"), consents.map(({ label }) => label)),
+      h(
+        "div",
+        "stack tight",
+        h("h3", {}, "Tick to confirm"),
+        consents.map(({ label }) => label),
+      ),
   );
 
   async function send() {
@@ -41,7 +46,8 @@ export function askToSend(load, checked, refreshCounters, signal) {
     // Cancel may have been pressed meanwhile.
     if (!details.isConnected) return;
     if (checked !== load.checked || sentAt !== sentFiles.lastTime(file)) {
-      const why = "A counter has changed, or another tab has sent this file. Nothing was sent now. Cancel, and look at the check again.";
+      const why =
+        "A counter has changed, or another tab has sent this file. Nothing was sent now. Cancel, and look at the check again.";
       throw new Problem(0, "outdated", why);
     }
     load.start(checked);

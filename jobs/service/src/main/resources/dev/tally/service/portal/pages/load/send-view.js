@@ -18,7 +18,8 @@ export function sendView(load, send, clear) {
   const steps = STEPS.map((step) => h("li", {}, step));
   const progress = progressBar();
   const stop = action("Stop", () => load.stop());
-  const advice = "You can go to other pages meanwhile, but keep this tab open. Stopping does not take back what is sent.";
+  const advice =
+    "You can go to other pages meanwhile, but keep this tab open. Stopping does not take back what is sent.";
   const running = h(
     "div",
     "stack",
@@ -48,17 +49,32 @@ export function sendView(load, send, clear) {
     return [
       h("a", { href: counterLink(name) + range, "data-id": name }, name),
       status !== "active" && statusBadge(counter),
-      h("a", { href: counterLink(name, "activity"), "data-id": `${name}/activity`, "aria-label": `Activity of ${name}` }, "Activity"),
+      h(
+        "a",
+        {
+          href: counterLink(name, "activity"),
+          "data-id": `${name}/activity`,
+          "aria-label": `Activity of ${name}`,
+        },
+        "Activity",
+      ),
       forecast?.paused && h("span", "muted", "It was paused, and took none."),
       missed && h("span", "muted", "It was defined after the send, and lacks these events."),
-      missed && h("button", { type: "button", "data-id": `${name}/past`, click: () => countThePast(name) }, "Count past events too"),
+      missed &&
+        h(
+          "button",
+          { type: "button", "data-id": `${name}/past`, click: () => countThePast(name) },
+          "Count past events too",
+        ),
     ];
   }
 
   /** @param {Ending} ending */
   function resultOf(ending) {
-    const summary = ending.kind === "lost" ? null : ending.kind === "sent" ? ending : ending.summary;
-    const notes = ending.kind === "sent" ? ending.notes.map((note) => sentences(note, load.file.name)) : [];
+    const summary =
+      ending.kind === "lost" ? null : ending.kind === "sent" ? ending : ending.summary;
+    const notes =
+      ending.kind === "sent" ? ending.notes.map((note) => sentences(note, load.file.name)) : [];
     const rows = summary ? rowsInWords(summary, true, load.choices.counter) : [];
     const counters = load.reached().map((counter) => h("div", "actions", counterRow(counter)));
     const verb = ending.kind !== "sent" ? "will be" : ending.rejected === 1 ? "was" : "were";
@@ -91,7 +107,14 @@ export function sendView(load, send, clear) {
     if (ending && hadFocus) element.focus();
   }
 
-  const element = h("section", { class: "card stack load-send", "aria-label": "The send", tabindex: -1 }, title, running, result, problem);
+  const element = h(
+    "section",
+    { class: "card stack load-send", "aria-label": "The send", tabindex: -1 },
+    title,
+    running,
+    result,
+    problem,
+  );
   return { element, update };
 }
 
@@ -103,7 +126,13 @@ function finished({ rejected, rejectsInDoubt }, hasCounters) {
   return h(
     "div",
     "stack",
-    h("p", {}, hasCounters ? done : `${done} A counter that also counts past events will find them, with no second send.`),
+    h(
+      "p",
+      {},
+      hasCounters
+        ? done
+        : `${done} A counter that also counts past events will find them, with no second send.`,
+    ),
     rejectsInDoubt && notice("warning", h("span", {}, doubt), activity),
   );
 }
@@ -111,6 +140,11 @@ function finished({ rejected, rejectsInDoubt }, hasCounters) {
 /** @param {Send} send @param {Exclude<Ending, Api.FileSent>} ending */
 function brokenOff(send, ending) {
   const lines = [ending.message, ...breakInWords(send, ending)].map((line) => h("p", {}, line));
-  const links = h("div", "actions", h("a", { href: "#/activity" }, "See Activity"), h("a", { href: "#/status" }, "See the status"));
+  const links = h(
+    "div",
+    "actions",
+    h("a", { href: "#/activity" }, "See Activity"),
+    h("a", { href: "#/status" }, "See the status"),
+  );
   return notice(isAllSent(send) ? "warning" : "bad", h("div", "stack tight", lines, links));
 }

@@ -38,7 +38,10 @@ export function typeFromName(fileName, counters) {
 export function fittingTypes(columns, counters) {
   const names = new Set(columns.map(({ name }) => folded(name.replace(/^data\./, ""))));
   const fitting = counters.filter(({ template, valueField }) => {
-    const fields = [...(template.match(/(?<=\{)[^}]+/g) ?? []), ...(valueField ? [valueField] : [])];
+    const fields = [
+      ...(template.match(/(?<=\{)[^}]+/g) ?? []),
+      ...(valueField ? [valueField] : []),
+    ];
     return fields.length > 0 && fields.every((field) => names.has(folded(field)));
   });
   return countedTypes(fitting).slice(0, MOST);
