@@ -179,7 +179,7 @@ class LoadIT {
 
     send(browser);
     page.waitForCondition(() -> sends.size() == 2);
-    String progress = "{\"kind\": \"progress\", \"phase\": \"sending\", \"done\": 400, \"total\": 1000, \"sent\": 400}\n";
+    String progress = "{\"kind\": \"progress\", \"phase\": \"sending\", \"done\": 400, \"total\": 1000, \"sent\": 400, \"sentToLine\": 1}\n";
     sends.get(1).fulfill(answer(200, "application/x-ndjson", progress));
     assertThat(result(browser)).containsText("At least the first 400 of 1,000 events were sent");
     browser.inspect("load-broken-off");

@@ -18,7 +18,7 @@ import { areEvents, typeFromName } from "./suggestions.js";
 const TYPING_MILLIS = 250;
 
 /** @type {Progress} */
-const START = { phase: "uploading", done: 0, total: 0, sent: 0 };
+const START = { phase: "uploading", done: 0, total: 0, sent: 0, sentToLine: 0 };
 
 /** A 409 or a proxy's 5xx may come after the service has taken the file. @param {unknown} error */
 const tookNothing = (error) =>

@@ -112,10 +112,10 @@ export function breakInWords(send, ending) {
   const { events, unidentified } = send.checked;
   const all = plural(events, "event");
   if (ending.kind === "lost") {
-    const { sent } = send.progress;
+    const { sent, sentToLine } = send.progress;
     return [
       sent > 0
-        ? `At least the first ${grouped(sent)} of ${all} were sent. Any of the other ${grouped(events - sent)} may have been sent too.`
+        ? `At least the first ${grouped(sent)} of ${all} were sent, up to line ${sentToLine}. Any of the other ${grouped(events - sent)} may have been sent too.`
         : `Tally had confirmed none of the ${all}, but may have taken some or all of them.`,
       unidentified > 0
         ? "Without ids, sending the file again would count those twice. See in Activity how many arrived: rows are sent in their order."
