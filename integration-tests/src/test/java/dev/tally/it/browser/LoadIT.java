@@ -63,7 +63,8 @@ class LoadIT {
     String type = Servers.uniqueName("sale");
     String rows =
         IntStream.range(0, SALES.size())
-            .mapToObj(i -> "A-" + i + ";" + SALES.get(i).day + ";" + MARKUP + ";x;" + SALES.get(i).amount)
+            .mapToObj(
+                i -> "A-" + i + ";" + SALES.get(i).day + ";" + MARKUP + ";x;" + SALES.get(i).amount)
             .collect(joining("\n"));
     String csv = "Ref;Day;Shop;" + MARKUP + ";Amount\n" + rows + "\nA-9;05/04/2019 10:00;Oslo;x;\n";
     BigDecimal sum = SALES.stream().map(Sale::value).reduce(BigDecimal.ZERO, BigDecimal::add);
@@ -88,8 +89,8 @@ class LoadIT {
 
       assertThat(check(browser)).containsText("It cannot be sent as it is");
       assertThat(browser.field("Date order")).hasAttribute("aria-invalid", "true");
-      assertThat(page.locator("main")).not().containsText("--");
-      assertThat(browser.button("Send")).hasCount(0);
+      assertThat(check(browser)).not().containsText("--");
+      assertThat(sendButton(browser)).hasCount(0);
       browser.inspect("load-refused");
       browser.byKeyboard(browser.button("Day first"), "Enter");
 
@@ -151,7 +152,8 @@ class LoadIT {
   private void sendJson(Chromium browser, String type) throws IOException {
     Page page = browser.page();
     Path file = folder.resolve("export.json.gz");
-    String event = "{\"type\": \"%s\", \"time\": \"2019-03-14T10:30:00Z\", \"k\": \"json\", \"v\": %s}";
+    String event =
+        "{\"type\": \"%s\", \"time\": \"2019-03-14T10:30:00Z\", \"k\": \"json\", \"v\": %s}";
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
       out.write(
           IntStream.rangeClosed(1, 1_000)
@@ -173,13 +175,20 @@ class LoadIT {
     page.route(SEND, sends::add);
     send(browser);
     page.waitForCondition(() -> sends.size() == 1);
-    sends.get(0).fulfill(answer(503, "application/problem+json", "{\"code\": \"overloaded\", \"detail\": \"Busy.\"}"));
+    sends
+        .get(0)
+        .fulfill(
+            answer(
+                503,
+                "application/problem+json",
+                "{\"code\": \"overloaded\", \"detail\": \"Busy.\"}"));
     assertThat(check(browser)).containsText("Tally cannot take the file just now");
     browser.button("Try again").click();
 
     send(browser);
     page.waitForCondition(() -> sends.size() == 2);
-    String progress = "{\"kind\": \"progress\", \"phase\": \"sending\", \"done\": 400, \"total\": 1000, \"sent\": 400, \"sentToLine\": 1}\n";
+    String progress =
+        "{\"kind\": \"progress\", \"phase\": \"sending\", \"done\": 400, \"total\": 1000, \"sent\": 400, \"sentToLine\": 1}\n";
     sends.get(1).fulfill(answer(200, "application/x-ndjson", progress));
     assertThat(result(browser)).containsText("At least the first 400 of 1,000 events were sent");
     browser.inspect("load-broken-off");
@@ -211,7 +220,8 @@ class LoadIT {
         file,
         Map.of(
             "Plan", List.of(header, List.of(43538, "book", 99)),
-            "Actual", List.of(header, List.of(43538.5, "book", 12.5), List.of(43539.25, "book", 7.25))));
+            "Actual",
+                List.of(header, List.of(43538.5, "book", 12.5), List.of(43539.25, "book", 7.25))));
     browser.button("Load another file").click();
     browser.page().waitForFileChooser(browser.button("Choose a file")::click).setFiles(file);
     assertThat(browser.field("Event type")).hasValue(type);
@@ -228,7 +238,7 @@ class LoadIT {
   /** With every consent, and a double click. */
   private static void send(Chromium browser) {
     settled(browser);
-    browser.button("Send").click();
+    sendButton(browser).click();
     Locator dialog = browser.page().locator("dialog");
     dialog.waitFor();
     dialog.getByRole(AriaRole.CHECKBOX).all().forEach(Locator::check);
@@ -242,6 +252,11 @@ class LoadIT {
 
   private static void settled(Chromium browser) {
     assertThat(check(browser).locator("h2")).hasText("What it would add");
+  }
+
+  private static Locator sendButton(Chromium browser) {
+    return check(browser)
+        .getByRole(AriaRole.BUTTON, new Locator.GetByRoleOptions().setName("Send"));
   }
 
   private static Locator check(Chromium browser) {

@@ -27,11 +27,16 @@ final class SmallWorkbook {
       int id = 0;
       for (var sheet : new TreeMap<>(sheets).entrySet()) {
         String part = "worksheets/sheet" + ++id + ".xml";
-        names.append("<sheet name='%s' sheetId='%s' r:id='r%s'/>".formatted(sheet.getKey(), id, id));
+        names.append(
+            "<sheet name='%s' sheetId='%s' r:id='r%s'/>".formatted(sheet.getKey(), id, id));
         links.append(link(id, "worksheet", part));
         add(zip, "xl/" + part, sheet(sheet.getValue()));
       }
-      add(zip, "xl/workbook.xml", "<workbook xmlns='%s' xmlns:r='%s'><sheets>%s</sheets></workbook>".formatted(MAIN, RELATIONS, names));
+      add(
+          zip,
+          "xl/workbook.xml",
+          "<workbook xmlns='%s' xmlns:r='%s'><sheets>%s</sheets></workbook>"
+              .formatted(MAIN, RELATIONS, names));
       add(zip, "xl/_rels/workbook.xml.rels", links(links));
       add(zip, "_rels/.rels", links(link(1, "officeDocument", "xl/workbook.xml")));
       add(
@@ -52,7 +57,10 @@ final class SmallWorkbook {
       char column = 'A';
       for (Object cell : rows.get(row - 1)) {
         xml.append("<c r='%s%s'".formatted(column++, row))
-            .append(cell instanceof Number ? "><v>" + cell + "</v></c>" : " t='inlineStr'><is><t>" + cell + "</t></is></c>");
+            .append(
+                cell instanceof Number
+                    ? "><v>" + cell + "</v></c>"
+                    : " t='inlineStr'><is><t>" + cell + "</t></is></c>");
       }
       xml.append("</row>");
     }
@@ -60,11 +68,13 @@ final class SmallWorkbook {
   }
 
   private static String link(int id, String kind, String target) {
-    return "<Relationship Id='r%s' Type='%s/%s' Target='%s'/>".formatted(id, RELATIONS, kind, target);
+    return "<Relationship Id='r%s' Type='%s/%s' Target='%s'/>"
+        .formatted(id, RELATIONS, kind, target);
   }
 
   private static String links(CharSequence links) {
-    return "<Relationships xmlns='%spackage/2006/relationships'>%s</Relationships>".formatted(SCHEMAS, links);
+    return "<Relationships xmlns='%spackage/2006/relationships'>%s</Relationships>"
+        .formatted(SCHEMAS, links);
   }
 
   private static void add(ZipOutputStream zip, String name, String xml) throws IOException {

@@ -38,7 +38,7 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
   const verdict = h(
     "section",
     { class: "card stack load-verdict", "aria-label": "The check" },
-    h("div", "card-head", title, h("span", "badge", "Nothing is sent yet")),
+    h("div", "card-head", title, h("span", "badge", "A check sends nothing")),
     progress.element,
     problem,
     findings,
@@ -64,7 +64,7 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
       const { option, value } = mention;
       const label =
         value === undefined ? `Choose the ${LABELS[option].toLowerCase()}` : `Use ${value}`;
-      return action(label, () => follow(mention), value === undefined ? "quiet" : "");
+      return action(label, () => follow(mention));
     });
     const words = h("div", {}, h("strong", {}, title), h("p", {}, detail));
     return notice("warning", words, buttons.length > 0 && h("div", "actions", buttons));
@@ -88,12 +88,15 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
     const taken = isTaken(checked) || starting.length > 0;
     const sendButton = action(`Send ${plural(events, "event")}…`, send, taken ? "primary" : "");
     sendButton.disabled = starting.length > 0 || !load.checked;
-    const risks = risksOf(checked, load.choices.zone, sentFiles.lastTime(load.file));
+    const risks = risksOf(
+      checked,
+      load.choices.zone,
+      sentFiles.lastTime(load.file),
+      starting.length > 0,
+    );
     return [
       figures(checked),
-      ...risks
-        .filter((risk) => starting.length === 0 || risk.remedies[0]?.option !== "type")
-        .map(warning),
+      ...risks.map(warning),
       counters.length > 0 && forecast(checked, load.counters),
       rejects(checked, "would be"),
       titledList("Notes", [

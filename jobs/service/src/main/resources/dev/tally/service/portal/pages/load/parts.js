@@ -1,8 +1,10 @@
 /** What the views of a check and of a send both show. */
+import { codeInWords } from "../activity/reject-codes.js";
 import { defineFromFile } from "../define/file-sample.js";
 import { h } from "../kit/dom.js";
-import { grouped, plural } from "../words/numbers.js";
+import { plural } from "../words/numbers.js";
 import { mentionInWords } from "./choices.js";
+import { typeToCount } from "./suggestions.js";
 import { progressInWords } from "./wording.js";
 
 /** @import { Child } from "../kit/dom.js" */
@@ -39,9 +41,9 @@ export function titledList(title, items) {
 export function rejects({ rejected, reasons }, verb) {
   return titledList(
     `${plural(rejected, "event")} ${verb} rejected`,
-    reasons.map(({ counter, events, line, message }) => [
-      h("strong", {}, `${grouped(events)} by ${counter ?? "all counters"}`),
-      `, ${events === 1 ? "on" : "first on"} line ${line}: `,
+    reasons.map(({ code, counter, events, line, message }) => [
+      h("strong", {}, codeInWords(code).title),
+      `: ${plural(events, "event")}${counter ? ` for ${counter}` : ""}, ${events === 1 ? "on" : "first on"} line ${line}. `,
       h("bdi", {}, message),
     ]),
   );
@@ -91,10 +93,10 @@ export function defineButton(load, primary) {
   function define() {
     const { checked, choices, file } = load;
     if (!checked) return;
-    const types = checked.sample.map((event) => String(JSON.parse(event).type ?? ""));
-    const eventType =
-      choices.type.trim() || checked.unmatched[0]?.type || types.find(Boolean) || "";
+    const eventType = typeToCount(choices.type, checked);
     defineFromFile({ fileName: file.name, eventType, events: checked.sample });
   }
-  return action("Define a counter from this file", define, primary ? "primary" : "");
+  const button = action("Define a counter from this file", define, primary ? "primary" : "");
+  button.disabled = !load.checked;
+  return button;
 }

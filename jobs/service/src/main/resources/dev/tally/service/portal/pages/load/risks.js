@@ -108,15 +108,16 @@ function leftOut({ skipped, dropped }) {
 /**
  * @param {Api.FileChecked} checked @param {string} zone as the user chose it, or empty
  * @param {number} [sentAt] when this browser last sent the file
+ * @param {boolean} [awaitsCounter] whether a counter that the check may not know is starting
  */
-export function risksOf(checked, zone, sentAt) {
+export function risksOf(checked, zone, sentAt, awaitsCounter = false) {
   if (checked.events === 0) return [];
   return [
     sentBefore(checked, sentAt),
     untimed(checked),
     assumedZone(checked, zone),
     withoutIds(checked),
-    untaken(checked),
+    !awaitsCounter && untaken(checked),
     leftOut(checked),
   ].filter((risk) => risk !== false);
 }

@@ -88,3 +88,9 @@ export function likelyIds(columns) {
   );
   return likely.slice(0, MOST).map(({ name }) => name);
 }
+
+/** For a new counter. Of the rows' own types, one that nothing counts yet. @param {string} chosen @param {Api.FileChecked} checked */
+export function typeToCount(chosen, { unmatched, sample }) {
+  const own = () => sample.map((event) => JSON.parse(event).type).find(Boolean);
+  return chosen.trim() || unmatched[0]?.type || String(own() ?? "");
+}

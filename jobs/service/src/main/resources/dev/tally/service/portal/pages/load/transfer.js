@@ -63,7 +63,8 @@ function post(file, parameters, advance, signal) {
 
     request.upload.addEventListener("progress", ({ loaded }) => {
       heard();
-      if (!taken) advance({ phase: "uploading", done: loaded, total: file.size, sent: 0, sentToLine: 0 });
+      if (!taken)
+        advance({ phase: "uploading", done: loaded, total: file.size, sent: 0, sentToLine: 0 });
     });
     request.addEventListener("progress", readLines);
     request.addEventListener("loadend", () => {
