@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -84,11 +85,14 @@ public final class Intake {
     if (shares == null && onlyCounter == null) {
       activity.offeredToAll(event);
     } else {
-      activity.offeredTo(
+      Predicate<Counter> offered =
           counter ->
               (shares == null || shares.gives(counter.id(), offset))
-                  && (onlyCounter == null || onlyCounter.equals(counter.name())),
-          event);
+                  && (onlyCounter == null || onlyCounter.equals(counter.name()));
+      activity.offeredTo(offered, event);
+      if (shares != null) {
+        activity.passedOver(offered, whole);
+      }
     }
     event.rejects().forEach(exits::reject);
     if (event.identity() == null) {

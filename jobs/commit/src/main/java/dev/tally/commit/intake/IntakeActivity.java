@@ -5,6 +5,7 @@ import dev.tally.counter.Counter;
 import dev.tally.counter.Keys;
 import dev.tally.event.DecodedEvent;
 import dev.tally.event.Reject;
+import dev.tally.event.RejectCode;
 import dev.tally.store.Activity;
 import dev.tally.store.Activity.Outcome;
 import java.util.ArrayList;
@@ -54,6 +55,24 @@ final class IntakeActivity {
     for (Counter counter : byType.getOrDefault(event.matchedType(), List.of())) {
       if (some.test(counter)) {
         activity.add(counter.id(), outcome, 1);
+      }
+    }
+  }
+
+  /**
+   * A replay drops some of an event's rejects, which must not make it pass for filtered. An
+   * unusable event is among the rejects since its first read, and an expired one is in no outcome.
+   */
+  void passedOver(Predicate<Counter> some, DecodedEvent whole) {
+    for (Reject reject : whole.rejects()) {
+      for (Counter counter : byType.getOrDefault(whole.matchedType(), List.of())) {
+        if (some.test(counter) && reject.counter() == null) {
+          matched(whole, counter.id(), Outcome.REJECTED);
+        } else if (some.test(counter)
+            && reject.code() == RejectCode.EXPIRED
+            && counter.name().equals(reject.counter())) {
+          matched(whole, counter.id(), null);
+        }
       }
     }
   }

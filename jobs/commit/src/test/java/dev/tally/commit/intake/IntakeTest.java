@@ -167,6 +167,19 @@ class IntakeTest {
         .isEqualTo(Map.of("other", 1L));
   }
 
+  @Test
+  void aBackfillCallsNeitherAnUnusableNorAnExpiredEventFiltered() {
+    desk.define(1, "'retentionDays': 1");
+    var shares = new ReplayShares(Map.of(1, List.of(new OffsetRange(0, 50))), Map.of(1, 50L));
+
+    assertThat(desk.read(Desk.FIRST, 1, shares, "'k': 'a', 'v': 1, 'time': 'soon'")).isEmpty();
+    assertThat(desk.read(Desk.FIRST, 2, shares, "'k': 'a', 'v': 1, 'time': '2020-01-01'"))
+        .isEmpty();
+    desk.read(Desk.FIRST, 3, shares, "'k': 'a', 'v': 1");
+
+    assertThat(outcomes(1)).containsExactly(1L, 0L, 0L, 1L);
+  }
+
   private List<Long> outcomes(int counterId) {
     return Stream.of(Activity.Outcome.values())
         .map(outcome -> desk.activity.events(counterId, outcome))
