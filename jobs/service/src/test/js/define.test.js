@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { changesOf, comparison, countingChanges } from "#pages/define/edits.js";
-import { effectsOf, inFormsTerms } from "#pages/define/effects.js";
+import { effectsOf } from "#pages/define/effects.js";
 import { definitionOf, entriesOf, omissions } from "#pages/define/entries.js";
 import { inFormula, withFields } from "#pages/define/formulas.js";
 import { mendsFor } from "#pages/define/mending.js";
@@ -9,6 +9,7 @@ import { copyOf, followingNames } from "#pages/define/naming.js";
 import { objectionOf } from "#pages/define/objections.js";
 import { readable, valuesToOffer } from "#pages/define/suggestions.js";
 import { parse } from "#pages/service/json.js";
+import { inFormsTerms } from "#pages/words/warnings.js";
 
 const SALES = parse(`{
   "name": "sales", "template": "sold:sku:{sku}", "eventType": "order", "aggregation": "sum",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { whyPartial } from "#pages/chart/partial.js";
+import { whyChartPartial } from "#pages/chart/partial.js";
 import {
   drilled,
   groupId,
@@ -124,6 +124,6 @@ test("a step is partial if the range or the retention cuts it, or if it is not o
 
   const points = [10, 11, 12, 13].map((days) => ({ time: days * day - 3600 }));
   const chart = { fromTime: 10 * day, toTime: 14 * day - 3600, step: "1d", lines: [{ points }] };
-  const reasons = ["cut by the range", "", "not over yet", "not over yet"];
-  assert.deepEqual(whyPartial(chart, "Europe/Oslo", now), reasons);
+  const reasons = ["cut by the range", "", "not over yet", "in the future"];
+  assert.deepEqual(whyChartPartial(chart, "Europe/Oslo", now), reasons);
 });

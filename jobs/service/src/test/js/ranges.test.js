@@ -50,11 +50,13 @@ test("an end at 23:59 is noted on a counter of minutes too, unless that is now",
 test("an answer is live only while the job keeps up", () => {
   const open = { fromTime: 0, toTime: 2000 };
   const running = { state: "running", lag: 5, completeThrough: 999 };
-  const label = (answer, status) => freshness(answer, status, 1000)?.label;
+  const label = (answer, status, own = "active") => freshness(answer, own, status, 1000)?.label;
   assert.equal(label(open, running), "Live");
   assert.equal(label({ ...open, toTime: 900 }, running), undefined);
   assert.equal(label(open, { ...running, completeThrough: 900 }), "Catching up");
   assert.equal(label(open, { ...running, state: "stalled" }), "Not counting");
+  assert.equal(label(open, running, "paused"), "Paused");
+  assert.equal(label(open, running, "backfilling"), "Catching up");
   assert.equal(label(open, null), "Not connected");
   assert.equal(label(open, undefined), undefined);
   assert.equal(label({ ...open, final: true }, null), "Final");

@@ -224,7 +224,7 @@ class ExploreIT {
       Stack.shared().drain();
       assertThat(total(page)).hasText("20");
       chart(page).press("End");
-      assertThat(page.locator(".tip")).containsText("Sum10Partial: not over yet");
+      assertThat(page.locator(".tip")).containsText("Sum10Partial: in the future");
       browser.inspect("explore-single");
     }
   }

@@ -18,11 +18,9 @@ function filteredMeaning(counter) {
   if (!counter)
     return "Of the counter's type, but turned away by its filter. Edit the filter if they should count.";
   const filter = conditionsOf(counter).map(inWords).join(", and ");
-  const meaning = filter
+  return filter
     ? `Turned away by the filter, which takes only events where ${filter}. Edit it if they should count.`
     : "It has no filter now.";
-  const past = " Past events that it skipped as too old or for an unusable time are among these.";
-  return meaning + (counter.backfill ? past : "");
 }
 
 /**

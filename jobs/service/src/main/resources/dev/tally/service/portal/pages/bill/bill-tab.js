@@ -145,7 +145,7 @@ export function billTab(visit) {
   const bill = { visit, view, change, reload, report: reportArea(signal) };
   const table = view.key ? linesPanel(bill) : totalsPanel(bill);
   const closing = closingPanel(bill);
-  const marks = answerMarks(signal, change);
+  const marks = answerMarks(visit, change);
   // Until there is data no period is chosen, and the controls name the one that stands in.
   const picked = { ...view };
   const controls = rangeControls(picked, change, () => shown ?? undefined);

@@ -8,7 +8,7 @@ import uPlot from "../uplot.js";
 import { axisLabels, plural } from "../words/numbers.js";
 import { legend, tooltip } from "./captions.js";
 import { painter } from "./painter.js";
-import { whyPartial } from "./partial.js";
+import { whyChartPartial } from "./partial.js";
 import { MOST_LINES } from "./symbols.js";
 import { ticks } from "./ticks.js";
 
@@ -196,7 +196,7 @@ export function chart(signal, isAmount, zoom) {
   function show(latest, latestZone, withNames) {
     [shown, zone, named] = [latest, latestZone, withNames];
     times = shown.lines[0]?.points.map(({ time }) => time) ?? [];
-    partial = whyPartial(shown, zone);
+    partial = whyChartPartial(shown, zone);
     const names = shown.lines.map(({ name }) => name).join(", ");
     area.ariaLabel = `Chart of ${names}, ${plural(times.length, "point")}. The arrow keys read them.`;
     fill(key, legend(shown, named, partial));

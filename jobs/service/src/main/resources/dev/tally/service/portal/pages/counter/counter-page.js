@@ -8,6 +8,7 @@ import { stringify } from "../service/json.js";
 import { poll } from "../service/poll.js";
 import { measureOf } from "../words/aggregations.js";
 import { grouped } from "../words/numbers.js";
+import { warningInWords } from "../words/warnings.js";
 import { askToDelete } from "./deletion.js";
 import { countingNotice } from "./recount.js";
 
@@ -86,7 +87,7 @@ export async function counterPage(visit, tab, tabs) {
     fill(
       state,
       statusNotice(counter),
-      counter.warnings?.map(({ message }) => notice("warning", message)),
+      counter.warnings?.map((warning) => notice("warning", warningInWords(warning))),
     );
     fill(pause, counter.paused ? "Resume" : "Pause");
   });

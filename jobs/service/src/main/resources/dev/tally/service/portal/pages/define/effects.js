@@ -1,6 +1,5 @@
 /** What each part of a draft does to the sample, in words. */
 import { stringify } from "../service/json.js";
-import { ruleWarnings } from "../words/alerts.js";
 import { inWords } from "../words/conditions.js";
 import { grouped, plural } from "../words/numbers.js";
 import { DAY, moment, now } from "../words/times.js";
@@ -38,26 +37,3 @@ export function effectsOf(preview, draft, current = now()) {
   }
   return effects;
 }
-
-/** The service's own names for what the form calls otherwise. @type {[RegExp, string][]} */
-const TERMS = [
-  [/^valueField /, "The value field "],
-  [/define a counter with valueExpression( in its place)?(?=\.?$)/, "take it from a formula"],
-  [/^defaults has /, "There is a default for "],
-  [/(?<=For an array, use |in it, or |only with )each\b/, "“Count each element of”"],
-  [/Use eq for a single value/, "Use “is” for a single value"],
-  [/^The filter \w+ on /, "The condition on "],
-  [
-    /not a finite number with up to \d+ digits on each side of the point/,
-    "which is no usable number",
-  ],
-  [/^The expression /, "The formula "],
-];
-
-/** @param {string} message */
-export const inFormsTerms = (message) =>
-  TERMS.reduce((text, [term, plain]) => text.replace(term, plain), message);
-
-/** @param {Api.SampleWarning} warning */
-export const warningInWords = (warning) =>
-  ruleWarnings([warning])[0] ?? inFormsTerms(warning.message);

@@ -5,7 +5,8 @@ import { rulesPreview } from "../watch/rules-preview.js";
 import { valueName } from "../words/aggregations.js";
 import { grouped, plural } from "../words/numbers.js";
 import { keyLabel } from "../words/templates.js";
-import { effectsOf, inFormsTerms, warningInWords } from "./effects.js";
+import { inFormsTerms, warningInWords } from "../words/warnings.js";
+import { effectsOf } from "./effects.js";
 import { disclosure, examplesOf } from "./preview-examples.js";
 
 /** @import { Child } from "../kit/dom.js" */

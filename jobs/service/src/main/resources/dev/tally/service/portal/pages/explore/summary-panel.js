@@ -38,7 +38,7 @@ function retentionNotice({ retentionDays: days }, answer) {
 
 /** @param {CounterVisit} visit @param {(changes: Partial<View>) => void} change */
 export function summaryPanel(visit, change) {
-  const marks = answerMarks(visit.signal, change);
+  const marks = answerMarks(visit, change);
   const [total, links, expired, nothing] = [h("dl", "figure"), h("div"), h("div"), h("div")];
   const element = h(
     "section",

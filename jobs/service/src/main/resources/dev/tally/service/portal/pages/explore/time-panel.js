@@ -1,6 +1,6 @@
 /** The picked groups over time, as a chart and as a table. */
 import { chart } from "../chart/chart.js";
-import { whyPartial } from "../chart/partial.js";
+import { whyChartPartial } from "../chart/partial.js";
 import { fill, h } from "../kit/dom.js";
 import { loading, number } from "../kit/widgets.js";
 import { STEPS } from "../range/steps.js";
@@ -19,7 +19,7 @@ const MOST_ROWS = 1000;
 function table(shown, zone) {
   const { lines, step } = shown;
   const steps = lines[0]?.points ?? [];
-  const reasons = whyPartial(shown, zone);
+  const reasons = whyChartPartial(shown, zone);
   const rows = steps.slice(0, MOST_ROWS).map(({ time }, index) => {
     const partial = reasons[index] && h("span", "note", " · partial");
     const cells = lines.map(({ points }) =>

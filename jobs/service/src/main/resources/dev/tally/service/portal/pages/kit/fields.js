@@ -53,15 +53,3 @@ export function chip(label, pressed, click, note, title) {
     note && h("span", "note", note),
   );
 }
-
-/**
- * Splits the service's `<field>: <problem>`. A field within the filter keeps its index.
- * @param {string} detail
- */
-export function blame(detail) {
-  // All rules share one place, so the message must say which is meant.
-  if (/^alerts[[:]/.test(detail)) return { name: "alerts", problem: detail };
-  const [, name = "", problem = detail] = detail.match(/^(\w+(?:\[\d+\])?)[\w.[\]]*: (.*)$/s) ?? [];
-  const sentence = problem.replace(/^is required/, "required").replace(/(?<![.?!])$/, ".");
-  return { name, problem: sentence.charAt(0).toUpperCase() + sentence.slice(1) };
-}

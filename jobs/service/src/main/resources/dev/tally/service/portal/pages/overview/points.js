@@ -1,7 +1,9 @@
 /** Which points of a series cover their whole step, and which stand out. */
+
+import { whyPartial } from "../chart/partial.js";
 import { isAmount } from "../words/aggregations.js";
 import { compare } from "../words/numbers.js";
-import { isPartial, now } from "../words/times.js";
+import { now } from "../words/times.js";
 
 /** @typedef {Api.Point & {gap: "" | "not over yet" | "in the future" | "cut by the range"}} MarkedPoint */
 
@@ -10,12 +12,8 @@ import { isPartial, now } from "../words/times.js";
  * @param {Api.Series} series @param {string} zone @returns {MarkedPoint[]}
  */
 export function marked(series, zone, current = now()) {
-  return series.points.map((point, index) => {
-    if (point.time > current) return { ...point, gap: "in the future" };
-    const end = series.points[index + 1]?.time ?? series.toTime;
-    if (current < end) return { ...point, gap: "not over yet" };
-    return { ...point, gap: isPartial(series, index, zone, current) ? "cut by the range" : "" };
-  });
+  const gaps = whyPartial(series, zone, current);
+  return series.points.map((point, index) => ({ ...point, gap: gaps[index] ?? "" }));
 }
 
 /**

@@ -50,7 +50,7 @@ export function seriesPanel(visit, view, change) {
     change({ range: "custom", from: localText(from, view.zone), to: localText(to, view.zone) }),
   );
   const title = h("h2", "key-fields");
-  const marks = answerMarks(signal, change);
+  const marks = answerMarks(visit, change);
   const [problem, downloadProblem, state] = [h("div"), h("div"), h("div", {}, loading())];
   const remarks = h("div", "stack tight");
   const figures = h("dl", "figures");

@@ -17,10 +17,10 @@ export function rangeUsed({ fromTime, toTime }, zone, current = now()) {
 /**
  * The line under a title, and the service's notes. Call `show` with each answer, and with null
  * while there is none that is current.
- * @param {AbortSignal} signal
+ * @param {CounterVisit} visit
  * @param {(changes: {to: string}) => void} [change] moves the end of a custom range
  */
-export function answerMarks(signal, change) {
+export function answerMarks({ signal, counter, follow }, change) {
   const [used, state, notes] = [h("span", "range-used"), h("span"), h("div", "stack tight")];
   /** @type {Api.Answer | null} */
   let shown = null;
@@ -28,7 +28,7 @@ export function answerMarks(signal, change) {
   let status;
 
   function mark() {
-    const fresh = shown && freshness(shown, status);
+    const fresh = shown && freshness(shown, counter().status, status);
     fill(state, fresh && h("span", { class: `live ${fresh.tone}`, title: fresh.why }, fresh.label));
   }
 
@@ -40,6 +40,7 @@ export function answerMarks(signal, change) {
     return notice("warning", h("span", "said", text), extend);
   }
 
+  follow(mark);
   followPipeline(signal, (latest) => {
     status = latest;
     mark();

@@ -6,11 +6,11 @@ const LIVE_WITHIN_SECONDS = 15;
 
 /**
  * Null for a past range of a healthy job, and while the job's state is not known yet.
- * @param {Api.Answer} answer
+ * @param {Api.Answer} answer @param {Api.Counter["status"]} counterStatus
  * @param {Api.Status | null | undefined} status null if the service did not answer
  * @returns {{label: string, tone: "active" | "info" | "warning", why: string} | null}
  */
-export function freshness(answer, status, current = now()) {
+export function freshness(answer, counterStatus, status, current = now()) {
   if (answer.final)
     return { label: "Final", tone: "info", why: "The period is closed, so this does not change." };
   if (status === undefined) return null;
@@ -18,8 +18,12 @@ export function freshness(answer, status, current = now()) {
     return { label: "Not connected", tone: "warning", why: "Tally did not answer." };
   if (status.state !== "running")
     return { label: "Not counting", tone: "warning", why: "Recent events may be missing." };
-  // Zero stands for unknown, as during a backfill.
-  const behind = status.lag !== 0 && current - status.completeThrough > LIVE_WITHIN_SECONDS;
+  if (counterStatus === "paused" && answer.toTime > current)
+    return { label: "Paused", tone: "warning", why: "New events are skipped." };
+  // Zero stands for unknown, as during any counter's backfill.
+  const behind =
+    counterStatus === "backfilling" ||
+    (status.lag !== 0 && current - status.completeThrough > LIVE_WITHIN_SECONDS);
   if (behind)
     return { label: "Catching up", tone: "warning", why: "Some events are not counted yet." };
   if (answer.toTime <= current) return null;

@@ -9,6 +9,17 @@ export const END_OF_TIME = 7_258_118_400;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const WEEKDAYS = "Sun Mon Tue Wed Thu Fri Sat".split(" ");
 
+/** Browsers still report these zones by names that IANA has replaced. */
+export const RENAMED_ZONES = new Map([
+  ["America/Godthab", "America/Nuuk"],
+  ["Asia/Calcutta", "Asia/Kolkata"],
+  ["Asia/Katmandu", "Asia/Kathmandu"],
+  ["Asia/Rangoon", "Asia/Yangon"],
+  ["Asia/Saigon", "Asia/Ho_Chi_Minh"],
+  ["Atlantic/Faeroe", "Atlantic/Faroe"],
+  ["Europe/Kiev", "Europe/Kyiv"],
+]);
+
 /** @type {Map<string, Intl.DateTimeFormat>} */
 const formats = new Map();
 
@@ -17,7 +28,8 @@ export function now() {
 }
 
 export function localZone() {
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const given = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zone = RENAMED_ZONES.get(given) ?? given;
   return isZone(zone) ? zone : "UTC";
 }
 
