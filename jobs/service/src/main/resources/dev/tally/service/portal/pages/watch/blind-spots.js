@@ -20,7 +20,7 @@ function ofTheJob(status, current) {
   const lost = "A burst that is over before its events are counted fires nothing.";
   if (status.state !== "running")
     return [`Counting has ${status.state}, so rules are not being judged. ${lost}`];
-  if (freshness({ fromTime: 0, toTime: Infinity }, status, current)?.tone === "warning")
+  if (freshness({ fromTime: 0, toTime: Infinity }, "active", status, current)?.tone === "warning")
     return [`Counting is behind, so alerts come late. ${lost}`];
   return status.warnings.length ? ["The status has warnings, so alerts may be missing."] : [];
 }

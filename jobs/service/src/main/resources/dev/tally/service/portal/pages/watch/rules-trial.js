@@ -112,7 +112,7 @@ export function rulesTrial(signal, counter, rules, refuse) {
   );
   const refreshSoon = debounced(signal, refresh);
   followPipeline(signal, (status) => {
-    const fresh = freshness({ fromTime: 0, toTime: Infinity }, status);
+    const fresh = freshness({ fromTime: 0, toTime: Infinity }, "active", status);
     const mark = fresh?.tone === "warning" && fresh;
     fill(doubt, mark && h("span", { class: "badge warning", title: mark.why }, mark.label));
   });
