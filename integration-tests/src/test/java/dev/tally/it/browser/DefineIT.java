@@ -2,6 +2,8 @@ package dev.tally.it.browser;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.tally.it.browser.Chromium.MARKUP;
+import static dev.tally.it.browser.FormSteps.addCondition;
+import static dev.tally.it.browser.FormSteps.chip;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -231,67 +233,6 @@ class DefineIT {
   }
 
   @Test
-  void twoTabsThatBothSaveAnEditGetAChoice() throws Exception {
-    String name = TYPE + "_edited";
-    stack.define(
-        """
-        {"name": "%s", "template": "%1$s:{shop}", "eventType": "%s", "defaults": {"shop": 9007199254740993},
-         "alerts": [{"name": "burst", "window": "1h", "atLeast": [5], "where": {"shop": 7}}]}"""
-            .formatted(name, TYPE));
-    String edit = "/counters/" + name + "/edit";
-    try (Chromium browser = new Chromium("UTC");
-        Chromium other = new Chromium("UTC")) {
-      Page page = browser.open(stack, edit);
-      browser.field("Description").fill(MARKUP);
-      assertThat(page.getByText("applies from now on")).hasCount(0);
-      page.getByText("Resolution, retention and caching").click();
-      browser.field("Cache, in milliseconds").fill("500");
-
-      other.open(stack, edit);
-      other.field("Description").fill("Theirs");
-      addCondition(other, "shop", "eq", "Oslo");
-      assertThat(other.page().getByText("the filter applies from now on")).isVisible();
-      other.inspect("define-edit");
-      save(other, "Save changes", name);
-
-      // The draft keeps the tag that it began from.
-      page.reload();
-      assertThat(page.getByText("was changed after you began")).isVisible();
-      browser.button("Save changes").click();
-      assertThat(page.locator(".compared dd"))
-          .hasText(
-              new String[] {
-                "None", "shop is Oslo", "Not changed",
-                "None", "Theirs", MARKUP,
-                "None", "Not changed", "500 ms"
-              });
-      browser.inspect("define-conflict");
-
-      other.open(stack, edit);
-      other.field("Description").fill("Too late");
-      String sent =
-          page.waitForRequest(
-                  request -> request.method().equals("PATCH"),
-                  () -> save(browser, "Apply mine on top", name))
-              .postData();
-      assertThat(sent).isEqualTo("{\"description\":\"" + MARKUP + "\",\"cacheMillis\":500}");
-
-      other.button("Save changes").click();
-      save(other, "Keep theirs", name);
-      other.open(stack, edit);
-      assertThat(other.field("Description")).hasValue(MARKUP);
-      JsonNode now = stack.get("/v1/counters/" + name).ok();
-      assertThat(List.of("/filter/0/value", "/cacheMillis", "/defaults/shop", "/alerts/0/name"))
-          .map(field -> now.at(field).asText())
-          .containsExactly("Oslo", "500", "9007199254740993", "burst");
-
-      stack.http("DELETE", "/v1/counters/" + name, "").ok();
-      other.button("Save changes").click();
-      assertThat(other.page().locator(".define .notice.bad")).containsText("was deleted while");
-    }
-  }
-
-  @Test
   void aFilesEventsArePreviewedBeforeTheyAreSent() throws Exception {
     String type = Servers.uniqueName("unsent");
     List<String> events = ORDERS.stream().map(order -> order.json().replace(TYPE, type)).toList();
@@ -323,23 +264,5 @@ class DefineIT {
                     ? new BigDecimal("0.01")
                     : new BigDecimal(order.price).multiply(BigDecimal.valueOf(order.n)))
         .reduce(BigDecimal.ZERO, BigDecimal::add);
-  }
-
-  private static void addCondition(Chromium browser, String field, String op, String value) {
-    browser.button("Add a condition").press("Enter");
-    browser.page().keyboard().insertText(field);
-    browser.field("Comparison").last().selectOption(op);
-    if (!value.isEmpty()) {
-      browser.field("Value").last().fill(value);
-    }
-  }
-
-  private static void save(Chromium browser, String button, String name) {
-    browser.button(button).press("Enter");
-    assertThat(browser.page().locator("h1")).hasText(name);
-  }
-
-  private static Locator chip(Page page, String field, String name) {
-    return page.locator(".field:has(#%s) .chip[data-id='%s']".formatted(field, name));
   }
 }
