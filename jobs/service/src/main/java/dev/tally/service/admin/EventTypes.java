@@ -3,6 +3,7 @@ package dev.tally.service.admin;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.FieldValue;
+import dev.tally.counter.Keys;
 import dev.tally.event.ElementFields;
 import dev.tally.event.EventFields;
 import dev.tally.json.Json;
@@ -14,8 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The event types in a sample, and their fields under the names that a counter would use. */
 final class EventTypes {
@@ -85,6 +88,12 @@ final class EventTypes {
   private EventTypes() {}
 
   static ObjectNode of(EventSample sample) {
+    return of(sample, null);
+  }
+
+  /** The {@code first} type leads the list, however rare it is. */
+  static ObjectNode of(EventSample sample, @Nullable String first) {
+    String leading = first == null ? null : Keys.normalize(first);
     Map<String, List<EventSample.Item>> byType = new TreeMap<>();
     for (EventSample.Item item : sample.items()) {
       if (item.type() != null && item.type().length() <= MAX_CHARS) {
@@ -94,7 +103,12 @@ final class EventTypes {
     ObjectNode json = Json.object().put("sampled", sample.items().size());
     ArrayNode types = json.putArray("eventTypes");
     byType.values().stream()
-        .sorted(Comparator.comparingInt(items -> -items.size()))
+        .sorted(
+            Comparator.comparingInt(
+                items ->
+                    Objects.equals(items.get(0).type(), leading)
+                        ? Integer.MIN_VALUE
+                        : -items.size()))
         .limit(MAX_TYPES)
         .forEach(items -> describe(items, types.addObject()));
     return json;

@@ -57,7 +57,13 @@ final class PreviewRoutes implements AutoCloseable {
     return List.of(
         Route.post("/v1/preview", Role.ADMIN, this::preview),
         Route.get(
-            "/v1/event-types", Role.ADMIN, request -> withSample(request.client(), EventTypes::of)),
+                "/v1/event-types",
+                Role.ADMIN,
+                request ->
+                    withSample(
+                        request.client(),
+                        sample -> EventTypes.of(sample, request.parameter("first"))))
+            .withParameters("first"),
         onSupplied("/portal/event-types", (body, sample) -> EventTypes.of(sample)),
         onSupplied("/portal/preview", this::previewSupplied));
   }

@@ -195,6 +195,16 @@ class SampleWarningsTest {
   }
 
   @Test
+  void aRareTypeIsListedIfItIsAskedFor() {
+    EventSample sample =
+        sample(IntStream.rangeClosed(0, 200).mapToObj(i -> "{'type': 't" + i / 2 + "'}").toList());
+    assertThat(EventTypes.of(sample).findValuesAsText("type")).doesNotContain("t100");
+    assertThat(EventTypes.of(sample, "t100").findValuesAsText("type"))
+        .hasSize(100)
+        .startsWith("t100");
+  }
+
+  @Test
   void suppliedEventsMustBeTexts() {
     assertThatThrownBy(() -> sample(Json.MAPPER.createArrayNode().add(1)))
         .hasMessageStartingWith("events: ");

@@ -110,7 +110,7 @@ export function previewPanel(form, sample, objected, signal) {
   async function loadTypes(signal) {
     const isAwaited = sample.isLive && form.entries.eventType && !form.chosenType();
     if (!areTypesDue && !isAwaited) return;
-    const { eventTypes } = await sample.types(signal);
+    const { eventTypes } = await sample.types(form.entries.eventType.trim(), signal);
     areTypesDue = sample.isLive && !eventTypes.length;
     form.offer(eventTypes);
     fill(typesProblem);
@@ -124,6 +124,7 @@ export function previewPanel(form, sample, objected, signal) {
   const retrySoon = debounced(signal, () => {
     isDue = true;
     retry();
+    if (!areTypesDue) reloadTypes();
   });
 
   function sampleAgain() {

@@ -2,10 +2,13 @@
 import { get, send } from "../service/api.js";
 import { plural } from "../words/numbers.js";
 
+/** The service lists the most frequent. */
+const MOST_TYPES = 100;
+
 /**
  * @typedef {object} Sample
  * @property {boolean} isLive whether asking again can give other events
- * @property {(signal: AbortSignal) => Promise<{eventTypes: Api.EventType[]}>} types
+ * @property {(wanted: string, signal: AbortSignal) => Promise<{eventTypes: Api.EventType[]}>} types
  * @property {(counter: object, signal: AbortSignal) => Promise<Api.Preview>} preview
  * @property {(sampled: number) => string} inWords
  */
@@ -15,7 +18,13 @@ export function sampleOf(file) {
   if (!file) {
     return {
       isLive: true,
-      types: (signal) => get("v1/event-types", {}, signal),
+      async types(wanted, signal) {
+        /** @type {{eventTypes: Api.EventType[]}} */
+        const frequent = await get("v1/event-types", {}, signal);
+        const names = frequent.eventTypes.map(({ type }) => type);
+        const mayBeCut = wanted && names.length >= MOST_TYPES && !names.includes(wanted);
+        return mayBeCut ? get("v1/event-types", { first: wanted }, signal) : frequent;
+      },
       preview: (counter, signal) => send("POST", "v1/preview", counter, signal),
       inWords: (sampled) => `the latest ${plural(sampled, "event")} of all types`,
     };
@@ -23,7 +32,7 @@ export function sampleOf(file) {
   const { fileName, events } = file;
   return {
     isLive: false,
-    types: (signal) => send("POST", "portal/event-types", { events }, signal),
+    types: (_, signal) => send("POST", "portal/event-types", { events }, signal),
     preview: (counter, signal) => send("POST", "portal/preview", { counter, events }, signal),
     inWords: (sampled) => `the first ${plural(sampled, "event")} of ${fileName}`,
   };
