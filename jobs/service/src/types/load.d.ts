@@ -8,6 +8,12 @@
  * Any other gets 200 and JSON Lines, once the whole body has arrived: `FileProgress`
  * at least every few seconds, and then exactly one `FileOutcome`. Closing the connection stops the work.
  * If the answer to a send ends without an outcome, at least the last progress's `sent` events were sent, and more may be.
+ *
+ * `DELETE /portal/files?once=…` stops a load at its next row, and gets 204. The load ends with a `FileFailed` that
+ * leaves nothing in doubt, or as usual if no row was left. While it is `waiting` or `counting`, close the connection
+ * instead. A 404 means that it has ended. 200 with `{"begun": false}` means that it has not begun in the copy of the
+ * service that answers, and never will. Behind a load balancer another copy may have it, so that proves that nothing
+ * was sent only if the page broke off the upload before its last byte.
  */
 declare namespace Api {
   /** Part of the answer to `GET /portal/settings`. */

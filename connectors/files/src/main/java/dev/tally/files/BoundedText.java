@@ -17,11 +17,16 @@ final class BoundedText extends Reader {
 
   private final BufferedReader in;
   private final Charset charset;
+  private final long maxParts;
   private long line = 1;
   private long left = ROW_CHARS;
 
+  /** A sample is not read by rows, and has only the bound on characters. */
+  private long partsLeft = Long.MAX_VALUE;
+
   BoundedText(RereadableInput input, Charset charset) throws IOException {
     this.charset = charset;
+    maxParts = input.limits().rowParts();
     in = new BufferedReader(new InputStreamReader(input.open(), charset.newDecoder()));
   }
 
@@ -39,6 +44,7 @@ final class BoundedText extends Reader {
   void rowStartsAt(long line) {
     this.line = line;
     left = ROW_CHARS;
+    partsLeft = maxParts;
   }
 
   @Override
@@ -47,6 +53,12 @@ final class BoundedText extends Reader {
       throw new BadFile(
           line,
           "The row is over 1 MiB. Is a quote or a bracket left open, or is a whole table in one JSON object?");
+    }
+    if (partsLeft < 0) {
+      throw new BadFile(
+          line,
+          "The row has over %s values. Is a quote or a bracket left open, or is a whole table in one JSON object?"
+              .formatted(maxParts));
     }
     int read;
     try {
@@ -61,9 +73,14 @@ final class BoundedText extends Reader {
           && (i == offset || into[i - 1] == '\n' || into[i - 1] == '\r')) {
         into[i] = ' ';
       }
+      partsLeft -= startsPart(into[i]) ? 1 : 0;
     }
     left -= read;
     return read;
+  }
+
+  private static boolean startsPart(char c) {
+    return c == ',' || c == '{' || c == '[' || c == ';' || c == '\t' || c == '|';
   }
 
   @Override

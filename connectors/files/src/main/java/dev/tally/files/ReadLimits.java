@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param heldBytes for a workbook's shared strings and styles
  * @param moreMemory ends the advice for a workbook that needs more, as in ", or …"
  * @param unpackedBytes what gzip may unpack to
+ * @param rowParts the separators and opening brackets in a row of text. Each may take 100 bytes
  * @param scratchFolder for a workbook's copies, or null for the temporary folder
  */
 public record ReadLimits(
@@ -17,6 +18,7 @@ public record ReadLimits(
     String moreMemory,
     long unpackedBytes,
     long events,
+    long rowParts,
     @Nullable Path scratchFolder) {
 
   /** For a command, which has its process to itself. */
@@ -28,6 +30,7 @@ public record ReadLimits(
     return new ReadLimits(
         bytes / 3,
         ", or give Java more, as in JAVA_OPTS=-Xmx2g",
+        Long.MAX_VALUE,
         Long.MAX_VALUE,
         Long.MAX_VALUE,
         null);

@@ -38,6 +38,9 @@ final class FileLoad implements SendWatcher {
   private @Nullable FileOutline outline;
   private @Nullable Summary allSent;
 
+  /** What the work is to end with, once that is asked for. */
+  private volatile @Nullable Problem stopped;
+
   FileLoad(LoadRequest asked, Destination destination, LoadProgress progress, Clock clock) {
     this.asked = asked;
     this.destination = destination;
@@ -58,6 +61,13 @@ final class FileLoad implements SendWatcher {
     }
   }
 
+  /** Ends it at its next row, and once the batch under way is answered. Any thread may call it. */
+  synchronized void stop() {
+    if (stopped == null) {
+      stopped = new Problem(Problem.Code.CONFLICT, "It was stopped.");
+    }
+  }
+
   @Override
   public void note(String note) {
     notes.add(OptionMentions.split(note, asked.name()));
@@ -65,11 +75,13 @@ final class FileLoad implements SendWatcher {
 
   @Override
   public void checking(RereadableInput input) {
+    stopIfAsked();
     progress.checked(input.progress());
   }
 
   @Override
   public void trying(byte[] event, RereadableInput from, boolean repeat) {
+    stopIfAsked();
     Objects.requireNonNull(outline).meetEvent();
     if (!repeat) {
       sample.offer(event);
@@ -79,7 +91,9 @@ final class FileLoad implements SendWatcher {
 
   /** The progress counts only what is acknowledged. */
   @Override
-  public void sending(RereadableInput from) {}
+  public void sending(RereadableInput from) {
+    stopIfAsked();
+  }
 
   @Override
   public void acknowledged(int events, long lastLine) {
@@ -90,6 +104,13 @@ final class FileLoad implements SendWatcher {
   public void counting(Summary sent) {
     allSent = sent;
     progress.begin(Phase.COUNTING, progress.sent());
+  }
+
+  private void stopIfAsked() {
+    Problem end = stopped;
+    if (end != null) {
+      throw end;
+    }
   }
 
   private static boolean isWorkbook(RereadableInput input) {
@@ -155,12 +176,15 @@ final class FileLoad implements SendWatcher {
   }
 
   private ObjectNode failed(Exception failure) {
+    Throwable cause =
+        failure instanceof SendFailure ? Objects.requireNonNull(failure.getCause()) : failure;
     SendFailure.Stop stop = failure instanceof SendFailure broken ? broken.stop() : null;
     ObjectNode json =
         Json.object()
             .put("kind", "failed")
             .put("phase", progress.phase().label())
-            .put("message", cause(failure))
+            .put("message", describe(cause))
+            .put("stopped", cause.equals(stopped))
             .put("sent", progress.sent())
             .put("unsentFromLine", stop == null ? null : Long.valueOf(stop.line()))
             .putNull("inDoubt");
@@ -171,9 +195,7 @@ final class FileLoad implements SendWatcher {
   }
 
   /** What the service did not word itself may name a path, and goes only to the log. */
-  private static @Nullable String cause(Exception failure) {
-    Throwable cause =
-        failure instanceof SendFailure ? Objects.requireNonNull(failure.getCause()) : failure;
+  private static @Nullable String describe(Throwable cause) {
     return (cause instanceof Destination.Failure ? cause : Problem.of(cause)).getMessage();
   }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.files.send.Destination;
+import dev.tally.json.InvalidInput;
+import dev.tally.json.Json;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.ClientPresence;
 import dev.tally.service.http.Problem;
@@ -57,7 +59,7 @@ public final class LoadApi implements Api, AutoCloseable {
   private final Clock clock;
   private final Semaphore places = new Semaphore(LOADS);
   private final ReadingTurns turns = new ReadingTurns();
-  private final SeenRequests seen = new SeenRequests();
+  private final MarkedLoads marked = new MarkedLoads();
   private final ExecutorService workers = WorkerThreads.bounded("tally-load", LOADS, LOADS, BUSY);
 
   LoadApi(Destinations destinations, LoadLimits limits, Clock clock) {
@@ -81,7 +83,8 @@ public final class LoadApi implements Api, AutoCloseable {
         Route.post("/portal/files", Role.INGEST, this::accept)
             .withParameters(LoadRequest.parameters())
             .withMaxBodyBytes(limits.fileBytes())
-            .withStreamedBody());
+            .withStreamedBody(),
+        Route.delete("/portal/files", Role.INGEST, this::askToStop).withParameters("once"));
   }
 
   @Override
@@ -128,6 +131,15 @@ public final class LoadApi implements Api, AutoCloseable {
     return answer.reply();
   }
 
+  private CompletableFuture<Reply> askToStop(Request request) {
+    String once = LoadRequest.onceOf(request);
+    if (once == null) {
+      throw new InvalidInput("once", "is required");
+    }
+    return CompletableFuture.completedFuture(
+        marked.stop(once) ? Reply.noContent() : Reply.json(Json.object().put("begun", false)));
+  }
+
   /** The place is free and the file is gone before the client hears of the end. */
   private void finish(FutureTask<ObjectNode> work, LoadAnswer answer) {
     work.run();
@@ -141,9 +153,13 @@ public final class LoadApi implements Api, AutoCloseable {
       try (OutputStream out = Files.newOutputStream(folder.file())) {
         body.copyTo(out, limits.patience());
       }
-      seen.requireNew(asked.once());
-      answer.begin();
-      return load.run(folder.file(), limits.reading(folder.path()), turns);
+      marked.begin(asked.once(), load::stop);
+      try {
+        answer.begin();
+        return load.run(folder.file(), limits.reading(folder.path()), turns);
+      } finally {
+        marked.end(asked.once());
+      }
     } catch (IOException e) {
       LOG.warn("Cannot keep a file in {}: {}", limits.folder(), e.toString());
       throw new Problem(

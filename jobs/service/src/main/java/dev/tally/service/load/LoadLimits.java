@@ -17,6 +17,8 @@ import java.time.Duration;
 record LoadLimits(
     Path folder, int fileBytes, Duration patience, long heldBytes, long unpackedBytes, long rows) {
 
+  private static final long ROW_PARTS = 100_000;
+
   static LoadLimits ofProcess() {
     return new LoadLimits(
         Path.of(System.getProperty("java.io.tmpdir")),
@@ -28,6 +30,6 @@ record LoadLimits(
   }
 
   ReadLimits reading(Path scratchFolder) {
-    return new ReadLimits(heldBytes, "", unpackedBytes, rows, scratchFolder);
+    return new ReadLimits(heldBytes, "", unpackedBytes, rows, ROW_PARTS, scratchFolder);
   }
 }

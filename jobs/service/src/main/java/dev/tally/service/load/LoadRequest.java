@@ -40,7 +40,11 @@ record LoadRequest(String name, Mode mode, @Nullable String once, SendOptions op
     if (name == null || mode == null) {
       throw new InvalidInput(name == null ? "name" : "mode", "is required");
     }
-    return new LoadRequest(name, mode, upTo(ONCE_CHARS, request, "once"), options(request));
+    return new LoadRequest(name, mode, onceOf(request), options(request));
+  }
+
+  static @Nullable String onceOf(Request request) {
+    return upTo(ONCE_CHARS, request, "once");
   }
 
   private static SendOptions options(Request request) {
