@@ -5,8 +5,10 @@ import dev.tally.counter.Catalog;
 import dev.tally.counter.Counter;
 import dev.tally.kafka.RejectedEvent;
 import dev.tally.kafka.RejectedTail.FoundReject;
+import dev.tally.service.http.Problem;
 import java.time.Instant;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +17,24 @@ import org.jspecify.annotations.Nullable;
  * belongs to the name's holder unless it is older than that counter.
  */
 record RejectOwners(Catalog catalog) {
-  /** The rejects of the name's holder. Without one, those of all that had the name. */
-  BiPredicate<RejectedEvent, Instant> by(String name) {
-    Counter holder = catalog.byName(name);
-    if (holder == null) {
+  /** Null while the counters cannot be read. That is no reason to withhold the rejects. */
+  static @Nullable RejectOwners ifKnown(Supplier<Catalog> catalog) {
+    try {
+      return new RejectOwners(catalog.get());
+    } catch (Problem unavailable) {
+      return null;
+    }
+  }
+
+  /** The rejects of the name's holder. If none is known, those of all that had the name. */
+  static BiPredicate<RejectedEvent, Instant> by(String name, Supplier<Catalog> catalog) {
+    RejectOwners owners = ifKnown(catalog);
+    Counter holder = owners == null ? null : owners.catalog.byName(name);
+    if (owners == null || holder == null) {
       return (reject, at) -> name.equals(reject.counter());
     }
     return (reject, at) -> {
-      Counter owner = owner(reject.counter(), reject.counterId(), at);
+      Counter owner = owners.owner(reject.counter(), reject.counterId(), at);
       return owner != null && owner.id() == holder.id();
     };
   }

@@ -25,7 +25,6 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/rejected}. Kafka's consumer blocks, so searches take turns on their own threads. */
 final class RejectedRoute implements AutoCloseable {
@@ -102,23 +101,14 @@ final class RejectedRoute implements AutoCloseable {
     if (meantFor != null) {
       return new StrayRejects(catalog.get(), meantFor, settings::sourceOf)::mayBeMeant;
     }
-    return counter == null ? (reject, at) -> true : new RejectOwners(catalog.get()).by(counter);
-  }
-
-  /** Null while the counters cannot be read. That is no reason to withhold the rejects. */
-  private @Nullable RejectOwners ownersIfKnown() {
-    try {
-      return new RejectOwners(catalog.get());
-    } catch (Problem unavailable) {
-      return null;
-    }
+    return counter == null ? (reject, at) -> true : RejectOwners.by(counter, catalog);
   }
 
   private Reply search(BiPredicate<RejectedEvent, Instant> wanted, int limit) {
     RejectedTail.Found found =
         RejectedTail.search(settings.kafka(), wanted, limit)
             .orElseThrow(() -> new Problem(Problem.Code.UNAVAILABLE, "Kafka did not answer."));
-    RejectOwners owners = ownersIfKnown();
+    RejectOwners owners = RejectOwners.ifKnown(catalog);
     ObjectNode body = Json.object();
     ArrayNode rejected = body.putArray("rejected");
     long bytes = 0;

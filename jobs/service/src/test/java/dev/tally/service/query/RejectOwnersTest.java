@@ -9,8 +9,10 @@ import dev.tally.json.Json;
 import dev.tally.kafka.RejectedEvent;
 import dev.tally.kafka.RejectedTail.FoundReject;
 import dev.tally.record.RecordContent;
+import dev.tally.service.http.CatalogGate;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -65,13 +67,23 @@ class RejectOwnersTest {
     assertThat(marks(owners(FIRST.purged()), 2, 250)).isEqualTo("{}");
   }
 
+  @Test
+  void whileTheCountersCannotBeReadTheNameDecides() {
+    var unread = new CatalogGate(new CompletableFuture<>(), () -> Catalog.EMPTY);
+    assertThat(RejectOwners.by("rides", unread).test(reject(1), Instant.EPOCH)).isTrue();
+    assertThat(RejectOwners.by("trips", unread).test(reject(1), Instant.EPOCH)).isFalse();
+    assertThat(RejectOwners.ifKnown(unread)).isNull();
+  }
+
   /** Whether the list of {@code asked} has a reject that was written under the name "rides". */
   private static boolean isListed(
       RejectOwners owners, String asked, @Nullable Integer id, long second) {
-    var reject =
-        new RejectedEvent(
-            "bad_field", "", "t-0@1", "rides", id, RecordContent.of(new byte[0]), false);
-    return owners.by(asked).test(reject, Instant.ofEpochSecond(second));
+    return RejectOwners.by(asked, owners::catalog).test(reject(id), Instant.ofEpochSecond(second));
+  }
+
+  private static RejectedEvent reject(@Nullable Integer id) {
+    return new RejectedEvent(
+        "bad_field", "", "t-0@1", "rides", id, RecordContent.of(new byte[0]), false);
   }
 
   private static String marks(RejectOwners owners, @Nullable Integer id, long second) {
