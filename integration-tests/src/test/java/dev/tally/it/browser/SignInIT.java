@@ -3,6 +3,7 @@ package dev.tally.it.browser;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.Route.FulfillOptions;
 import dev.tally.service.http.HttpService;
 import dev.tally.service.portal.PortalPages;
@@ -46,19 +47,43 @@ class SignInIT {
       signIn(browser, "owns");
       assertThat(browser.link("New counter")).isVisible();
 
-      // As when the token is withdrawn while the page is open.
-      page.evaluate("sessionStorage.setItem('tally.token', 'withdrawn')");
-      page.route(
-          "**/v1/status",
-          route -> route.fulfill(new FulfillOptions().setStatus(401)),
-          new Page.RouteOptions().setTimes(1));
+      // The role is in doubt after a check that failed, and must still be followed.
+      page.route("**/portal/settings", Route::abort, new Page.RouteOptions().setTimes(1));
+      page.waitForRequest("**/portal/settings", () -> Polls.hasten(page));
+      become(page, "lésé");
+      assertThat(page.locator("header")).containsText("read only");
+      assertThat(browser.link("New counter")).hasCount(0);
+      become(page, "owns");
+      assertThat(browser.link("New counter")).isVisible();
+
+      become(page, "withdrawn");
       assertThat(page.locator("#token-error")).hasText("Your token is no longer accepted.");
       browser.inspect("sign-in");
       signIn(browser, "lésé");
       assertThat(page.locator("header")).containsText("read only");
       assertThat(page.locator("h1")).hasText("Counters");
       assertThat(browser.link("New counter")).hasCount(0);
+
+      become(page, "sends");
+      assertThat(page.locator("#token-error")).hasText("Your token is no longer accepted.");
+      signIn(browser, "owns");
+      assertThat(browser.link("New counter")).isVisible();
+
+      page.route("**/portal/settings", Route::abort);
+      page.waitForResponse("**/v1/status", page::reload).finished();
+      assertThat(page.locator("h1")).hasText("This page did not load");
+      page.unrouteAll();
+      var status = new FulfillOptions().setBody("{\"state\": \"running\", \"warnings\": []}");
+      page.route("**/v1/status", route -> route.fulfill(status));
+      Polls.hasten(page);
+      assertThat(page.locator("h1")).hasText("Counters");
     }
+  }
+
+  /** As when the tab's token is withdrawn, or given another role, while the tab is hidden. */
+  private static void become(Page page, String token) {
+    page.evaluate("token => sessionStorage.setItem('tally.token', token)", token);
+    Polls.hasten(page);
   }
 
   private static void signIn(Chromium browser, String token) {

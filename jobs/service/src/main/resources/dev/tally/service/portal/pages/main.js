@@ -11,6 +11,8 @@ import { followPipeline } from "./service/pipeline.js";
 import { hasToken, signOut, tokens } from "./service/token.js";
 import { plural } from "./words/numbers.js";
 
+const SHOWS_HEALTH_IN_FULL = /^\/(status|rejected|(counters\/[^/]+\/)?activity)$/;
+
 const sections = SECTIONS.map(([href, label]) => h("a", { href }, label));
 const main = h("main", { tabindex: -1 });
 const account = h("div", "account");
@@ -19,6 +21,9 @@ let leaving = new AbortController();
 
 /** @type {Promise<Pick<Visit, "mayEdit" | "flinkUrl">> | null} */
 let access = null;
+/** Whether the page on show was drawn for an admin. @type {boolean | undefined} */
+let drawnMayEdit;
+let didNotLoad = false;
 
 async function readAccess() {
   const { flinkUrl, zones } = await get("portal/settings", {});
@@ -34,14 +39,24 @@ async function readAccess() {
 
 /** A page that was drawn for one role must not stay for another. Otherwise its state is kept. */
 async function checkAccess() {
-  const earlier = access;
-  if (!earlier) return;
-  access = readAccess();
-  try {
-    if ((await earlier).mayEdit !== (await access).mayEdit) open();
-  } catch {
-    access = null;
-  }
+  const asked = readAccess();
+  access = asked;
+  const granted = await asked.catch(() => null);
+  if (access !== asked) return;
+  if (!granted) access = null;
+  else if (drawnMayEdit === !granted.mayEdit) open();
+}
+
+/** A token gets another role by a restart of the service, which a hidden tab does not see. */
+function watchAccess() {
+  let wasAway = false;
+  followPipeline(new AbortController().signal, (status) => {
+    if (status && (wasAway || !access)) checkAccess();
+    if (status && wasAway && didNotLoad) open();
+    wasAway = !status;
+  });
+  tokens.addEventListener("change", checkAccess);
+  document.addEventListener("visibilitychange", () => document.hidden || checkAccess());
 }
 
 function noSuchPage() {
@@ -68,9 +83,9 @@ async function open() {
   const [path = "", ...search] = location.hash.slice(1).split("?");
   const page = pageAt(path);
   for (const link of sections) link.ariaCurrent = link.hash === page?.section ? "page" : null;
-  // These two show the same in full.
-  health.hidden = path === "/status" || path === "/activity";
+  health.hidden = SHOWS_HEALTH_IN_FULL.test(path);
   main.replaceChildren(loading());
+  didNotLoad = false;
   let content;
   try {
     const name = decodeURIComponent(page?.path.exec(path)?.[1] ?? "");
@@ -78,10 +93,12 @@ async function open() {
     access ??= readAccess();
     const granted = await access;
     if (signal.aborted) return;
+    drawnMayEdit = granted.mayEdit;
     content = page ? await contentOf(page, { name, params, signal, ...granted }) : noSuchPage();
   } catch (error) {
     if (signal.aborted) return;
     access = null;
+    didNotLoad = true;
     content =
       error instanceof URIError
         ? noSuchPage()
@@ -139,6 +156,6 @@ document.body.append(
 );
 addEventListener("hashchange", open);
 addEventListener("keydown", searchOnSlash);
-tokens.addEventListener("change", checkAccess);
 open();
+watchAccess();
 watchHealth();

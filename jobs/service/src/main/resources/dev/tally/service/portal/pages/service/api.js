@@ -2,9 +2,10 @@
 
 import { query } from "../kit/links.js";
 import { parse, stringify } from "./json.js";
-import { askForToken, authorization, tokens } from "./token.js";
+import { askForToken, authorization, hasToken, tokens } from "./token.js";
 
 const PATIENCE_MILLIS = 60_000;
+const READERS_ONLY = "portal/settings";
 const ADMIN_ONLY = "portal/admin";
 
 /** A refusal by the service, or with status 0 a failure to reach it. */
@@ -26,7 +27,8 @@ const unreachable = () =>
   new Problem(0, "unreachable", "Tally did not answer. Check that it is running.");
 
 /**
- * A response that is no refusal, with its body unread. On a 401 it asks for a token and tries again.
+ * A response that is no refusal, with its body unread. If the token is of no use, it asks for another
+ * and tries again.
  * @param {string} url @param {RequestInit & {headers?: Record<string, string>}} request
  * @returns {Promise<Response>}
  */
@@ -36,13 +38,15 @@ export async function accepted(url, request) {
     () => Promise.reject(unreachable()),
   );
   if (response.ok) return response;
-  if (response.status === 401) {
+  const forbidden = response.status === 403;
+  if (response.status === 401 || (forbidden && url === READERS_ONLY && hasToken())) {
     // Another call may have got a token while this one was under way.
     if (sent.Authorization === authorization().Authorization) await askForToken();
     return accepted(url, request);
   }
   // The token may have been given a lesser role.
-  if (response.status === 403 && url !== ADMIN_ONLY) tokens.dispatchEvent(new Event("change"));
+  if (forbidden && url !== READERS_ONLY && url !== ADMIN_ONLY)
+    tokens.dispatchEvent(new Event("change"));
   const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
   const problem = isProblem ? parse(await response.text().catch(() => "{}")) : {};
   const detail =
@@ -52,10 +56,17 @@ export async function accepted(url, request) {
 
 /**
  * @param {string} method @param {string} url @param {unknown} [body] @param {AbortSignal} [signal]
- * @param {string} [ifMatch]
+ * @param {string} [ifMatch] @param {number} patienceMillis
  * @returns {Promise<{text: string, tag: string, status: number}>}
  */
-export async function exchange(method, url, body, signal, ifMatch) {
+export async function exchange(
+  method,
+  url,
+  body,
+  signal,
+  ifMatch,
+  patienceMillis = PATIENCE_MILLIS,
+) {
   try {
     const response = await accepted(url, {
       method,
@@ -66,7 +77,7 @@ export async function exchange(method, url, body, signal, ifMatch) {
       body: body ? stringify(body) : null,
       // Read anew for each try, so that the time spent on signing in does not count.
       get signal() {
-        const timeout = AbortSignal.timeout(PATIENCE_MILLIS);
+        const timeout = AbortSignal.timeout(patienceMillis);
         return signal ? AbortSignal.any([signal, timeout]) : timeout;
       },
     });

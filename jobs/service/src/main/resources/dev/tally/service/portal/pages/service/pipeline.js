@@ -1,5 +1,6 @@
 /** The state of the job, asked for once on behalf of all that show it. */
-import { get } from "./api.js";
+import { exchange } from "./api.js";
+import { parse } from "./json.js";
 import { poll } from "./poll.js";
 
 const EVERY_MILLIS = 3000;
@@ -19,9 +20,8 @@ function publish(status) {
 
 /** A service that hangs must not leave the last status standing. @param {AbortSignal} signal */
 async function ask(signal) {
-  publish(
-    await get("v1/status", {}, AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)])),
-  );
+  const { text } = await exchange("GET", "v1/status", null, signal, "", PATIENCE_MILLIS);
+  publish(parse(text));
 }
 
 /**

@@ -1,4 +1,4 @@
-/** Slow answers are asked for less often: a page keeps the service busy a fifth of the time at most. */
+/** Answers that stay slow are asked for less often, and keep the service busy a fifth of the time. */
 const REST_PER_WORK = 4;
 const LONGEST_REST_MILLIS = 60_000;
 
@@ -14,6 +14,7 @@ const LONGEST_REST_MILLIS = 60_000;
 export function poll(signal, millis, work, failed, longestRestMillis = LONGEST_REST_MILLIS) {
   let current = new AbortController();
   let timer = 0;
+  let tookBefore = 0;
 
   async function run() {
     clearTimeout(timer);
@@ -28,7 +29,10 @@ export function poll(signal, millis, work, failed, longestRestMillis = LONGEST_R
       if (!mine.aborted) failed(error);
     }
     if (mine.aborted) return;
-    const rest = Math.min(REST_PER_WORK * (performance.now() - began), longestRestMillis);
+    // One slow run, as at a cold start or a sign-in, must not freeze the page for a minute.
+    const took = performance.now() - began;
+    const rest = Math.min(REST_PER_WORK * Math.min(took, tookBefore), longestRestMillis);
+    tookBefore = took;
     timer = setTimeout(() => document.hidden || run(), Math.max(millis, rest));
   }
 
