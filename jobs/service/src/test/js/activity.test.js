@@ -4,7 +4,15 @@ import { test } from "node:test";
 import { nearMisses } from "#pages/activity/near-miss.js";
 import { meaningOf, outcomesOf, sinceInWords, statusInWords } from "#pages/activity/outcomes.js";
 import { codeInWords, REJECT_CODES } from "#pages/activity/reject-codes.js";
-import { countInWords, findRejects, LIMIT, messageKey } from "#pages/activity/reject-search.js";
+import {
+  countInWords,
+  findRejects,
+  glance,
+  isOutdated,
+  isOwn,
+  LIMIT,
+  messageKey,
+} from "#pages/activity/reject-search.js";
 import { canBeTried, eventToTry, refusalVerdict, verdicts } from "#pages/activity/trial.js";
 
 test("every reject code of the service has a title and advice", () => {
@@ -94,6 +102,23 @@ test("a search that ends early makes every count a floor", async () => {
   );
   const floods = [..."abcde"].map((code) => [code, LIMIT]);
   assert.deepEqual((await found(floods)).slice(3), ["d 1,000 or more", "cut short"]);
+});
+
+test("a search is repeated for a new reject, for other counters, and now and then", () => {
+  const [newest, counters] = [[{ origin: "t-0@1" }], [{ id: 1, name: "a", status: "pending" }]];
+  const searched = glance(newest, counters, 0);
+  assert.ok(!isOutdated(searched, glance(newest, [{ id: 1, name: "a" }], 29_000)));
+  assert.ok(isOutdated(searched, glance([{ origin: "t-0@2" }], counters, 1)));
+  assert.ok(isOutdated(searched, glance(newest, [{ id: 2, name: "a" }], 1)));
+  assert.ok(isOutdated(searched, glance(newest, counters, 30_000)));
+});
+
+test("an earlier counter's reject is not the present one's, marked or not", () => {
+  const rejects = [{ counterId: 2 }, {}, { counterId: 1 }, { formerCounter: true }];
+  assert.deepEqual(
+    rejects.map((reject) => isOwn(reject, 2)),
+    [true, true, false, false],
+  );
 });
 
 test("two counters of one name do not share a group", () => {

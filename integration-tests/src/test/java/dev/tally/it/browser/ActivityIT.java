@@ -43,7 +43,7 @@ class ActivityIT {
     define(stack);
     try (Chromium browser = new Chromium("Europe/Oslo")) {
       Page page = browser.open(stack, "/counters/" + name + "/activity");
-      assertThat(browser.field(OWN)).containsText("There are none.");
+      assertThat(browser.field(OWN)).containsText(Pattern.compile("There are none|None was found"));
       browser.inspect("activity-tab-empty");
 
       add(Fate.COUNTED, 1, "'id': 'a', 'city': 'Oslo', 'fare': 1");
@@ -59,7 +59,7 @@ class ActivityIT {
       unsent.add("{\"type\": \"other\", \"" + name);
       unsent.add("no JSON, " + name);
       send(stack);
-      page.reload();
+      Polls.hasten(page);
 
       readTheTab(browser);
       keepReadingWhileMoreCome(browser, stack);
@@ -87,6 +87,7 @@ class ActivityIT {
       assertThat(browser.field("Rejected events")).containsText("The search ended before");
       assertThat(page.locator("main")).containsText("No counters yet");
       browser.inspect("activity-empty");
+      followRejectsIntoAFailure(browser);
 
       seeMarksAsAReader(browser);
 
@@ -97,10 +98,27 @@ class ActivityIT {
       browser.inspect("status-stalled");
 
       page.route("**/v1/**", Route::abort);
+      Polls.hasten(page);
       assertThat(page.locator(".verdict h2")).hasText("Not connected");
       assertThat(page.locator(".tile, main .notice.warning")).hasCount(0);
       browser.inspect("status-away");
     }
+  }
+
+  private void followRejectsIntoAFailure(Chromium browser) {
+    Page page = browser.page();
+    Locator list = browser.field("Rejected events");
+    String one =
+        "{'rejected': [{'code': 'closed', 'message': 'Late', 'origin': 't-0@1', 'time': 60, 'event': ''}], 'exhaustive': true}";
+    answer(page, "**/v1/rejected?*", one);
+    Polls.hasten(page);
+    assertThat(list.locator(".total")).hasText("1");
+
+    page.route("**/v1/rejected?*", Route::abort);
+    Polls.hasten(page);
+    assertThat(list).containsText("may be out of date");
+    assertThat(list.locator(".total")).isEmpty();
+    answer(page, "**/v1/rejected?*", one);
   }
 
   private void seeMarksAsAReader(Chromium browser) {
@@ -140,10 +158,10 @@ class ActivityIT {
     assertThat(browser.link("Count this type")).hasAttribute("href", "#/new?type=" + mistyped);
 
     Locator own = browser.field(OWN);
-    assertThat(causes(own))
-        .hasText(
-            new String[] {"Unusable fieldbad_field1,000 or more", "Missing fieldmissing_field7"});
-    assertThat(own.locator("summary .badge")).hasText(new String[] {"1,000 or more", "7"});
+    assertThat(causes(own).locator("h3")).hasText(new String[] {"Unusable field", "Missing field"});
+    Pattern[] counts = {Pattern.compile("^1,000 or more$"), found(7)};
+    assertThat(causes(own).locator(".badge")).hasText(counts);
+    assertThat(own.locator("summary .badge")).hasText(counts);
     assertThat(own.locator(".total")).hasText("1,007 or more");
 
     // Other tests' broken events may have been meant for this counter too.
@@ -160,13 +178,16 @@ class ActivityIT {
     assertThat(missing.locator("pre").first()).containsText(MARKUP);
     add(Fate.REJECTED, 1, "'fare': 8");
     send(stack);
-    assertThat(missing.locator("summary .badge")).hasText("8");
+    Polls.hasten(browser.page());
+    assertThat(missing.locator("summary .badge")).hasText(found(8));
     assertThat(browser.page().locator(".outcome-figures .value")).hasText(outcomes());
     assertThat(missing.locator("summary")).isFocused();
     assertThat(missing.locator("pre").first()).containsText(MARKUP);
     browser.inspect("activity-tab");
     browser.byKeyboard(browser.button("Show the newer events"), "Enter");
     assertThat(missing.locator("pre").first()).hasText(event("'fare': 8"));
+    browser.byKeyboard(browser.button("Show more events"), "Enter");
+    assertThat(missing.locator(".example").nth(3)).isFocused();
   }
 
   private void tryEvents(Chromium browser) {
@@ -174,6 +195,7 @@ class ActivityIT {
     Locator verdict = page.locator(".verdicts li");
     browser.byKeyboard(browser.button("Try it").first(), "Enter");
     assertThat(verdict).containsText("Rejected" + name + "Missing field");
+    assertThat(page.locator("dialog")).hasCSS("position", "fixed");
     browser.field("Event").fill(event("'city': 'Oslo', 'fare': 9007199254740993"));
     assertThat(verdict).containsText("It adds 9,007,199,254,740,993.");
     browser.field("Event").fill(event("'kind': 'test'"));
@@ -191,7 +213,7 @@ class ActivityIT {
     Page page = browser.open(stack, "/rejected?counter=" + name + "&code=missing_field");
     assertThat(page)
         .hasURL(Pattern.compile("#/activity\\?counter=" + name + "&code=missing_field$"));
-    assertThat(browser.field(OWN).locator(".total")).hasText("8");
+    assertThat(browser.field(OWN).locator(".total")).hasText(found(8));
 
     browser.field("Counter").selectOption("");
     browser.field("Cause").selectOption("");
@@ -216,7 +238,7 @@ class ActivityIT {
 
     Page page = browser.open(stack, "/counters/" + name + "/activity");
     assertThat(page.locator(".outcome-figures .value")).hasText(outcomes());
-    assertThat(causes(browser.field(OWN))).hasText(new String[] {"Missing fieldmissing_field2"});
+    assertThat(causes(browser.field(OWN)).locator(".badge")).hasText(new Pattern[] {found(2)});
 
     browser.open(stack, "/activity?code=missing_field&q=" + name);
     assertThat(page.locator(".reject summary .badge")).hasText(new Pattern[] {found(8), found(2)});
@@ -258,7 +280,7 @@ class ActivityIT {
         .toArray(String[]::new);
   }
 
-  /** In a list that other tests may fill to its cap. */
+  /** Other tests' rejects may fill a list to its cap, or be more than a search reads. */
   private static Pattern found(int rejects) {
     return Pattern.compile("^" + rejects + "( or more)?$");
   }

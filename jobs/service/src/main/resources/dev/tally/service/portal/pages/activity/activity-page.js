@@ -94,6 +94,7 @@ export function activityTab(visit) {
     h("a", { href: "#/activity" }, "all activity"),
     ".",
   );
+  const subject = { name, exists: true, counters: () => [visit.counter()] };
   const head = h("div", "page-head", about, mayEdit && button("Try an event", tryOne));
   return h(
     "div",
@@ -101,7 +102,7 @@ export function activityTab(visit) {
     head,
     jobState(signal),
     numbers(visit),
-    rejectsPanel(signal, { name, exists: true }, narrowing, keep, offerToTry(visit)),
+    rejectsPanel(signal, subject, narrowing, keep, offerToTry(visit)),
   );
 }
 
@@ -132,8 +133,9 @@ export function activityPage(visit) {
 
   /** They do not wait for the counters, which may be out of reach. */
   function showRejects() {
-    const counter = { name, exists: !known || chosenId() !== undefined };
-    bottom.show((signal) => rejectsPanel(signal, counter, narrowing, keep, offerToTry(visit)));
+    const exists = !known || chosenId() !== undefined;
+    const subject = { name, exists, counters: () => known ?? [] };
+    bottom.show((signal) => rejectsPanel(signal, subject, narrowing, keep, offerToTry(visit)));
   }
 
   /** @param {Api.Counter[]} counters */

@@ -88,13 +88,15 @@ export function outcomesOfAll(mayEdit) {
     redraw();
   }
 
-  /** @param {Api.Activity} activity @param {Api.Counter[]} counters by name */
+  /** @param {Api.Activity} activity @param {Api.Counter[]} counters */
   function show(activity, counters) {
     redraw = () => show(activity, counters);
     /** Not by their numbers, or the rows would keep changing places. @param {Api.Counter} counter */
     const isWell = ({ name, status }) =>
       status === "active" && !outcomesOf(activity, name)?.rejected;
-    const troubledFirst = counters.toSorted((a, b) => Number(isWell(a)) - Number(isWell(b)));
+    const troubledFirst = counters.toSorted(
+      (a, b) => Number(isWell(a)) - Number(isWell(b)) || (a.name < b.name ? -1 : 1),
+    );
     const shown = showsAll ? troubledFirst : troubledFirst.slice(0, FIRST_COUNTERS);
     fill(since, sinceInWords(activity.since));
     fill(

@@ -36,10 +36,15 @@ function example(reject, { namesCounters, tryAgain }) {
   const text = recordText(reject);
   return h(
     "div",
-    "example",
+    { class: "example", tabindex: -1 },
     h("div", "card-foot", note, retry),
     text ? h("pre", {}, text) : h("p", "muted", "It is empty."),
   );
+}
+
+/** From a button that has shown all there is, and has gone. @param {Element | null} heir */
+function handOverFocus(heir) {
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
 /** @param {Api.Rejected} reject */
@@ -56,11 +61,7 @@ function messageRow(offers) {
   const [message, about, count] = [h("span", "message"), h("span", "note"), h("span", "badge")];
   const summary = h("summary", {}, message, about, count);
   const events = h("div");
-  const more = button(
-    "Show more events",
-    () => list(events.children.length * GROWTH),
-    "quiet more",
-  );
+  const more = button("Show more events", showMore, "quiet more");
   const newer = button("Show the newer events", showNewer, "quiet more");
   const element = h("details", "reject", summary, newer, events, more);
   element.addEventListener("toggle", () => element.open && listLatest());
@@ -71,6 +72,12 @@ function messageRow(offers) {
     const added = listed.slice(events.children.length, most);
     events.append(...added.map((reject) => example(reject, offers)));
     more.hidden = listed.length <= most;
+  }
+
+  function showMore() {
+    const first = events.children.length;
+    list(first * GROWTH);
+    if (more.hidden) handOverFocus(events.children.item(first));
   }
 
   function listLatest() {
@@ -109,8 +116,10 @@ function causeRow(offers) {
   const more = button("Show more messages", showMore, "quiet more");
 
   function showMore() {
+    const first = messages.element.children.length;
     most *= GROWTH;
     show(latest);
+    if (more.hidden) handOverFocus(messages.element.querySelectorAll("summary").item(first));
   }
 
   /** @param {Cause} cause */

@@ -6,6 +6,9 @@ export const LIMIT = 1000;
 /** Each costs two more searches. */
 const MOST_FLOODS = 3;
 
+/** Nothing tells of the rejects that Kafka has dropped for their age. */
+const LONGEST_UNSEARCHED_MILLIS = 30_000;
+
 /**
  * `whole` is false if there may be more. A finding is `cutShort` if some causes may be missing.
  * @typedef {{code: string, rejects: Api.Rejected[], whole: boolean}} Cause
@@ -55,6 +58,30 @@ export async function findRejects(search, onlyCode) {
   const cutShort = !answer.exhaustive || answer.rejected.length === LIMIT;
   return { causes: [...floods, ...causesOf(answer)], cutShort };
 }
+
+/**
+ * What the rejects and their owners were like at some moment.
+ * @typedef {{state: string, millis: number}} Glance
+ */
+
+/** @param {Api.Rejected[]} newest @param {Api.Counter[]} counters @param {number} millis @returns {Glance} */
+export function glance(newest, counters, millis) {
+  return { state: JSON.stringify([newest, counters.map(({ id, name }) => [id, name])]), millis };
+}
+
+/**
+ * A search may read all that Kafka holds, so it is repeated only if it could find something else.
+ * @param {Glance} searched the state before the last search, and the time after it @param {Glance} latest
+ */
+export const isOutdated = (searched, latest) =>
+  searched.state !== latest.state || latest.millis - searched.millis >= LONGEST_UNSEARCHED_MILLIS;
+
+/**
+ * While the service cannot read the counters it goes by the name alone, and marks none as former.
+ * @param {Api.Rejected} reject found under the counter's name @param {number} [id] if it is known
+ */
+export const isOwn = ({ counterId, formerCounter }, id) =>
+  !formerCounter && (id === undefined || (counterId ?? id) === id);
 
 /** @param {Cause[]} causes @param {(reject: Api.Rejected) => boolean} wanted */
 export function narrowed(causes, wanted) {

@@ -6,14 +6,28 @@ import { poll } from "../service/poll.js";
 import { grouped } from "../words/numbers.js";
 import { REJECT_CODES } from "./reject-codes.js";
 import { causeList } from "./reject-groups.js";
-import { countInWords, findRejects, LIMIT, mentions, narrowed } from "./reject-search.js";
+import {
+  countInWords,
+  findRejects,
+  glance,
+  isOutdated,
+  isOwn,
+  LIMIT,
+  mentions,
+  narrowed,
+} from "./reject-search.js";
 
-/** @import { Finding } from "./reject-search.js" */
+/** @import { Finding, Glance } from "./reject-search.js" */
 /** @import { RejectOffers } from "./reject-groups.js" */
 
 /**
  * What the user has narrowed the lists to.
  * @typedef {{code: string, q: string}} Narrowing
+ */
+
+/**
+ * Whose rejects are listed. `name` is empty for all, and `counters` gives those known so far.
+ * @typedef {{name: string, exists: boolean, counters: () => Api.Counter[]}} Subject
  */
 
 /**
@@ -28,8 +42,8 @@ import { countInWords, findRejects, LIMIT, mentions, narrowed } from "./reject-s
 const KEPT =
   "All that Tally still holds, also from before the job's last start, so the count can differ from the numbers above. One stays listed after it is mended and sent again.";
 
-/** @param {string} name of a counter, or empty for all @param {boolean} exists @returns {RejectScope[]} */
-function scopes(name, exists) {
+/** @param {Subject} subject @returns {RejectScope[]} */
+function scopes({ name, exists, counters }) {
   if (!name) {
     const about = `${KEPT} An event is listed for each counter that refused it, and may have counted for others.`;
     return [{ title: "Rejected events", about, params: {}, namesCounters: true }];
@@ -51,7 +65,7 @@ function scopes(name, exists) {
       params,
       namesCounters: false,
       // A counter that has never been valid does not hold its name.
-      only: (reject) => !reject.formerCounter,
+      only: (reject) => isOwn(reject, counters().find((each) => each.name === name)?.id),
     },
     {
       title: "Rejected, and perhaps meant for it",
@@ -75,10 +89,15 @@ function limitsInWords({ causes, cutShort }, { q }) {
     .join(" ");
 }
 
-/** @param {AbortSignal} signal @param {RejectScope} scope @param {Narrowing} narrowing @param {RejectOffers["tryAgain"]} tryAgain */
-function rejectCard(signal, scope, narrowing, tryAgain) {
+/**
+ * @param {RejectScope} scope @param {Narrowing} narrowing @param {RejectOffers["tryAgain"]} tryAgain
+ * @param {() => void} retry
+ */
+function rejectCard(scope, narrowing, tryAgain, retry) {
   /** @type {Finding | null} */
   let finding = null;
+  /** Null until a search succeeds, and after a failure. @type {Glance | null} */
+  let searched = null;
   const [total, state] = [h("span", "total"), h("div", "stack tight", loading())];
   const causes = causeList({ namesCounters: scope.namesCounters, tryAgain });
   const element = h(
@@ -95,7 +114,7 @@ function rejectCard(signal, scope, narrowing, tryAgain) {
   );
 
   function show() {
-    if (!finding) return;
+    if (!finding || !searched) return;
     const { q, code } = narrowing;
     const shown = narrowed(
       finding.causes,
@@ -115,51 +134,71 @@ function rejectCard(signal, scope, narrowing, tryAgain) {
     causes.show(shown.map((cause) => [cause.code, cause]));
   }
 
-  /** @param {AbortSignal} signal */
-  async function load(signal) {
-    finding = await findRejects(
-      (params) => get("v1/rejected", { ...scope.params, ...params, limit: LIMIT }, signal),
-      narrowing.code,
-    );
+  /** @param {Glance} latest @param {AbortSignal} signal */
+  async function follow(latest, signal) {
+    if (!searched || isOutdated(searched, latest)) {
+      const found = await findRejects(
+        (params) => get("v1/rejected", { ...scope.params, ...params, limit: LIMIT }, signal),
+        narrowing.code,
+      );
+      signal.throwIfAborted();
+      [finding, searched] = [found, { ...latest, millis: performance.now() }];
+    }
     element.hidden = false;
     show();
   }
 
-  const reload = poll(signal, 4000, load, (error) => {
+  /** @param {unknown} error */
+  function fail(error) {
     // Nothing is meant for a counter that is not in force.
     element.hidden = refused(error, 404) && error.code === "unknown_counter";
     const stale =
       causes.element.hasChildNodes() &&
       h("p", "note", "The list below is from before, and may be out of date.");
-    finding = null;
+    searched = null;
     fill(total);
-    fill(state, failure(error, reload), stale);
-  });
+    fill(state, failure(error, retry), stale);
+  }
 
-  function searchAgain() {
-    finding = null;
+  function forget() {
+    finding = searched = null;
     causes.clear();
     fill(total);
     fill(state, loading());
-    reload();
   }
 
   function sift() {
     causes.clear();
+    state.querySelector(":scope > .note")?.remove();
     show();
   }
 
-  return { element, searchAgain, sift };
+  return { element, follow, fail, forget, sift };
 }
 
 /**
- * @param {AbortSignal} signal
- * @param {{name: string, exists: boolean}} counter the name is empty for all counters
+ * @param {AbortSignal} signal @param {Subject} subject
  * @param {Narrowing} narrowing is changed in place @param {() => void} changed
  * @param {RejectOffers["tryAgain"]} tryAgain
  */
-export function rejectsPanel(signal, { name, exists }, narrowing, changed, tryAgain) {
-  const cards = scopes(name, exists).map((scope) => rejectCard(signal, scope, narrowing, tryAgain));
+export function rejectsPanel(signal, subject, narrowing, changed, tryAgain) {
+  const cards = scopes(subject).map((scope) =>
+    rejectCard(scope, narrowing, tryAgain, () => reload()),
+  );
+
+  /** One list after the other, since the service runs only two searches at a time. @param {AbortSignal} signal */
+  async function load(signal) {
+    const { rejected } = await get("v1/rejected", { limit: 1 }, signal);
+    const latest = glance(rejected, subject.counters(), performance.now());
+    for (const card of cards) {
+      await card.follow(latest, signal).catch((error) => signal.aborted || card.fail(error));
+    }
+  }
+
+  /** @type {() => void} */
+  const reload = poll(signal, 4000, load, (error) => {
+    for (const card of cards) card.fail(error);
+  });
   const search = h("input", {
     type: "search",
     placeholder: "Search the rejected events",
@@ -178,7 +217,8 @@ export function rejectsPanel(signal, { name, exists }, narrowing, changed, tryAg
       change() {
         narrowing.code = code.value;
         changed();
-        for (const card of cards) card.searchAgain();
+        for (const card of cards) card.forget();
+        reload();
       },
     },
     options([["", "All causes"]]),

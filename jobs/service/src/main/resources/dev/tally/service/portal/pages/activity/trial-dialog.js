@@ -96,7 +96,7 @@ export function tryAnEvent(signal, event, type) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
-    { class: "trial", "aria-labelledby": "trial-title" },
+    { class: "event-trial", "aria-labelledby": "trial-title" },
     h(
       "div",
       "stack",
