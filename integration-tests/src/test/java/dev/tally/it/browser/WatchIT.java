@@ -20,6 +20,11 @@ import org.junit.jupiter.api.Test;
 @Tag(Stack.TAG)
 class WatchIT {
   private static final List<String> AMOUNTS = List.of("9007199254740993", "0.25");
+  private static final Route.FulfillOptions UNKNOWN_COUNTER =
+      new Route.FulfillOptions()
+          .setStatus(404)
+          .setContentType("application/problem+json")
+          .setBody("{\"code\": \"unknown_counter\"}");
 
   private final String name = Servers.uniqueName("calls");
   private final String path = "/v1/counters/" + name;
@@ -35,8 +40,12 @@ class WatchIT {
             AMOUNTS.stream().map(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add));
 
     try (Chromium browser = new Chromium("Asia/Kolkata")) {
-      Page page = browser.open(stack, "/counters/" + name + "/alerts");
+      Page page = browser.page();
+      // As while the counter is not in force yet.
+      page.route("**/v1/alerts?*", route -> route.fulfill(UNKNOWN_COUNTER));
+      browser.open(stack, "/counters/" + name + "/alerts");
       assertThat(page.locator(".feed")).containsText("Nothing is watched");
+      page.unrouteAll();
       browser.inspect("rules-none");
       writeARule(browser, stack);
 
@@ -56,8 +65,11 @@ class WatchIT {
 
       page.route("**/v1/alerts?*", Route::abort);
       stack.publish(List.of(call("e", "free", "a:b", "1000")));
+      Polls.hasten(page);
       assertThat(page.locator(".feed .titled .badge")).hasText("Not updating");
       page.unrouteAll();
+      stack.drain();
+      Polls.hasten(page);
       assertThat(rows).hasCount(3);
       Locator largest = rows.filter(new Locator.FilterOptions().setHasText("Threshold " + total));
       assertThat(largest.locator(".value")).hasText(total);
@@ -134,10 +146,12 @@ class WatchIT {
 
     stack.http("PATCH", path, "{\"paused\": true}").ok();
     browser.field("Counter").selectOption(name);
+    Polls.hasten(page);
     assertThat(page.locator(".feed .notice")).containsText(name + " is paused");
     assertThat(page.locator(".feed .state")).containsText("No alerts, but some may be missing");
     browser.inspect("alerts-paused");
     stack.http("DELETE", path, "").ok();
+    Polls.hasten(page);
     assertThat(page.locator("main")).containsText("No counter has this name");
   }
 
@@ -153,7 +167,7 @@ class WatchIT {
         browser.open(stack, "/counters/" + name + "/alerts");
         browser.button("Edit rules").click();
         // It learns of other edits only by saving, as when they come between two polls.
-        holdPolls(browser.page());
+        Polls.hold(browser.page());
       }
       first.field("Threshold").first().fill("2");
       second.field("Rule name").first().fill("renamed");
@@ -188,11 +202,6 @@ class WatchIT {
     assertThat(rules(stack)).hasToString("[{\"name\":\"renamed\",\"atLeast\":[1]},%s]", untouched);
     assertThat(stack.get(path).ok().path("description").asText()).isEqualTo("Theirs");
     stack.http("DELETE", path, "").ok();
-  }
-
-  /** A hidden tab does not poll. */
-  private static void holdPolls(Page page) {
-    page.evaluate("() => Object.defineProperty(document, 'hidden', {value: true})");
   }
 
   private static void type(Chromium browser, String label, String text) {

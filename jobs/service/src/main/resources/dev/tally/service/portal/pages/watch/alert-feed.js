@@ -1,7 +1,7 @@
 /** The card of alerts as they fire, of one counter or of all. */
 import { fill, h } from "../kit/dom.js";
 import { button, empty, failure, loading, notice } from "../kit/widgets.js";
-import { get } from "../service/api.js";
+import { get, refused } from "../service/api.js";
 import { followPipeline } from "../service/pipeline.js";
 import { poll } from "../service/poll.js";
 import { grouped, plural } from "../words/numbers.js";
@@ -52,9 +52,21 @@ export function alertFeed(signal, only, readCounters) {
   hold.hidden = older.hidden = true;
 
   /** @param {AbortSignal} signal */
+  async function readOn(signal) {
+    try {
+      const params = { counter: only?.name, limit: KEPT_ALERTS, after: log.cursor };
+      return extended(log, await get("v1/alerts", params, signal));
+    } catch (error) {
+      // A counter that is not in force yet has no alerts, and its status says why.
+      if (refused(error, 404) && error.code === "unknown_counter") return { ...log, behind: false };
+      throw error;
+    }
+  }
+
+  /** @param {AbortSignal} signal */
   async function load(signal) {
-    const params = { counter: only?.name, limit: KEPT_ALERTS, after: log.cursor };
-    const next = extended(log, await get("v1/alerts", params, signal));
+    const { cursor } = log;
+    const next = await readOn(signal);
     // After the alerts, so that a counter made in between does not pass for deleted.
     const latest = await readCounters(signal);
     if (signal.aborted) return;
@@ -65,7 +77,7 @@ export function alertFeed(signal, only, readCounters) {
     if (!held && list.element.contains(document.activeElement)) rows += fresh.length;
     draw(fresh);
     if (!held) announce(fresh);
-    if (log.behind && log.cursor !== params.after) refresh();
+    if (log.behind && log.cursor !== cursor) refresh();
   }
 
   /** @param {Logged[]} fresh */

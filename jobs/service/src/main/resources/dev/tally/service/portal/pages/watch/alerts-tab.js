@@ -5,22 +5,6 @@ import { rulesPanel } from "./rules-panel.js";
 
 /** @param {CounterVisit} visit */
 export function alertsTab(visit) {
-  const element = h("div", "stack");
-  let showing = new AbortController();
-  /** @type {number | undefined} */
-  let shownId;
-  // A counter that takes over the name gets neither the alerts nor the unsaved edit of the old one.
-  visit.follow((counter) => {
-    if (counter.id === shownId) return;
-    shownId = counter.id;
-    showing.abort();
-    showing = new AbortController();
-    const signal = AbortSignal.any([visit.signal, showing.signal]);
-    element.replaceChildren(
-      rulesPanel({ ...visit, signal }),
-      alertFeed(signal, counter, async () => [visit.counter()]).element,
-      smallPrint(),
-    );
-  });
-  return element;
+  const feed = alertFeed(visit.signal, visit.counter(), async () => [visit.counter()]);
+  return h("div", "stack", rulesPanel(visit), feed.element, smallPrint());
 }

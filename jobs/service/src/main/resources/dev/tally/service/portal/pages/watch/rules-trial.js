@@ -122,7 +122,7 @@ export function rulesTrial(signal, counter, rules, refuse) {
     warnings,
     element: h(
       "aside",
-      { class: "card stack trial", "aria-label": "Right now" },
+      { class: "card stack rules-trial", "aria-label": "Right now" },
       h("div", "titled", h("h2", {}, "Right now"), doubt),
       body,
     ),
