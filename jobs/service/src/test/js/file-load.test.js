@@ -7,17 +7,18 @@ import { Problem } from "#pages/service/api.js";
 import { checked, counter } from "./load-samples.js";
 
 /** A checked load, and its requests, which the test answers. */
-async function checkedLoad() {
+async function checkedLoad(recall) {
   const stored = new Map();
   const value = { getItem: (name) => stored.get(name), setItem: stored.set.bind(stored) };
   Object.defineProperty(globalThis, "localStorage", { value, configurable: true });
   const requests = [];
-  const transfer = (_, parameters, advance) =>
+  const transfer = (_, parameters, advance, signal) =>
     new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => reject(new Problem(0, "lost", "Lost.")));
       const then = (end) => (result) => settled(end(result));
       requests.push({ parameters, advance, answer: then(resolve), fail: then(reject) });
     });
-  const load = new FileLoad({ name: "sales.csv", size: 9 }, [counter()], transfer);
+  const load = new FileLoad({ name: "sales.csv", size: 9 }, [counter()], { transfer, recall });
   load.check();
   await requests.pop().answer(checked());
   return { load, requests };
@@ -86,4 +87,19 @@ test("a send is forgotten only if it is certain to have taken nothing", async ()
     assert.equal(sentFiles.lastTime(load.file) !== undefined, inDoubt);
     assert.equal(requests.length, 1);
   }
+});
+
+test("a stop waits for the service's own account, and is in doubt without one", async () => {
+  const stopped = async (answer) => {
+    const { load, requests } = await checkedLoad(async () => answer);
+    load.start(load.checked);
+    await Promise.all([load.stop(), load.stop()]);
+    await requests[0].answer({ kind: "failed", stopped: true, sent: 4, inDoubt: null });
+    return load;
+  };
+  assert.equal((await stopped("stopping")).send.ending.sent, 4);
+  assert.equal((await stopped("unknown")).send.ending.kind, "lost");
+  const prevented = await stopped("prevented");
+  assert.equal(prevented.send, null);
+  assert.match(prevented.error.message, /Nothing was sent/);
 });

@@ -112,6 +112,12 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
   function errorOf(error) {
     if (refused(error, 0) && error.code === "unreadable")
       return notice("bad", h("span", {}, error.message), action("Choose it again", chooseFile));
+    if (refused(error, 0) && error.code === "stopped")
+      return notice(
+        "info",
+        h("span", {}, error.message),
+        action("Back to the check", () => load.check()),
+      );
     if (refused(error, 413)) {
       const why = "The server takes no file as large as this. Split it, or pack it with gzip.";
       return notice("bad", h("span", {}, why), action("Choose a smaller file", chooseFile));
@@ -158,7 +164,7 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
 /** @param {FileLoad} load */
 function titleOf({ checking, outcome, error }) {
   if (checking) return outcome ? "Checking again…" : "Checking…";
-  if (error || !outcome) return "It did not go through";
+  if (error || !outcome) return "Nothing was sent";
   if (outcome.kind === "refused") return "It cannot be sent as it is";
   return outcome.events > 0 ? "What it would add" : "It holds no events";
 }

@@ -5,17 +5,30 @@ import { changed, firstChoices, parametersOf } from "./choices.js";
 import { fingerprint, reached } from "./reach.js";
 import { sentFiles } from "./sent-files.js";
 import { areEvents, typeFromName } from "./suggestions.js";
+import { STOPPED } from "./wording.js";
 
 /** @import { Choices } from "./choices.js" */
-/** @import { Progress, transfer } from "./transfer.js" */
+/** @import { Progress, recall, transfer } from "./transfer.js" */
 
 /**
- * `lost` is an answer that ended without an outcome. `counterIds` are those that existed as a send began.
+ * `lost` is an answer that ended without an outcome.
  * @typedef {Api.FileSent | Api.FileFailed | {kind: "lost", message: string}} Ending
- * @typedef {{checked: Api.FileChecked, began: number, counterIds: number[], progress: Progress, ending: Ending | null}} Send
+ * @typedef {{transfer: typeof transfer, recall: typeof recall}} Service
+ */
+
+/**
+ * @typedef {object} Send
+ * @property {Api.FileChecked} checked
+ * @property {string} once an id that the service takes only once: a browser repeats a request whose connection was reset
+ * @property {number} began
+ * @property {number[]} counterIds of those that existed as it began
+ * @property {Progress} progress
+ * @property {ReturnType<typeof recall> | null} recalled once the user has stopped it
+ * @property {Ending | null} ending
  */
 
 const TYPING_MILLIS = 250;
+const LOST = "The connection to Tally broke off.";
 
 /** @type {Progress} */
 const START = { phase: "uploading", done: 0, total: 0, sent: 0, sentToLine: 0 };
@@ -25,6 +38,8 @@ const tookNothing = (error) =>
   refused(error, 400, 403, 404, 405, 413) ||
   (refused(error, 503) && error.code !== "") ||
   (refused(error, 0) && error.code !== "lost");
+
+const stoppedInTime = () => new Problem(0, "stopped", `${STOPPED} Nothing was sent.`);
 
 export class FileLoad extends EventTarget {
   /** Of the latest check that ended. It is out of date while `checking`. @type {Api.FileChecked | Api.FileRefused | null} */
@@ -39,19 +54,19 @@ export class FileLoad extends EventTarget {
   send = null;
   assumedZone = localZone();
 
-  #transfer;
+  #service;
   #work = new AbortController();
   #typeIsGuess;
   /** As they were when the latest check began. @type {Api.Counter[]} */
   #checkedCounters = [];
 
-  /** @param {File} file @param {Api.Counter[]} counters @param {typeof transfer} carry @param {Choices} [choices] */
-  constructor(file, counters, carry, choices) {
+  /** @param {File} file @param {Api.Counter[]} counters @param {Service} service @param {Choices} [choices] */
+  constructor(file, counters, service, choices) {
     super();
     this.file = file;
     this.counters = counters;
     this.choices = choices ?? firstChoices(typeFromName(file.name, counters));
-    this.#transfer = carry;
+    this.#service = service;
     this.#typeIsGuess = !choices;
   }
 
@@ -103,7 +118,7 @@ export class FileLoad extends EventTarget {
     if (delayMillis) await new Promise((resolve) => setTimeout(resolve, delayMillis));
     try {
       const parameters = { ...this.#parameters(), mode: "check" };
-      const outcome = await this.#transfer(this.file, parameters, advance, signal);
+      const outcome = await this.#service.transfer(this.file, parameters, advance, signal);
       if (signal.aborted) return;
       if (outcome.kind === "failed") throw new Problem(0, "failed", outcome.message);
       if (outcome.kind !== "sent") this.#take(outcome);
@@ -123,10 +138,17 @@ export class FileLoad extends EventTarget {
     if (this.send || shown !== this.checked) return;
     const signal = this.#restart();
     const counterIds = this.counters.map(({ id }) => id);
-    /** @type {Send} */
-    const send = { checked: shown, began: now(), counterIds, progress: START, ending: null };
-    // The service refuses this id a second time: a browser repeats a request whose connection was reset.
     const once = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    /** @type {Send} */
+    const send = {
+      checked: shown,
+      once,
+      began: now(),
+      counterIds,
+      progress: START,
+      recalled: null,
+      ending: null,
+    };
     /** @param {Progress} progress */
     const advance = (progress) => {
       send.progress = progress;
@@ -137,17 +159,16 @@ export class FileLoad extends EventTarget {
     this.#tell();
     try {
       const parameters = { ...this.#parameters(), mode: "send", once };
-      const outcome = await this.#transfer(this.file, parameters, advance, signal);
+      const outcome = await this.#service.transfer(this.file, parameters, advance, signal);
       if (outcome.kind === "refused" || outcome.kind === "checked") this.#take(outcome);
       else if (outcome.kind === "sent" || outcome.sent > 0 || outcome.inDoubt)
         send.ending = outcome;
-      else this.error = new Problem(0, "failed", outcome.message);
+      else
+        this.error = outcome.stopped ? stoppedInTime() : new Problem(0, "failed", outcome.message);
     } catch (error) {
-      const cause = refused(error, 409)
-        ? "The connection to Tally broke off."
-        : Object(error).message;
       if (tookNothing(error)) this.error = error;
-      else send.ending = { kind: "lost", message: signal.aborted ? "You stopped it." : cause };
+      else if ((await send.recalled) === "prevented") this.error = stoppedInTime();
+      else send.ending = { kind: "lost", message: signal.aborted ? STOPPED : LOST };
     }
     if (!send.ending) {
       this.send = null;
@@ -157,8 +178,14 @@ export class FileLoad extends EventTarget {
   }
 
   /** Ends the check or the send under way. */
-  stop() {
-    this.#work.abort();
+  async stop() {
+    const [send, work] = [this.send, this.#work];
+    if (!send || send.ending || send.progress.phase === "counting") return work.abort();
+    // Closing the connection would leave a batch in doubt, so it is the last resort.
+    if (send.recalled) return send.progress.phase === "waiting" ? work.abort() : undefined;
+    send.recalled = this.#service.recall(send.once);
+    this.#tell();
+    if ((await send.recalled) !== "stopping") work.abort();
   }
 
   #parameters() {

@@ -9,7 +9,7 @@ import { FileLoad } from "./file-load.js";
 import { filePicker } from "./file-picker.js";
 import { watchSend } from "./send-banner.js";
 import { sendView } from "./send-view.js";
-import { transfer } from "./transfer.js";
+import { recall, transfer } from "./transfer.js";
 import { formatInWords, objectionTo, sizeInWords } from "./wording.js";
 
 const TITLE = "Load a file";
@@ -52,7 +52,7 @@ export async function loadPage({ signal, mayEdit }) {
     if (why || !file) return;
     // A mended version of the same file is read in the same way.
     const choices = held?.file.name === file.name ? held.choices : undefined;
-    hold(new FileLoad(file, counters, transfer, choices));
+    hold(new FileLoad(file, counters, { transfer, recall }, choices));
   }
 
   /** @param {FileLoad | null} load */

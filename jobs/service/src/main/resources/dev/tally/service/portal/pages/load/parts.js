@@ -24,7 +24,8 @@ export function sentences(text, fileName, show = named) {
   const lead = `${fileName}: `;
   const parts = text.map((part, i) => {
     if (typeof part !== "string") return show(part);
-    return i === 0 && part.startsWith(lead) ? part.slice(lead.length) : part;
+    if (i > 0) return part;
+    return part.slice(part.startsWith(lead) ? lead.length : 0).replace(/^line /, "Line ");
   });
   return h("p", "load-text", ...parts);
 }

@@ -5,7 +5,7 @@ import { failure, notice, statusBadge } from "../kit/widgets.js";
 import { editCounter, getCounter } from "../service/api.js";
 import { now } from "../words/times.js";
 import { action, defineButton, progressBar, rejects, sentences, titledList } from "./parts.js";
-import { breakInWords, endingTitle, isAllSent, rangeOf, rowsInWords } from "./wording.js";
+import { breakInWords, endingTitle, isAllSent, rangeOf, rowsInWords, STOPPED } from "./wording.js";
 
 /** @import { Ending, FileLoad, Send } from "./file-load.js" */
 
@@ -102,7 +102,7 @@ export function sendView(load, send, clear) {
       step.ariaCurrent = i === STEP_OF[send.progress.phase] ? "step" : null;
     });
     progress.show(send.progress);
-    fill(stop, send.progress.phase === "counting" ? "Stop waiting" : "Stop");
+    fill(stop, stopLabel(send));
     fill(result, ending && resultOf(ending));
     if (ending && hadFocus) element.focus();
   }
@@ -139,7 +139,8 @@ function finished({ rejected, rejectsInDoubt }, hasCounters) {
 
 /** @param {Send} send @param {Exclude<Ending, Api.FileSent>} ending */
 function brokenOff(send, ending) {
-  const lines = [ending.message, ...breakInWords(send, ending)].map((line) => h("p", {}, line));
+  const cause = ending.kind === "failed" && ending.stopped ? STOPPED : ending.message;
+  const lines = [cause, ...breakInWords(send, ending)].map((line) => h("p", {}, line));
   const links = h(
     "div",
     "actions",
@@ -147,4 +148,10 @@ function brokenOff(send, ending) {
     h("a", { href: "#/status" }, "See the status"),
   );
   return notice(isAllSent(send) ? "warning" : "bad", h("div", "stack tight", lines, links));
+}
+
+/** @param {Send} send */
+function stopLabel({ progress: { phase }, recalled }) {
+  if (phase === "counting" || (recalled && phase === "waiting")) return "Stop waiting";
+  return recalled ? "Stopping…" : "Stop";
 }

@@ -1,8 +1,9 @@
 /** Uploads a file, and reads the answer line by line. `fetch` cannot tell how far an upload is. */
 import { query } from "../kit/links.js";
-import { Problem, refused } from "../service/api.js";
+import { exchange, Problem, refused } from "../service/api.js";
 import { parse } from "../service/json.js";
 import { askForToken, authorization } from "../service/token.js";
+import { STOPPED } from "./wording.js";
 
 /**
  * While `uploading`, it counts bytes.
@@ -90,7 +91,7 @@ function post(file, parameters, advance, signal) {
  */
 export async function transfer(file, parameters, advance, signal) {
   await requireUnchanged(file);
-  if (signal.aborted) throw new Problem(0, "unstarted", "You stopped it.");
+  if (signal.aborted) throw new Problem(0, "stopped", STOPPED);
   const token = authorization().Authorization;
   try {
     return await post(file, parameters, advance, signal);
@@ -99,4 +100,16 @@ export async function transfer(file, parameters, advance, signal) {
     if (token === authorization().Authorization) await askForToken();
     return transfer(file, parameters, advance, signal);
   }
+}
+
+/**
+ * Asks the service to end a send. One that is `stopping` still answers with what it has sent, and
+ * one that is `prevented` will send nothing.
+ * @param {string} once the send's id @returns {Promise<"stopping" | "prevented" | "unknown">}
+ */
+export function recall(once) {
+  return exchange("DELETE", `portal/files${query({ once })}`).then(
+    ({ status }) => (status === 204 ? "stopping" : "prevented"),
+    () => "unknown",
+  );
 }

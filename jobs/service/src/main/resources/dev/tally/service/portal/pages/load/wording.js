@@ -5,6 +5,11 @@ import { DAY, localText, wallClock } from "../words/times.js";
 /** @import { Ending, Send } from "./file-load.js" */
 /** @import { Progress } from "./transfer.js" */
 
+export const STOPPED = "You stopped it.";
+
+const SAFE_AGAIN =
+  "Every event has an id, so you can send the file again with the same options. Counters drop the ids that they remember, by default for a day.";
+
 const FORMATS = { table: "Table", json: "JSON", jsonLines: "JSON Lines", workbook: "Workbook" };
 const DELIMITERS = new Map([
   [",", "commas"],
@@ -134,9 +139,6 @@ export function breakInWords(send, ending) {
       : SAFE_AGAIN,
   ];
 }
-
-const SAFE_AGAIN =
-  "Every event has an id, so you can send the file again with the same options. Counters drop the ids that they remember, by default for a day.";
 
 /** The whole days that hold a send's events, as a counter's address takes them. @param {Send} send @param {number} current */
 export function rangeOf({ checked, began }, current) {
