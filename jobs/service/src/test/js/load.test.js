@@ -18,6 +18,7 @@ import {
 import {
   breakInWords,
   endingTitle,
+  forThePage,
   gainInWords,
   objectionTo,
   rangeOf,
@@ -161,4 +162,15 @@ test("the range of a link holds the last event, on a day of 25 hours too", () =>
   const later = at("2025-01-01T12:00Z");
   const partly = { checked: checked({}, { ...time, untimed: 1 }), began: later };
   assert.equal(rangeOf(partly, later).to, "2025-01-02T00:00");
+});
+
+test("the reader's advice speaks of controls, and leaves the user's text alone", () => {
+  const [id, first] = [{ option: "idField", example: "a,OTHER" }, { option: "firstWins" }];
+  assert.deepEqual(
+    forThePage(
+      ['a.csv: line 2: "give as in " repeats. Name more, as in ', id, ". Or give ", first],
+      "a.csv",
+    ),
+    ['Line 2: "give as in " repeats. Name more under ', id, ". Or choose ", first],
+  );
 });

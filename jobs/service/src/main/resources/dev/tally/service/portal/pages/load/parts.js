@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { plural } from "../words/numbers.js";
 import { mentionInWords } from "./choices.js";
 import { typeToCount } from "./suggestions.js";
-import { progressInWords } from "./wording.js";
+import { forThePage, progressInWords } from "./wording.js";
 
 /** @import { Child } from "../kit/dom.js" */
 
@@ -17,16 +17,13 @@ export const action = (label, click, className = "") =>
 const named = (mention) => h("strong", {}, mentionInWords(mention));
 
 /**
- * The reader's sentences, without the file's name before them.
+ * The reader's sentences.
  * @param {Api.FileText} text @param {string} fileName @param {(mention: Api.FileMention) => Child} show
  */
 export function sentences(text, fileName, show = named) {
-  const lead = `${fileName}: `;
-  const parts = text.map((part, i) => {
-    if (typeof part !== "string") return show(part);
-    if (i > 0) return part;
-    return part.slice(part.startsWith(lead) ? lead.length : 0).replace(/^line /, "Line ");
-  });
+  const parts = forThePage(text, fileName).map((part) =>
+    typeof part === "string" ? part : show(part),
+  );
   return h("p", "load-text", ...parts);
 }
 

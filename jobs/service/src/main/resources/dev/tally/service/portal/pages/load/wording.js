@@ -53,6 +53,26 @@ export function objectionTo(files, hasFolder, maxBytes) {
     : "";
 }
 
+/**
+ * The reader words its advice for flags that are typed, and starts it with the file's name.
+ * @param {Api.FileText} text @param {string} fileName @returns {Api.FileText}
+ */
+export function forThePage(text, fileName) {
+  const lead = `${fileName}: `;
+  return text.map((part, i) => {
+    if (typeof part !== "string") return part;
+    const own = i === 0 && part.startsWith(lead) ? part.slice(lead.length) : part;
+    const next = text[i + 1];
+    return own
+      .replace(/^( *)line (?=\d+:)/gm, "$1Line ")
+      .replace(/\bgive (?=$|one of them\.$)/, "choose ")
+      .replace(/\bGive $/, "Choose ")
+      .replace(/,? as in $/, (asIn) =>
+        typeof next === "object" && !next.value ? " under " : asIn,
+      );
+  });
+}
+
 /** @param {Progress} progress */
 export function progressInWords({ phase, done, total, pass = 1 }) {
   const events = `${grouped(done)} of ${plural(total, "event")}`;
