@@ -141,11 +141,15 @@ class LoadIT {
     Stack stack = Stack.shared();
     String type = stack.defineSum();
     try (Chromium browser = new Chromium("UTC")) {
-      browser.open(stack, "/load");
+      Page page = browser.open(stack, "/load");
       sendJson(browser, type);
       assertThat(stack.count(type + ":json")).isEqualByComparingTo("" + (1_000 * 1_001 / 2));
       sendWorkbook(browser, type);
       assertThat(stack.count(type + ":book")).isEqualByComparingTo("19.75");
+
+      page.route("**/portal/admin", route -> route.fulfill(answer(403, "text/plain", "")));
+      page.reload();
+      assertThat(page.locator("main")).containsText("Your token may only read");
     }
   }
 

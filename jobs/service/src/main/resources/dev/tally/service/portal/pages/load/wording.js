@@ -90,6 +90,9 @@ export function progressInWords({ phase, done, total, pass = 1 }) {
 export function rowsInWords({ skipped, repeats, dropped, unmatched }, sent, counter) {
   /** @param {number} count */
   const leftOut = (count) => `${sent ? (count === 1 ? "was" : "were") : "would be"} left out`;
+  const unwanted = counter
+    ? `The counter ${counter} ${sent ? "did" : "does"} not take`
+    : `No counter ${sent ? "took" : "takes"}`;
   return [
     skipped > 0 && `${plural(skipped, "broken row")} ${leftOut(skipped)}.`,
     repeats > 0 &&
@@ -100,7 +103,7 @@ export function rowsInWords({ skipped, repeats, dropped, unmatched }, sent, coun
       `${plural(dropped, "row")} ${leftOut(dropped)} for differing from the first with the same id.`,
     ...unmatched.map(
       ({ type, events }) =>
-        `${counter ? `The counter ${counter} does not take` : "No counter takes"} the type “${type}” (${plural(events, "event")}).`,
+        `${unwanted} the type “${type}” (${plural(events, "event")}).`,
     ),
   ].filter((line) => line !== false);
 }
