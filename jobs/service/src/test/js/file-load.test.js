@@ -90,16 +90,18 @@ test("a send is forgotten only if it is certain to have taken nothing", async ()
 });
 
 test("a stop waits for the service's own account, and is in doubt without one", async () => {
-  const stopped = async (answer) => {
+  const stopped = async (answer, done = 9) => {
     const { load, requests } = await checkedLoad(async () => answer);
     load.start(load.checked);
+    requests[0].advance({ phase: "uploading", done, total: 9, sent: 0 });
     await Promise.all([load.stop(), load.stop()]);
-    await requests[0].answer({ kind: "failed", stopped: true, sent: 4, inDoubt: null });
+    await requests[0].answer({ kind: "failed", sent: 4, inDoubt: null });
     return load;
   };
   assert.equal((await stopped("stopping")).send.ending.sent, 4);
   assert.equal((await stopped("unknown")).send.ending.kind, "lost");
-  const prevented = await stopped("prevented");
+  assert.equal((await stopped("unbegun")).send.ending.kind, "lost");
+  const prevented = await stopped("unbegun", 3);
   assert.equal(prevented.send, null);
   assert.match(prevented.error.message, /Nothing was sent/);
 });

@@ -142,8 +142,12 @@ test("a send that broke off says what is sent and what is in doubt", () => {
   const failed = { kind: "failed", phase: "sending", sent: 4, unsentFromLine: 6 };
   assert.match(
     tell({ ...failed, inDoubt: { events: 2, toLine: 7 } }),
-    /4 of 10 events were sent: those before line 6\. The next 2, up to line 7, .* from line 8 on/,
+    /4 of 10 events were sent: those before line 6\. The next 2, up to line 7, .* rows before line 8/,
   );
+  const oneLine = { checked: checked({ unidentified: 10, reading: { format: "json" } }) };
+  const told = breakInWords({ ...oneLine, ending: failed }, failed).join(" ");
+  assert.match(told, /without the rows that gave the first 4 events/);
+  assert.doesNotMatch(told, /line/);
 });
 
 test("the range of a link holds the last event, on a day of 25 hours too", () => {

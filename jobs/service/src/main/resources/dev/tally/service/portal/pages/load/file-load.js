@@ -39,6 +39,9 @@ const tookNothing = (error) =>
   (refused(error, 503) && error.code !== "") ||
   (refused(error, 0) && error.code !== "lost");
 
+/** Only then can no other copy of the service have the file either. @param {Progress} progress */
+const isUnfinished = ({ phase, done, total }) => phase === "uploading" && done < total;
+
 const stoppedInTime = () => new Problem(0, "stopped", `${STOPPED} Nothing was sent.`);
 
 export class FileLoad extends EventTarget {
@@ -163,11 +166,11 @@ export class FileLoad extends EventTarget {
       if (outcome.kind === "refused" || outcome.kind === "checked") this.#take(outcome);
       else if (outcome.kind === "sent" || outcome.sent > 0 || outcome.inDoubt)
         send.ending = outcome;
-      else
-        this.error = outcome.stopped ? stoppedInTime() : new Problem(0, "failed", outcome.message);
+      else this.error = send.recalled ? stoppedInTime() : new Problem(0, "failed", outcome.message);
     } catch (error) {
       if (tookNothing(error)) this.error = error;
-      else if ((await send.recalled) === "prevented") this.error = stoppedInTime();
+      else if ((await send.recalled) === "unbegun" && isUnfinished(send.progress))
+        this.error = stoppedInTime();
       else send.ending = { kind: "lost", message: signal.aborted ? STOPPED : LOST };
     }
     if (!send.ending) {

@@ -5,7 +5,7 @@ import { failure, notice, statusBadge } from "../kit/widgets.js";
 import { editCounter, getCounter } from "../service/api.js";
 import { now } from "../words/times.js";
 import { action, defineButton, progressBar, rejects, sentences, titledList } from "./parts.js";
-import { breakInWords, endingTitle, isAllSent, rangeOf, rowsInWords, STOPPED } from "./wording.js";
+import { breakInWords, endingTitle, isAllSent, rangeOf, rowsInWords } from "./wording.js";
 
 /** @import { Ending, FileLoad, Send } from "./file-load.js" */
 
@@ -139,8 +139,7 @@ function finished({ rejected, rejectsInDoubt }, hasCounters) {
 
 /** @param {Send} send @param {Exclude<Ending, Api.FileSent>} ending */
 function brokenOff(send, ending) {
-  const cause = ending.kind === "failed" && ending.stopped ? STOPPED : ending.message;
-  const lines = [cause, ...breakInWords(send, ending)].map((line) => h("p", {}, line));
+  const lines = [ending.message, ...breakInWords(send, ending)].map((line) => h("p", {}, line));
   const links = h(
     "div",
     "actions",

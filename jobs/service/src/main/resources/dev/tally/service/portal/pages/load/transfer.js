@@ -103,13 +103,13 @@ export async function transfer(file, parameters, advance, signal) {
 }
 
 /**
- * Asks the service to end a send. One that is `stopping` still answers with what it has sent, and
- * one that is `prevented` will send nothing.
- * @param {string} once the send's id @returns {Promise<"stopping" | "prevented" | "unknown">}
+ * Asks the service to end a send. One that is `stopping` still answers with what it has sent.
+ * One that is `unbegun` will never begin in the copy of the service that answered.
+ * @param {string} once the send's id @returns {Promise<"stopping" | "unbegun" | "unknown">}
  */
 export function recall(once) {
   return exchange("DELETE", `portal/files${query({ once })}`).then(
-    ({ status }) => (status === 204 ? "stopping" : "prevented"),
+    ({ status }) => (status === 204 ? "stopping" : "unbegun"),
     () => "unknown",
   );
 }

@@ -102,8 +102,7 @@ export function rowsInWords({ skipped, repeats, dropped, unmatched }, sent, coun
     dropped > 0 &&
       `${plural(dropped, "row")} ${leftOut(dropped)} for differing from the first with the same id.`,
     ...unmatched.map(
-      ({ type, events }) =>
-        `${unwanted} the type “${type}” (${plural(events, "event")}).`,
+      ({ type, events }) => `${unwanted} the type “${type}” (${plural(events, "event")}).`,
     ),
   ].filter((line) => line !== false);
 }
@@ -139,11 +138,15 @@ export function breakInWords(send, ending) {
     return ["All events were sent, so do not send them again. They count as Tally catches up."];
   const { events, unidentified } = send.checked;
   const all = plural(events, "event");
+  // In JSON one line may hold many events, so only their number tells where a send ended.
+  const byLine = send.checked.reading.format !== "json";
+  /** @param {string} words */
+  const place = (words) => (byLine ? words : "");
   if (ending.kind === "lost") {
     const { sent, sentToLine } = send.progress;
     return [
       sent > 0
-        ? `At least the first ${grouped(sent)} of ${all} were sent, up to line ${sentToLine}. Any of the other ${grouped(events - sent)} may have been sent too.`
+        ? `At least the first ${grouped(sent)} of ${all} were sent${place(`, up to line ${sentToLine}`)}. Any of the other ${grouped(events - sent)} may have been sent too.`
         : `Tally had confirmed none of the ${all}, but may have taken some or all of them.`,
       unidentified > 0
         ? "Without ids, sending the file again would count those twice. See in Activity how many arrived: rows are sent in their order."
@@ -151,14 +154,16 @@ export function breakInWords(send, ending) {
     ];
   }
   const { sent, unsentFromLine: line, inDoubt } = ending;
-  const rest = inDoubt ? inDoubt.toLine + 1 : line;
+  const rest = byLine
+    ? `the rows before line ${inDoubt ? inDoubt.toLine + 1 : line}, but keep any header`
+    : `the rows that gave the first ${plural(sent + (inDoubt?.events ?? 0), "event")}`;
   return [
-    `${grouped(sent)} of ${all} were sent: those before line ${line}.`,
+    `The first ${grouped(sent)} of ${all} were sent${place(`: those before line ${line}`)}.`,
     inDoubt
-      ? `The next ${grouped(inDoubt.events)}, up to line ${inDoubt.toLine}, may count or not. The rest were not sent.`
+      ? `The next ${grouped(inDoubt.events)}${place(`, up to line ${inDoubt.toLine},`)} may count or not. The rest were not sent.`
       : "The rest were not sent.",
     unidentified > 0
-      ? `Without ids, sending the file again would count those twice. Load a copy with only the header and the rows from line ${rest} on.`
+      ? `Without ids, sending the file again would count those twice. Load a copy without ${rest}.`
       : SAFE_AGAIN,
   ];
 }
