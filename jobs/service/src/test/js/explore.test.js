@@ -12,14 +12,13 @@ import {
   TOGETHER,
   valuesOf,
 } from "#pages/explore/groups.js";
-import { retained, timeline, wholeSteps } from "#pages/explore/timeline.js";
+import { timeline } from "#pages/explore/timeline.js";
 import { linkParams, readView } from "#pages/explore/view.js";
 import { query } from "#pages/kit/links.js";
 
 const template = "sold:{shop}:by:{__proto__}";
 const counter = { template, aggregation: "percentile", resolution: "15m" };
 const read = (search, changes) => readView(new URLSearchParams(search), { ...counter, ...changes });
-const seconds = (text) => Date.parse(text) / 1000;
 
 test("a view survives its URL, whatever its values hold", () => {
   const odd = ["a,b", "c:d", "%3A", "*", " <b>&#?+"];
@@ -91,14 +90,6 @@ test("a line keeps its colour when others come and go", () => {
   assert.deepEqual(Object.fromEntries(slotted(["d", "c"], first)), { d: 0, c: 2 });
 });
 
-test("all time is rounded out to whole steps on the zone's calendar", () => {
-  const [first, last] = ["2019-01-31T00:00+05:30", "2019-03-31T00:00+05:30"].map(seconds);
-  const bounds = (step) => Object.values(wholeSteps(first, last, step, "Asia/Kolkata"));
-  assert.deepEqual(bounds("1h"), ["2019-01-31", "2019-04-01"]);
-  assert.deepEqual(bounds("1w"), ["2019-01-28", "2019-04-01"]);
-  assert.deepEqual(bounds("1mo"), ["2019-01-01", "2019-04-01"]);
-});
-
 test("gaps are filled, and the future is charted as far as it has data", () => {
   const points = [0, 900, 1800, 2700].map((time) => ({ time }));
   const blank = { points, step: "15m", fromTime: 0, toTime: 3600 };
@@ -117,11 +108,6 @@ test("gaps are filled, and the future is charted as far as it has data", () => {
 test("a step is partial if the range or the retention cuts it, or if it is not over", () => {
   const day = 86_400;
   const now = 12.5 * day;
-  const range = { fromTime: 0, toTime: 14 * day };
-  assert.deepEqual(retained(range, null, now), range);
-  assert.deepEqual(retained(range, 2, now), { fromTime: 10 * day, toTime: 14 * day });
-  assert.deepEqual(retained({ fromTime: 0, toTime: day }, 2, now), { fromTime: day, toTime: day });
-
   const points = [10, 11, 12, 13].map((days) => ({ time: days * day - 3600 }));
   const chart = { fromTime: 10 * day, toTime: 14 * day - 3600, step: "1d", lines: [{ points }] };
   const reasons = ["cut by the range", "", "not over yet", "in the future"];

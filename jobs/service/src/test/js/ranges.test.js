@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { query } from "#pages/kit/links.js";
-import { rangeUsed } from "#pages/range/answer-marks.js";
-import { boundsOf } from "#pages/range/ranges.js";
+import { aged, rangeUsed } from "#pages/range/answer-marks.js";
+import { carried, choseByDefault, userChose } from "#pages/range/carried.js";
+import { boundsOf, rangeBetween } from "#pages/range/ranges.js";
+import { whyRefused } from "#pages/range/refusals.js";
+import { Problem } from "#pages/service/api.js";
 import { fileName } from "#pages/words/file-names.js";
 import { freshness } from "#pages/words/freshness.js";
 import { notesInWords } from "#pages/words/notes.js";
@@ -73,4 +76,52 @@ test("the running step is unfinished, also when the range goes on after it", () 
 
 test("a list repeats its parameter, whose name is escaped too", () => {
   assert.equal(query({ "dim.a&b": ["x,y", "z"] }), "?dim.a%26b=x%2Cy&dim.a%26b=z");
+});
+
+test("an answer that has not been refreshed for a while is not called live", () => {
+  const label = (fresh, seconds) => aged(fresh, 1000, 1000 + seconds)?.label;
+  const live = { label: "Live", tone: "active" };
+  assert.deepEqual([label(live, 15), label(live, 40)], ["Live", "Read 40 s ago"]);
+  assert.equal(label({ label: "Final", tone: "info" }, 40), "Final");
+  assert.equal(label(null, 40), undefined);
+});
+
+test("a range that ends in a repeated hour is widened, and never reversed", () => {
+  const between = (from, to, zone = "America/New_York") => {
+    const range = rangeBetween(at(from), at(to), zone);
+    return `${range.from.slice(11)} ${range.to.slice(11)}`;
+  };
+  assert.equal(between("2019-11-03T01:45-04:00", "2019-11-03T01:15-05:00"), "01:45 02:00");
+  assert.equal(between("2019-11-03T00:45-04:00", "2019-11-03T01:15-04:00"), "00:45 01:15");
+  assert.equal(
+    between("2019-04-07T01:45+11:00", "2019-04-07T01:30+10:30", "Australia/Lord_Howe"),
+    "01:45 02:00",
+  );
+  const repeated = { fromTime: at("2019-11-03T05:30Z"), toTime: at("2019-11-03T06:30Z") };
+  assert.equal(
+    rangeUsed(repeated, "America/New_York"),
+    "3 Nov 2019, 01:30 (UTC-04:00) until 3 Nov 2019, 01:30 (UTC-05:00)",
+  );
+  assert.deepEqual(rangeBetween(0, END_OF_TIME, "UTC"), { range: "custom", from: "", to: "" });
+});
+
+test("a range goes along to another tab, unless the tab chose it", () => {
+  globalThis.location = { hash: "#/counters/a?range=all" };
+  const along = () => query(carried(new URLSearchParams("range=all&zone=Pacific/Chatham&key=k")));
+  choseByDefault({ range: "all", from: "", to: "" });
+  assert.equal(along(), "?zone=Pacific/Chatham");
+  userChose();
+  assert.equal(along(), "?range=all&zone=Pacific/Chatham");
+  choseByDefault({ range: "all", from: "", to: "" });
+  location.hash = "#/counters/b?range=all";
+  assert.equal(along(), "?range=all&zone=Pacific/Chatham");
+});
+
+test("a refusal that the view has caused leads to another view", () => {
+  const way = (detail, view) => whyRefused(new Problem(400, "", detail), view)?.way?.changes;
+  const reversed = 'toTime: "a" is before fromTime "b"';
+  assert.deepEqual(way(reversed, { from: "b", to: "a" }), { from: "a", to: "b" });
+  assert.equal(way(reversed, { from: "b", to: "" }).range, "all");
+  assert.deepEqual(way("groupBy: this comes to over 100,000 rows.", { step: "1h" }), { step: "" });
+  assert.equal(whyRefused(new Problem(503, "overloaded", reversed), {}), null);
 });

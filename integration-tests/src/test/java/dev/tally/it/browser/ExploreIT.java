@@ -10,6 +10,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.ColorScheme;
+import dev.tally.it.NoonZone;
 import dev.tally.it.Servers;
 import dev.tally.it.Stack;
 import java.io.IOException;
@@ -102,6 +103,11 @@ class ExploreIT {
       assertThat(total(page)).hasText(shown(sum(sale -> true)));
       assertThat(page.locator(".groups h2")).hasText("The 20 largest groups");
       assertRanking(page, sale -> true, Sale::shop, 20);
+
+      // The tab chose this range itself, so it is not for the others.
+      Locator bill = browser.link("Bill");
+      bill.focus();
+      assertThat(bill).hasAttribute("href", Pattern.compile("/bill$"));
 
       browser.field("Step").selectOption("1d");
       Download totals = page.waitForDownload(browser.button("CSV of all groups")::click);
@@ -198,6 +204,8 @@ class ExploreIT {
       chart(page).press("End");
       assertThat(page.locator(".tip")).hasText("Tue 12 Mar 2019web100till40");
 
+      zoomAndChangeTabs(browser);
+
       page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
       open(browser, "ranks", shop + days);
       browser.field("Percentile").selectOption("99");
@@ -208,10 +216,36 @@ class ExploreIT {
     }
   }
 
+  /** From the first of four days, which the range cuts, to the second. */
+  private void zoomAndChangeTabs(Chromium browser) {
+    Page page = browser.page();
+    Locator plot = page.locator(".u-over");
+    double day = plot.boundingBox().width / 4;
+    plot.dragTo(
+        plot,
+        new Locator.DragToOptions()
+            .setSourcePosition(0.5 * day, 50)
+            .setTargetPosition(1.5 * day, 50));
+    String zoomed = "9 Mar 2019, 09:00 until 11 Mar 2019, 00:00";
+    assertThat(page.locator(".range-used")).hasText(zoomed);
+    assertThat(total(page)).hasText("700");
+
+    browser.field("Zone").selectOption("America/Toronto");
+    Locator tabs = browser.field("This counter");
+    tabs.getByText("Alerts").click();
+    assertThat(page.locator(".explore")).hasCount(0);
+    tabs.getByText("Overview").press("Enter");
+    assertThat(page.locator(".overview .range-used")).hasText(zoomed);
+    assertThat(browser.field("Zone")).hasValue("America/Toronto");
+  }
+
   @Test
   void aSingleKeyIsFollowedFromNothingIntoTheFuture() throws Exception {
     try (Chromium browser = new Chromium("UTC")) {
-      Page page = open(browser, "plain", "step=1d");
+      shortenRests(browser);
+      // At noon, 20 hours ahead is tomorrow.
+      String zone = NoonZone.now().getId().replace("+", "%2B");
+      Page page = open(browser, "plain", "step=1d&zone=" + zone);
       assertThat(page.locator(".explore .state h2")).hasText("Nothing is counted yet");
       browser.inspect("explore-empty");
 
@@ -225,6 +259,7 @@ class ExploreIT {
       assertThat(total(page)).hasText("20");
       chart(page).press("End");
       assertThat(page.locator(".tip")).containsText("Sum10Partial: in the future");
+      assertThat(page.locator(".explore .notice")).containsText("dated in the future");
       browser.inspect("explore-single");
     }
   }
@@ -232,10 +267,11 @@ class ExploreIT {
   @Test
   void aMangledLinkALimitAndABrokenAnswerAreExplained() throws Exception {
     try (Chromium browser = new Chromium(ZONE)) {
+      shortenRests(browser);
       Page page = open(browser, "sum", "dim.city=Oslo&from=2018-01-01&to=2020-01-01&step=15m");
       assertThat(page.locator(".explore .notice.warning"))
           .containsText("There is no field “city”, so its filter is not applied.");
-      assertThat(page.locator(".over-time .notice")).containsText("over 10,000 steps");
+      assertThat(page.locator(".over-time .notice")).containsText("Too many points");
       assertRanking(page, sale -> true, Sale::shop, 20);
       browser.inspect("explore-refused");
       browser.button("Use the automatic step").click();
@@ -251,6 +287,13 @@ class ExploreIT {
       browser.byKeyboard(browser.button("Show all time"), "Enter");
       assertThat(total(page)).hasText(shown(sum(sale -> true)));
     }
+  }
+
+  /** The page rests for seconds between requests. */
+  private static void shortenRests(Chromium browser) {
+    browser
+        .page()
+        .addInitScript("{const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms / 5)}");
   }
 
   private static void assertRanking(

@@ -284,7 +284,7 @@ class OverviewIT {
     stack.http("POST", "/v1/counters/" + counter + "/close", "{\"before\": \"2019-05-01\"}").ok();
     assertThat(chart()).containsText("This key has no data");
     assertThat(total()).isHidden();
-    assertThat(page.locator(".keys .row")).hasText("stays1");
+    assertThat(page.locator(".keys .row")).hasText(new String[] {"stays1"});
     assertThat(row.locator(".number")).hasText("1");
     assertThat(row).containsText("closed before 1 May 2019");
   }

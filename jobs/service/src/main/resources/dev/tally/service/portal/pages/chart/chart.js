@@ -166,7 +166,9 @@ export function chart(signal, isAmount, zoom) {
     const first = times[self.posToIdx(left)];
     const after = times[self.posToIdx(left + width) + 1];
     self.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-    if (first !== undefined && width > 0) zoom(first, after ?? shown.toTime);
+    if (first === undefined || width <= 0) return;
+    // The first step may begin before the range does.
+    zoom(Math.max(first, shown.fromTime), after ?? shown.toTime);
   }
 
   const hideCursor = () => plot.setCursor({ left: -10, top: -10 });

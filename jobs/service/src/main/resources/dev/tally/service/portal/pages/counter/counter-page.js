@@ -3,6 +3,7 @@ import { confirm } from "../kit/confirm.js";
 import { fill, h } from "../kit/dom.js";
 import { counterLink, query, reopen } from "../kit/links.js";
 import { button, failure, heading, notice, statusBadge } from "../kit/widgets.js";
+import { carried } from "../range/carried.js";
 import { editCounter, getCounter, refused } from "../service/api.js";
 import { stringify } from "../service/json.js";
 import { poll } from "../service/poll.js";
@@ -27,6 +28,23 @@ function statusNotice({ status, statusReason, backfillProgress }) {
     `Counting past events${total ? `: ${grouped(done)} of ${grouped(total)} read` : ""}.`,
     h("progress", { "aria-label": "Backfill", ...(total ? { max: total, value: done } : {}) }),
   );
+}
+
+/** It takes the range and the zone along. @param {Visit} visit @param {CounterTab} tab @param {boolean} isOpen */
+function tabLink({ name, params }, { slug, label }, isOpen) {
+  // A tab changes its address without a word, so the link looks before each use.
+  function aim() {
+    const present = new URLSearchParams(location.hash.replace(/^[^?]*/, ""));
+    link.href = counterLink(name, slug) + query(carried(present.has("zone") ? present : params));
+  }
+  /** @type {HTMLAnchorElement} */
+  const link = h(
+    "a",
+    { "aria-current": isOpen && "page", pointerenter: aim, focus: aim, click: aim },
+    label,
+  );
+  aim();
+  return link;
 }
 
 /** @param {Visit} visit @param {CounterTab} tab the one that is open @param {CounterTab[]} tabs */
@@ -93,10 +111,7 @@ export async function counterPage(visit, tab, tabs) {
   });
 
   const opened = { ...visit, counter: () => counter, follow, update };
-  const links = tabs.map(({ slug, label }) => {
-    const href = counterLink(name, slug);
-    return h("a", { href, "aria-current": slug === tab.slug && "page" }, label);
-  });
+  const links = tabs.map((each) => tabLink(visit, each, each.slug === tab.slug));
   const content = h(
     "div",
     "stack",

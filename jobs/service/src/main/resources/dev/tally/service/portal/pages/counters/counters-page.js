@@ -9,7 +9,8 @@ import { deletedPanel } from "./deleted-panel.js";
 import { filterOf, matches, traitsOf } from "./summary.js";
 import { trendOf } from "./trend.js";
 
-const TREND_MILLIS = 4000;
+/** Each costs some five requests, so they are refreshed less often than the list. */
+const TREND_MILLIS = 10_000;
 
 /** @param {Api.Counter} counter */
 function counterRow(counter) {
@@ -17,7 +18,7 @@ function counterRow(counter) {
   const trend = h("div", "trend", h("div", "skeleton"));
   const status = h("div", "status");
   const element = h("li", "counter", about, trend, status);
-  return { element, about, trend, status, counter, due: 0 };
+  return { element, about, trend, status, counter, isDue: true, drawnAt: 0 };
 }
 
 /** @param {Api.Counter} counter */
@@ -86,7 +87,7 @@ export function countersPage({ params, signal, mayEdit }) {
     for (const counter of counters) {
       const row = rows.get(counter.id);
       if (!row) continue;
-      if (row.counter.status !== counter.status) row.due = 0;
+      if (row.counter.status !== counter.status) row.isDue = true;
       row.counter = counter;
       fill(row.about, aboutCounter(counter));
       fill(row.status, statusBadge(counter));
@@ -109,8 +110,8 @@ export function countersPage({ params, signal, mayEdit }) {
 
   /** One at a time, the longest overdue first, and only for rows that can be seen. @param {AbortSignal} signal */
   async function drawTrends(signal) {
-    for (const row of [...rows.values()].sort((a, b) => a.due - b.due)) {
-      if (row.due > Date.now() || !isNearScreen(row.element)) continue;
+    for (const row of [...rows.values()].sort((a, b) => a.drawnAt - b.drawnAt)) {
+      if (!row.isDue || !isNearScreen(row.element)) continue;
       try {
         const trend = row.counter.countingSince !== null && (await trendOf(row.counter, signal));
         fill(row.trend, trend || h("span", "note", "No data yet"));
@@ -118,7 +119,8 @@ export function countersPage({ params, signal, mayEdit }) {
         signal.throwIfAborted();
         fill(row.trend, h("span", "note", "Values unavailable"));
       }
-      row.due = Date.now() + TREND_MILLIS;
+      Object.assign(row, { isDue: false, drawnAt: Date.now() });
+      setTimeout(() => Object.assign(row, { isDue: true }), TREND_MILLIS);
     }
   }
 

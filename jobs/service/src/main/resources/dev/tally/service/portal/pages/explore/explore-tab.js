@@ -1,16 +1,15 @@
 /** A counter's totals by group: in all, ranked, and over time. */
 import { fill, h } from "../kit/dom.js";
 import { remember } from "../kit/links.js";
-import { loading, notice, options } from "../kit/widgets.js";
-import { labelled, rangeControls } from "../range/range-controls.js";
-import { stepsOf } from "../range/steps.js";
+import { loading, notice } from "../kit/widgets.js";
+import { choseByDefault, userChose } from "../range/carried.js";
+import { chartControls } from "../range/chart-controls.js";
+import { rangeBetween } from "../range/ranges.js";
 import { poll } from "../service/poll.js";
-import { percentileChoices } from "../words/percentiles.js";
-import { localText } from "../words/times.js";
 import { fieldControls } from "./field-controls.js";
 import { idOfRow, slotted, TOGETHER } from "./groups.js";
 import { groupsPanel } from "./groups-panel.js";
-import { refusal } from "./refusals.js";
+import { refusal } from "./refusal.js";
 import { summaryPanel } from "./summary-panel.js";
 import { timePanel } from "./time-panel.js";
 import { firstRange, loadRanking, loadTimeline } from "./totals.js";
@@ -41,7 +40,6 @@ function mangled(faults) {
 
 /** @param {CounterVisit} visit */
 export function exploreTab(visit) {
-  const { aggregation, resolution } = visit.counter();
   const { view, faults } = readView(visit.params, visit.counter());
   /** The answer to the present view, if there is one. @type {Ranking | null} */
   let ranking = null;
@@ -53,9 +51,7 @@ export function exploreTab(visit) {
   const [warning, state] = [h("div", {}, mangled(faults)), h("div")];
   const summary = summaryPanel(visit, change);
   const groups = groupsPanel(visit, change);
-  const overTime = timePanel(visit, (from, to) =>
-    change({ range: "custom", from: localText(from, view.zone), to: localText(to, view.zone) }),
-  );
+  const overTime = timePanel(visit, (from, to) => change(rangeBetween(from, to, view.zone)));
   const panels = [summary, groups, overTime];
   const results = h(
     "div",
@@ -63,22 +59,7 @@ export function exploreTab(visit) {
     panels.map(({ element }) => element),
   );
 
-  /** @param {"step" | "p"} name @param {[string, string][]} choices */
-  function selectOf(name, choices) {
-    /** @type {HTMLSelectElement} */
-    const select = h(
-      "select",
-      { change: () => change({ [name]: select.value }) },
-      options(choices),
-    );
-    select.value = view[name];
-    return select;
-  }
-  const step = selectOf("step", [["", "Automatic"], ...stepsOf(resolution)]);
-  const others = [labelled("Step", step)];
-  if (aggregation === "percentile")
-    others.push(labelled("Percentile", selectOf("p", percentileChoices(view.p))));
-  const range = rangeControls(view, change, () => ranking?.overall, ...others);
+  const range = chartControls(visit.counter(), view, change, () => ranking?.overall);
   const fields = fieldControls(visit, view, change);
 
   /** @param {Partial<View>} changes */
@@ -86,10 +67,10 @@ export function exploreTab(visit) {
     const regrouped = changes.groupBy || changes.filter;
     Object.assign(view, regrouped && { compare: [], top: 0 }, changes);
     if (view.range !== "custom") view.from = view.to = "";
+    if (changes.range) userChose();
     remember(linkParams(view), "pushState");
     fill(warning);
     range.refresh();
-    step.value = view.step;
     fields.refresh();
     if (["range", "from", "to", "zone"].some((name) => name in changes)) fields.rangeChanged();
     if (changes.compare) {
@@ -116,6 +97,7 @@ export function exploreTab(visit) {
     const counter = visit.counter();
     if (!view.range) {
       view.range = await firstRange(counter, { ...view }, signal);
+      choseByDefault(view);
       range.refresh();
       // A mangled link stays as it is, so that a reload warns again.
       if (!warning.firstChild) remember(linkParams(view));
@@ -140,7 +122,7 @@ export function exploreTab(visit) {
     } catch (error) {
       signal.throwIfAborted();
       overTime.element.hidden = false;
-      overTime.explain(refusal(error, reload, asked.step !== "" && (() => change({ step: "" }))));
+      overTime.explain(refusal(error, asked, reload, change));
     }
     results.style.minHeight = "";
   }
@@ -149,7 +131,7 @@ export function exploreTab(visit) {
     // Values that are merely old may stay beside the error.
     results.ariaBusy = "true";
     summary.doubt();
-    fill(state, refusal(error, reload));
+    fill(state, refusal(error, view, reload, change));
   });
 
   clear();

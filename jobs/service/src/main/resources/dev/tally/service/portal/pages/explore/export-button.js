@@ -2,7 +2,7 @@
 import { fill, h } from "../kit/dom.js";
 import { button, icon } from "../kit/widgets.js";
 import { downloadCsv } from "../service/download.js";
-import { refusal } from "./refusals.js";
+import { refusal } from "./refusal.js";
 import { question } from "./totals.js";
 
 /** @import { Ranking } from "./totals.js" */
@@ -44,7 +44,7 @@ export function exportButton(label, stepped, visit) {
       ranking.overall,
       names.filter(Boolean),
       visit.signal,
-    ).catch((error) => fill(problem, refusal(error, save)));
+    ).catch((error) => fill(problem, refusal(error, view, save)));
     saving = false;
     fill(text, label);
   }

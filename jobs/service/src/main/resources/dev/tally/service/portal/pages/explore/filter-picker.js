@@ -3,7 +3,7 @@ import { fill, h } from "../kit/dom.js";
 import { chip, textInput } from "../kit/fields.js";
 import { button } from "../kit/widgets.js";
 import { grouped } from "../words/numbers.js";
-import { refusal } from "./refusals.js";
+import { refusal } from "./refusal.js";
 import { loadValues } from "./totals.js";
 
 /** @import { View } from "./view.js" */
@@ -80,7 +80,7 @@ export function filterPicker(visit, view, flip, close) {
       const range = view.range || "all";
       known = await loadValues(visit.counter(), { ...view, range }, field, signal);
     } catch (error) {
-      if (!signal.aborted) fill(problem, refusal(error, reload));
+      if (!signal.aborted) fill(problem, refusal(error, view, reload));
     }
     show();
   }

@@ -2,10 +2,10 @@
 import { fill, h } from "../kit/dom.js";
 import { button, empty, notice, number } from "../kit/widgets.js";
 import { answerMarks } from "../range/answer-marks.js";
+import { spanRemarks } from "../range/data-span.js";
+import { ALL_TIME } from "../range/refusals.js";
 import { valueName } from "../words/aggregations.js";
-import { plural } from "../words/numbers.js";
 import { keyLinks } from "./key-links.js";
-import { retained } from "./timeline.js";
 
 /** @import { Ranking } from "./totals.js" */
 /** @import { View } from "./view.js" */
@@ -27,25 +27,17 @@ function filterInWords({ filter }) {
   return parts.length ? parts : ", all together";
 }
 
-/** @param {Api.Counter} counter @param {Api.Answer} answer */
-function retentionNotice({ retentionDays: days }, answer) {
-  if (!days || retained(answer, days).fromTime === answer.fromTime) return null;
-  return notice(
-    "info",
-    `This counter keeps ${plural(days, "day")} of data. What is older is left out.`,
-  );
-}
-
 /** @param {CounterVisit} visit @param {(changes: Partial<View>) => void} change */
 export function summaryPanel(visit, change) {
   const marks = answerMarks(visit, change);
-  const [total, links, expired, nothing] = [h("dl", "figure"), h("div"), h("div"), h("div")];
+  const [total, links, nothing] = [h("dl", "figure"), h("div"), h("div")];
+  const remarks = h("div", "stack tight");
   const element = h(
     "section",
     { class: "card stack tight", "aria-label": "Total" },
     h("div", "card-head", h("div", {}, total, marks.line), links),
     marks.notes,
-    expired,
+    remarks,
     nothing,
   );
 
@@ -58,7 +50,7 @@ export function summaryPanel(visit, change) {
       fill(nothing);
     },
     /** @param {View} view @param {Ranking} ranking */
-    show(view, { overall, groups }) {
+    show(view, { overall, groups, span }) {
       const counter = visit.counter();
       const { aggregation } = counter;
       const { value = null, estimated = false } = overall.rows[0] ?? {};
@@ -68,13 +60,16 @@ export function summaryPanel(visit, change) {
       fill(total, h("dt", {}, label), h("dd", "value", number(value, estimated)), note);
       fill(links, keyLinks(counter, view));
       marks.show(overall, view.zone);
-      fill(expired, retentionNotice(counter, overall));
+      fill(
+        remarks,
+        spanRemarks(counter, view, span, overall).map((text) => notice("info", text)),
+      );
       element.hidden = false;
     },
     /** @param {View} view @param {boolean} hasData */
     markEmpty({ range, filter }, hasData) {
       const ways = [
-        range !== "all" && button("Show all time", () => change({ range: "all", step: "" })),
+        range !== "all" && button(ALL_TIME.label, () => change(ALL_TIME.changes)),
         filter.size > 0 && button("Show all keys", () => change({ filter: new Map() })),
       ];
       const [title, advice] = filter.size

@@ -1,41 +1,24 @@
 /** Asks the service for what a view shows. Each question is a scan, so they are put one by one. */
-import { query } from "../kit/links.js";
+import { anyKey, dataSpan, retained } from "../range/data-span.js";
 import { boundsOf } from "../range/ranges.js";
 import { stepFor } from "../range/steps.js";
-import { accepted, get, Problem } from "../service/api.js";
-import { parse } from "../service/json.js";
+import { get } from "../service/api.js";
+import { scan } from "../service/totals.js";
 import { isAmount, valueName } from "../words/aggregations.js";
-import { fieldsOf } from "../words/templates.js";
-import { DAY } from "../words/times.js";
 import { idOfRow, narrowed, TOGETHER } from "./groups.js";
-import { retained, timeline, wholeSteps } from "./timeline.js";
+import { timeline } from "./timeline.js";
 import { filterParams, TOPS } from "./view.js";
 
-/** @import { Params } from "../kit/links.js" */
+/** @import { Span } from "../range/data-span.js" */
 /** @import { View } from "./view.js" */
 
-/** @typedef {{overall: Api.Totals, groups: Api.Totals | null, step: Api.Step}} Ranking */
+/** @typedef {{overall: Api.Totals, groups: Api.Totals | null, step: Api.Step, span: Span}} Ranking */
 
 const MOST_SUGGESTIONS = 1000;
 
 /** What all of a view's questions share. @param {Api.Counter} counter @param {View} view */
 export function question({ name }, { filter, zone, p }) {
   return { counter: name, ...filterParams(filter), zone, p };
-}
-
-/**
- * Unlike `get`, it waits as long as the scan takes.
- * @param {Params} params @param {AbortSignal} signal @returns {Promise<Api.Totals>}
- */
-async function scan(params, signal) {
-  const response = await accepted(`v1/totals${query(params)}`, { signal });
-  const answer = await response
-    .text()
-    .then(parse)
-    .catch(() => null);
-  signal.throwIfAborted();
-  if (answer) return answer;
-  throw new Problem(0, "incomplete", "The answer broke off before its end, so it is not used.");
 }
 
 /** @param {Api.Answer} answer */
@@ -48,38 +31,25 @@ export async function firstRange(counter, view, signal) {
 }
 
 /**
- * An open start, and the end of all time, close in on the days that have data.
- * @param {Api.Counter} counter @param {View} view @param {AbortSignal} signal
- * @returns {Promise<{bounds: Api.Bounds, step: string}>} with an empty step if any will do
- */
-async function span(counter, view, signal) {
-  const bounds = boundsOf(view);
-  if (bounds.fromTime) return { bounds, step: view.step };
-  const days = await scan({ ...question(counter, view), ...bounds, step: "1d" }, signal);
-  const [first, last] = [days.rows[0]?.time, days.rows.at(-1)?.time];
-  if (first === undefined || last === undefined) return { bounds, step: "1mo" };
-  const end = view.range === "all" ? last + DAY : days.toTime;
-  const step = view.step || stepFor(end - first, counter.resolution);
-  const whole = wholeSteps(first, last, step, view.zone);
-  return { bounds: view.range === "all" ? whole : { ...bounds, fromTime: whole.fromTime }, step };
-}
-
-/**
  * The overall value is the service's own: averages and distinct counts do not add up.
  * @param {Api.Counter} counter @param {View} view @param {AbortSignal} signal
  * @returns {Promise<Ranking>}
  */
 export async function loadRanking(counter, view, signal) {
-  const { bounds, step } = await span(counter, view, signal);
-  const overall = await scan({ ...question(counter, view), ...bounds }, signal);
+  const span = await dataSpan(counter, question(counter, view), view, signal);
+  const overall =
+    span.nothing ?? (await scan({ ...question(counter, view), ...span.bounds }, signal));
   // All time goes on after the days that have data so far.
   if (view.range === "all") overall.final = false;
+  // What has expired is unknown, and not 0.
+  if (overall.toTime <= span.keptFrom) overall.rows = [];
   const grouping = { groupBy: view.groupBy.join(","), top: view.top || TOPS[0] };
-  const groups = view.groupBy.length
-    ? await scan({ ...question(counter, view), ...boundsUsed(overall), ...grouping }, signal)
-    : null;
-  const suited = stepFor(overall.toTime - overall.fromTime, counter.resolution);
-  return { overall, groups, step: /** @type {Api.Step} */ (step || suited) };
+  const groups =
+    view.groupBy.length && overall.rows.length
+      ? await scan({ ...question(counter, view), ...boundsUsed(overall), ...grouping }, signal)
+      : null;
+  const suited = stepFor(overall.toTime - retained(overall, span).fromTime, counter.resolution);
+  return { overall, groups, step: /** @type {Api.Step} */ (span.step || suited), span };
 }
 
 /**
@@ -87,16 +57,11 @@ export async function loadRanking(counter, view, signal) {
  * @param {Api.Counter} counter @param {View} view @param {Ranking} ranking
  * @param {Map<string, number>} slots by the id of each group to chart @param {AbortSignal} signal
  */
-export async function loadTimeline(counter, view, { overall, groups, step }, slots, signal) {
-  if (groups?.rows.length === 0) return null;
-  const stepped = { ...retained(overall, counter.retentionDays), step };
+export async function loadTimeline(counter, view, { overall, groups, step, span }, slots, signal) {
+  if (!(groups ?? overall).rows.length) return null;
+  const stepped = { ...retained(overall, span), step };
   // Totals skip empty steps. Any key's series lists them all, by the service's own calendar.
-  const anyKey = new Map(fieldsOf(counter.template).map((field) => [field, ["-"]]));
-  const blank = await get(
-    "v1/series",
-    { ...question(counter, { ...view, filter: anyKey }), ...stepped },
-    signal,
-  );
+  const blank = await get("v1/series", { ...anyKey(counter), ...stepped, zone: view.zone }, signal);
   /** @param {View} part */
   async function cellsOf(part) {
     const params = { ...question(counter, part), ...stepped, groupBy: part.groupBy.join(",") };

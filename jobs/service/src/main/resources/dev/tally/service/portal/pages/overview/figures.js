@@ -1,12 +1,9 @@
-/** A key's values in writing: the figures above the chart, and the table below it. */
-import { h } from "../kit/dom.js";
+/** The figures above a key's chart. */
+import { stepMark } from "../chart/values-table.js";
 import { figure, number } from "../kit/widgets.js";
 import { valueName } from "../words/aggregations.js";
-import { grouped } from "../words/numbers.js";
 import { stepName } from "../words/times.js";
 import { extremes, marked } from "./points.js";
-
-const MOST_ROWS = 1000;
 
 /** As a noun and as an adjective. @type {Record<Api.Step, [string, string]>} */
 const STEP_WORDS = {
@@ -18,9 +15,6 @@ const STEP_WORDS = {
   "1w": ["week", "weekly"],
   "1mo": ["month", "monthly"],
 };
-
-/** @param {string} text */
-const mark = (text) => text && h("span", "badge step-mark", text);
 
 /**
  * @param {import("./series.js").Charted} charted @param {Api.Aggregation} aggregation
@@ -41,7 +35,7 @@ export function figuresOf(charted, aggregation, p) {
     point &&
     figure(label, number(point.value, point.estimated), [
       stepName(point.time, step, zone),
-      mark(point.gap || (point.ofWholeSteps ? "partial ones left out" : "")),
+      stepMark(point.gap || (point.ofWholeSteps ? "partial ones left out" : "")),
     ]);
 
   /** @param {typeof highest} [point] where the value is found */
@@ -57,27 +51,4 @@ export function figuresOf(charted, aggregation, p) {
   if (aggregation === "max")
     return [overall(highest), extreme(`Lowest ${adjective} maximum`, lowest)];
   return [overall(), extreme(`Highest ${noun}`, highest), extreme(`Lowest ${noun}`, lowest)];
-}
-
-/** @param {Api.Series} series @param {string} zone @param {string} name that of the values */
-export function tableOf(series, zone, name) {
-  const points = marked(series, zone);
-  const rows = points
-    .slice(0, MOST_ROWS)
-    .map(({ time, value, estimated, gap }) =>
-      h(
-        "tr",
-        {},
-        h("td", {}, stepName(time, series.step, zone), mark(gap)),
-        h("td", {}, number(value, estimated)),
-      ),
-    );
-  const cut = `The first ${grouped(MOST_ROWS)} rows. The CSV has all ${grouped(points.length)}.`;
-  return h(
-    "table",
-    {},
-    points.length > MOST_ROWS && h("caption", "note", cut),
-    h("thead", {}, h("tr", {}, h("th", {}, "Time"), h("th", {}, name))),
-    h("tbody", {}, rows),
-  );
 }

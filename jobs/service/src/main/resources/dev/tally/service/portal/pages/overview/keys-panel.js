@@ -3,12 +3,14 @@
 import { fill, h } from "../kit/dom.js";
 import { button, failure, loading, ranking } from "../kit/widgets.js";
 import { rangeUsed } from "../range/answer-marks.js";
+import { choseByDefault } from "../range/carried.js";
+import { ALL_TIME, whyRefused } from "../range/refusals.js";
 import { debounced, poll } from "../service/poll.js";
 import { valueName } from "../words/aggregations.js";
 import { fieldsOf, keyLabel } from "../words/templates.js";
 import { countInWords, findKeys, hasKeys, listable } from "./keys.js";
 import { wayOn } from "./remark-widgets.js";
-import { ALL_TIME, whyNoKey, whyRefused } from "./remarks.js";
+import { whyNoKey } from "./remarks.js";
 
 /** @import { View } from "./view.js" */
 
@@ -53,12 +55,18 @@ export function keysPanel(visit, view, change, noKey) {
     if (!key) {
       const elsewhere = await hasKeys(counter.name, signal);
       noKey(whyNoKey(counter, view, elsewhere, visit.mayEdit), latest.ranking);
-    } else if (!view.key || !view.range) change({ key, range }, "replaceState");
+    } else if (!view.key || !view.range) settleOn(key, range);
     found = latest;
     list.ariaBusy = null;
     const measure = `By ${valueName(aggregation, view.p).toLowerCase()}`;
     fill(basis, found.ranking && `${measure} · ${rangeUsed(found.ranking, view.zone)}`);
     draw();
+  }
+
+  /** Fills in what the address leaves open. @param {string} key @param {string} range */
+  function settleOn(key, range) {
+    if (!view.range) choseByDefault({ ...view, range });
+    change({ key, range }, "replaceState");
   }
 
   function draw() {
@@ -112,7 +120,7 @@ export function keysPanel(visit, view, change, noKey) {
     fill(foot);
     fill(basis);
     if (!view.key) noKey(why ?? { title: "No key to chart", text: "The keys did not load." });
-    else if (!view.range) change({ key: view.key, range: "7d" }, "replaceState");
+    else if (!view.range) settleOn(view.key, "7d");
   });
 
   return {

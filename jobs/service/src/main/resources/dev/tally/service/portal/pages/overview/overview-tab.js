@@ -2,10 +2,8 @@
 import { definitionPanels } from "../counter/definition.js";
 import { h } from "../kit/dom.js";
 import { remember } from "../kit/links.js";
-import { options } from "../kit/widgets.js";
-import { labelled, rangeControls } from "../range/range-controls.js";
-import { stepsOf } from "../range/steps.js";
-import { percentileChoices } from "../words/percentiles.js";
+import { userChose } from "../range/carried.js";
+import { chartControls } from "../range/chart-controls.js";
 import { keysPanel } from "./keys-panel.js";
 import { seriesPanel } from "./series-panel.js";
 import { readView } from "./view.js";
@@ -22,32 +20,16 @@ export function overviewTab(visit) {
     const names = Object.keys(changes);
     Object.assign(view, changes);
     if (view.range !== "custom") view.from = view.to = "";
+    if (changes.range && how === "pushState") userChose();
     remember(view, how);
     controls.refresh();
-    step.value = view.step;
     if (names.some((name) => name !== "prefix")) series.refresh();
     if (!changes.key && names.some((name) => name !== "step")) keys.refresh();
   }
 
-  /** @param {"step" | "p"} name @param {[string, string][]} choices */
-  function picker(name, choices) {
-    /** @type {HTMLSelectElement} */
-    const select = h(
-      "select",
-      { change: () => change({ [name]: select.value }) },
-      options(choices),
-    );
-    select.value = view[name];
-    return select;
-  }
-
   const series = seriesPanel(visit, view, change);
   const keys = keysPanel(visit, view, change, series.explain);
-  const step = picker("step", [["", "Automatic"], ...stepsOf(resolution)]);
-  const pickers = [labelled("Step", step)];
-  if (aggregation === "percentile")
-    pickers.unshift(labelled("Percentile", picker("p", percentileChoices(view.p))));
-  const controls = rangeControls(view, change, series.charted, ...pickers);
+  const controls = chartControls(visit.counter(), view, change, series.charted);
   const panels = h("div", "overview", keys.element, series.element);
   const data = h("div", "stack", controls.element, series.notes, panels);
   visit.follow(({ countingSince }) => {

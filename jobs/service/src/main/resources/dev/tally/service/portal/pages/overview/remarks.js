@@ -1,8 +1,6 @@
 /** What the overview says about a view, each with the change of view that leads on. */
 import { counterLink } from "../kit/links.js";
-import { refused } from "../service/api.js";
-import { plural } from "../words/numbers.js";
-import { moment } from "../words/times.js";
+import { ALL_TIME } from "../range/refusals.js";
 
 /** @import { View } from "./view.js" */
 
@@ -14,7 +12,6 @@ import { moment } from "../words/times.js";
  * @property {{label: string, changes: Partial<View>}} [way]
  */
 
-export const ALL_TIME = { label: "Show all time", changes: { range: "all", step: "" } };
 const LARGEST_KEY = { label: "Show the largest key", changes: { key: "", prefix: "" } };
 
 /** @type {Remark} */
@@ -31,18 +28,10 @@ export const FOREIGN_KEY = {
   way: LARGEST_KEY,
 };
 
-/**
- * @param {import("./series.js").Charted} charted @param {number | null} retentionDays
- * @returns {Remark[]}
- */
-export function dataRemarks({ hasData, isAhead, expiredBefore, params }, retentionDays) {
-  const expired = expiredBefore && moment(expiredBefore, params.zone);
-  const kept = plural(retentionDays ?? 0, "day");
-  return [
-    !hasData && { text: "This key has no data in this range.", way: ALL_TIME },
-    isAhead && { text: "Some of this key's events are dated in the future. They are included." },
-    expired && { text: `This counter keeps ${kept}, so it has nothing from before ${expired}.` },
-  ].flatMap((remark) => remark || []);
+/** @param {import("./series.js").Charted} charted @returns {Remark[]} */
+export function dataRemarks({ hasData, remarks }) {
+  const none = { text: "This key has no data in this range.", way: ALL_TIME };
+  return [...(hasData ? [] : [none]), ...remarks.map((text) => ({ text }))];
 }
 
 /**
@@ -72,31 +61,4 @@ export function whyNoKey(
   const links = [[counterLink(name, "activity"), "See what became of its events"]];
   if (mayEdit) links.push(["#/load", "Load a file"]);
   return { title: "Nothing to chart yet", text: `This counter takes ${events}.${past}`, links };
-}
-
-/** Null for an error that no other view would mend. @param {unknown} error @param {View} view @returns {Remark | null} */
-export function whyRefused(error, { from, to, step }) {
-  if (!refused(error, 400)) return null;
-  const { message } = error;
-  if (/^toTime: .* is before fromTime/s.test(message))
-    return to
-      ? {
-          title: "The range ends before it starts",
-          text: "Until must be later than From.",
-          way: { label: "Swap them", changes: { from: to, to: from } },
-        }
-      : { title: "The range starts in the future", text: "Give it an end too.", way: ALL_TIME };
-  if (/^step: .* points/.test(message))
-    return {
-      title: "Too many points for one chart",
-      text: `A chart has up to 10,000. Choose a ${step ? "longer step or a " : ""}shorter range.`,
-      way: step ? { label: "Use the automatic step", changes: { step: "" } } : ALL_TIME,
-    };
-  if (/^(from|to)Time: /.test(message))
-    return {
-      title: "The range cannot be read",
-      text: "Set its start and end anew.",
-      way: ALL_TIME,
-    };
-  return null;
 }

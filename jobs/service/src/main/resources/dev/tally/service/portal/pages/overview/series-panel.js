@@ -1,20 +1,22 @@
 /** One key over time: its figures, the chart, the table, the CSV and the curl. */
 
 import { chart } from "../chart/chart.js";
+import { valuesTable } from "../chart/values-table.js";
 import { fill, h } from "../kit/dom.js";
 import { counterLink, query } from "../kit/links.js";
 import { button, copyable, failure, icon, loading } from "../kit/widgets.js";
 import { answerMarks } from "../range/answer-marks.js";
+import { rangeBetween } from "../range/ranges.js";
+import { whyRefused } from "../range/refusals.js";
 import { get, refused } from "../service/api.js";
 import { downloadCsv } from "../service/download.js";
 import { poll } from "../service/poll.js";
 import { hasToken } from "../service/token.js";
 import { isAmount, valueName } from "../words/aggregations.js";
 import { dimensionsOf, fieldsOf } from "../words/templates.js";
-import { localText } from "../words/times.js";
-import { figuresOf, tableOf } from "./figures.js";
+import { figuresOf } from "./figures.js";
 import { linkButton, remarkNotice, remarkState } from "./remark-widgets.js";
-import { dataRemarks, FOREIGN_KEY, KEY_WITHOUT_DATA, whyRefused } from "./remarks.js";
+import { dataRemarks, FOREIGN_KEY, KEY_WITHOUT_DATA } from "./remarks.js";
 import { loadSeries } from "./series.js";
 import { curl, linksFrom } from "./view.js";
 
@@ -42,12 +44,12 @@ async function ownerLinks(view, signal) {
 export function seriesPanel(visit, view, change) {
   const { signal } = visit;
   const { template, aggregation } = visit.counter();
-  /** @type {{charted: import("./series.js").Charted, names: string[], p: string} | null} */
+  /** @type {{charted: import("./series.js").Charted, names: string[]} | null} */
   let shown = null;
   let viewChanged = false;
 
   const plot = chart(signal, isAmount(aggregation), (from, to) =>
-    change({ range: "custom", from: localText(from, view.zone), to: localText(to, view.zone) }),
+    change(rangeBetween(from, to, view.zone)),
   );
   const title = h("h2", "key-fields");
   const marks = answerMarks(visit, change);
@@ -56,22 +58,15 @@ export function seriesPanel(visit, view, change) {
   const figures = h("dl", "figures");
   const links = h("div", "actions");
   const command = h("div");
-  const rows = h("div", { class: "rows", tabindex: 0, role: "group", "aria-label": "Values" });
-  const values = h("details", { toggle: showTable }, h("summary", {}, "Values as a table"), rows);
+  const values = valuesTable();
   const csv = button([icon("download"), "CSV"], download);
   const program = h("details", {}, h("summary", {}, "For developers"), command);
-  const drawing = h("div", "stack", plot.element, h("div", "stack tight", values, program));
+  const drawing = h("div", "stack", plot.element, h("div", "stack tight", values.element, program));
   const body = h("div", "stack", remarks, figures, drawing);
   const actions = h("div", "actions", links, csv);
   const head = h("div", "card-head key-head", h("div", {}, title, marks.line), actions);
   const ofView = [head, body, state, marks.notes];
   head.hidden = body.hidden = true;
-
-  function showTable() {
-    if (!values.open || !shown) return fill(rows);
-    const { series, params } = shown.charted;
-    fill(rows, tableOf(series, params.zone, valueName(aggregation, shown.p)));
-  }
 
   async function download() {
     if (!shown) return;
@@ -105,18 +100,21 @@ export function seriesPanel(visit, view, change) {
     const { p, zone } = view;
     const parts = fieldsOf(template).map((field) => dimensions[field] ?? "");
     const percentile = aggregation === "percentile" ? [`p${p || 50}`] : [];
-    shown = { charted, p, names: [counter.name, ...parts, ...percentile, series.step] };
+    // The file has no column that says so.
+    const estimated = series.points.some((point) => point.estimated) ? ["estimated"] : [];
+    shown = { charted, names: [counter.name, ...parts, ...percentile, ...estimated, series.step] };
 
     showTitle(dimensions);
     fill(links, linksFrom(counter, view, dimensions).map(linkButton));
     fill(
       remarks,
-      dataRemarks(charted, counter.retentionDays).map((one) => remarkNotice(one, change)),
+      dataRemarks(charted).map((one) => remarkNotice(one, change)),
     );
     fill(figures, figuresOf(charted, aggregation, p));
     const url = new URL(`v1/series${query(params)}`, location.href);
     fill(command, copyable(curl(url.href, hasToken())));
-    showTable();
+    const line = { name: valueName(aggregation, p), slot: 0, points: series.points };
+    values.show({ ...series, lines: [line] }, zone);
     settle(true);
     marks.show(series, zone);
     figures.hidden = drawing.hidden = csv.hidden = !series.points.length;

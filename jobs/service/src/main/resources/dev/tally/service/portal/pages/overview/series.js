@@ -1,10 +1,10 @@
 /** Finds the series that a view asks for, and its value over the very same range. */
 
-import { boundsOf } from "../range/ranges.js";
+import { dataSpan, instant, retained, spanRemarks, stepsWithData } from "../range/data-span.js";
 import { stepFor } from "../range/steps.js";
 import { get } from "../service/api.js";
-import { DAY, END_OF_TIME } from "../words/times.js";
-import { dataSpan, instant } from "./data-span.js";
+import { scan } from "../service/totals.js";
+import { END_OF_TIME } from "../words/times.js";
 import { narrowedTo } from "./view.js";
 
 /** @import { View } from "./view.js" */
@@ -16,8 +16,7 @@ import { narrowedTo } from "./view.js";
  * @property {Api.TotalsRow} whole the value of the series' whole range
  * @property {boolean} hasData whether the range has any, be it zeros or values that cancel
  * @property {number[]} [stepsWithData] their starts, if all time's first or last step may have none
- * @property {boolean} [isAhead] whether all time holds data that is dated in the future
- * @property {number} [expiredBefore] set if the retention cuts the range
+ * @property {string[]} remarks on the range
  */
 
 /**
@@ -26,26 +25,19 @@ import { narrowedTo } from "./view.js";
  * @returns {Promise<Charted | null>} null if the key has no data at any time
  */
 export async function loadSeries(counter, view, dimensions, signal) {
-  const { key, range, zone, p } = view;
-  const { resolution, retentionDays } = counter;
+  const { key, zone, p } = view;
   const subject = { counter: counter.name, ...narrowedTo(dimensions), zone };
-  const span = dataSpan(subject, signal);
-  const asked = boundsOf(view);
-  const isAll = range === "all";
+  const isAll = view.range === "all";
+  /** @param {Api.Step} step @param {Api.Bounds} bounds */
+  const starts = (step, bounds) => stepsWithData({ ...subject, ...bounds, step }, signal);
 
-  // The browser's clock may be wrong, and must not decide what is left out.
-  const present = isAll || retentionDays ? await presentBucket(key, signal) : 0;
-  const bounds = await closeIn(span, asked, isAll && { resolution, present });
-  if (!bounds) return null;
-  const { fromTime, toTime, isAhead } = bounds;
-
+  const span = await dataSpan(counter, subject, view, signal);
+  if (isAll && span.nothing) return null;
   // Unlike a count, totals never come from the cache, so they are as fresh as the series.
-  /** @type {Api.Totals} */
-  const totals = await get("v1/totals", { ...subject, fromTime, toTime, p }, signal);
-  const kept = retentionDays ? (Math.floor(present / DAY) - retentionDays) * DAY : 0;
-  const from = Math.min(Math.max(totals.fromTime, kept), totals.toTime);
+  const totals = span.nothing ?? (await scan({ ...subject, ...span.bounds, p }, signal));
+  const from = span.nothing ? totals.toTime : retained(totals, span).fromTime;
   const used = { fromTime: instant(from), toTime: instant(totals.toTime) };
-  const step = view.step || stepFor(totals.toTime - from, resolution);
+  const step = span.step || stepFor(totals.toTime - from, counter.resolution);
   const params = { key, ...used, step, zone, p };
   /** @type {Api.Series} */
   const series = await get("v1/series", params, signal);
@@ -54,43 +46,18 @@ export async function loadSeries(counter, view, dimensions, signal) {
   const hasData =
     isAll ||
     [whole, ...series.points].some(({ value }) => Number(value) !== 0) ||
-    (await span.starts("1mo", used)).length > 0;
-  if (!hasData && !(await span.starts("1mo", { toTime: END_OF_TIME })).length) return null;
+    (await starts("1mo", used)).length > 0;
+  if (!hasData && !(await starts("1mo", { toTime: END_OF_TIME })).length) return null;
   const isPadded = isAll && [series.points[0], series.points.at(-1)].some((at) => at?.value === 0);
   // A range that has shrunk to nothing is named as it was asked for.
-  const start = series.points.length ? from : asked.fromTime ? totals.fromTime : 0;
+  const start = series.points.length ? from : totals.fromTime;
   return {
     // The series was given rounded bounds, so it has no notes. All time can always grow.
     series: { ...series, fromTime: start, notes: totals.notes, final: series.final && !isAll },
-    stepsWithData: isPadded ? await span.starts(series.step, used) : undefined,
+    stepsWithData: isPadded ? await starts(series.step, used) : undefined,
     params,
     whole,
     hasData,
-    isAhead,
-    expiredBefore: kept && (isAll || kept > totals.fromTime) ? kept : undefined,
+    remarks: spanRemarks(counter, view, span, totals),
   };
-}
-
-/**
- * Moves an open start to the first data, and for all time the end to the last.
- * @param {ReturnType<typeof dataSpan>} span @param {Api.Bounds} asked
- * @param {false | {resolution: Api.Resolution, present: number}} all
- * @returns {Promise<(Api.Bounds & {isAhead?: boolean}) | null>} null if all time has no data
- */
-async function closeIn(span, asked, all) {
-  if (asked.fromTime) return asked;
-  const months = await span.starts("1mo", asked);
-  const [first, last] = [months[0], months.at(-1)];
-  if (first === undefined || last === undefined)
-    return all ? null : { ...asked, fromTime: asked.toTime || "now" };
-  const [start, end] = await Promise.all([
-    span.start(first),
-    all ? span.end(last, all.resolution, all.present) : asked,
-  ]);
-  return { ...end, fromTime: instant(start) };
-}
-
-/** @param {string} key @param {AbortSignal} signal @returns {Promise<number>} its start */
-async function presentBucket(key, signal) {
-  return (await get("v1/count", { key, fromTime: "now" }, signal)).fromTime;
 }

@@ -4,14 +4,29 @@ import { button, notice } from "../kit/widgets.js";
 import { followPipeline } from "../service/pipeline.js";
 import { freshness } from "../words/freshness.js";
 import { notesInWords } from "../words/notes.js";
-import { END_OF_TIME, HOUR, localText, moment, now } from "../words/times.js";
+import { ago, END_OF_TIME, HOUR, localText, now, stepName } from "../words/times.js";
+
+const LIVE_FOR_SECONDS = 15;
 
 /** @param {Api.Answer} answer @param {string} zone */
 export function rangeUsed({ fromTime, toTime }, zone, current = now()) {
-  const start = fromTime ? moment(fromTime, zone) : "The beginning";
+  /** Without the weekday, but with the offset that tells a repeated hour's two apart. @param {number} time */
+  const bound = (time) => stepName(time, "1m", zone).replace(/^\w+ /, "");
+  const start = fromTime ? bound(fromTime) : "The beginning";
   if (toTime >= END_OF_TIME) return fromTime ? `From ${start}` : "All time";
   const open = fromTime <= current && current < toTime && toTime - current <= 900;
-  return `${start} until ${open ? "now" : moment(toTime, zone)}`;
+  return `${start} until ${open ? "now" : bound(toTime)}`;
+}
+
+/**
+ * A slow answer is asked for again only after a long rest, and is not live meanwhile.
+ * @param {ReturnType<typeof freshness>} fresh @param {number} readAt
+ * @returns {ReturnType<typeof freshness>}
+ */
+export function aged(fresh, readAt, current = now()) {
+  if (fresh?.tone !== "active" || current - readAt <= LIVE_FOR_SECONDS) return fresh;
+  const why = "Answers are slow, so this is refreshed less often.";
+  return { label: `Read ${ago(readAt, current)}`, tone: "warning", why };
 }
 
 /**
@@ -24,11 +39,12 @@ export function answerMarks({ signal, counter, follow }, change) {
   const [used, state, notes] = [h("span", "range-used"), h("span"), h("div", "stack tight")];
   /** @type {Api.Answer | null} */
   let shown = null;
+  let shownAt = 0;
   /** @type {Api.Status | null | undefined} */
   let status;
 
   function mark() {
-    const fresh = shown && freshness(shown, counter().status, status);
+    const fresh = shown && aged(freshness(shown, counter().status, status), shownAt);
     fill(state, fresh && h("span", { class: `live ${fresh.tone}`, title: fresh.why }, fresh.label));
   }
 
@@ -51,7 +67,7 @@ export function answerMarks({ signal, counter, follow }, change) {
     notes,
     /** @param {Api.Answer | null} answer @param {string} zone */
     show(answer, zone) {
-      shown = answer;
+      [shown, shownAt] = [answer, now()];
       mark();
       if (!answer) return;
       fill(used, rangeUsed(answer, zone));

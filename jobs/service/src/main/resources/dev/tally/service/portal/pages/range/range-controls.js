@@ -1,8 +1,8 @@
 /** The pickers of a range and its zone. */
 import { h } from "../kit/dom.js";
 import { options } from "../kit/widgets.js";
-import { DAY, END_OF_TIME, localText, now } from "../words/times.js";
-import { RANGES } from "./ranges.js";
+import { DAY, now } from "../words/times.js";
+import { RANGES, rangeBetween } from "./ranges.js";
 import { zoneOptions } from "./zones.js";
 
 /** @import { Range } from "./ranges.js" */
@@ -23,8 +23,7 @@ export function rangeControls(view, change, shown, ...others) {
   function pick() {
     if (range.value !== "custom") return change({ range: range.value, from: "", to: "" });
     const { fromTime, toTime } = shown() ?? { fromTime: now() - DAY, toTime: now() };
-    const from = fromTime ? localText(fromTime, view.zone) : "";
-    change({ range: "custom", from, to: toTime < END_OF_TIME ? localText(toTime, view.zone) : "" });
+    change(rangeBetween(fromTime, toTime, view.zone));
   }
 
   /** @param {"from" | "to"} name */

@@ -1,5 +1,14 @@
 /** A range of time as a user picks it, and the bounds that ask the service for it. */
-import { DAY, END_OF_TIME, isZone, localZone, now, wallClock } from "../words/times.js";
+import {
+  DAY,
+  END_OF_TIME,
+  HOUR,
+  isZone,
+  localText,
+  localZone,
+  now,
+  wallClock,
+} from "../words/times.js";
 
 /**
  * An empty `range` is yet to be chosen. `from` and `to` belong to the range `custom`, and are on
@@ -58,4 +67,19 @@ export function readRange(params) {
 export function boundsOf({ range, from, to, zone }, current = now()) {
   if (range === "custom") return { fromTime: from, toTime: to };
   return RANGES.get(range)?.bounds(wallClock(current, zone)) ?? {};
+}
+
+/**
+ * A custom range that covers two times. When clocks go back, the service takes a reading for its
+ * first occurrence, so an end at the second moves on until it is clear.
+ * @param {number} fromTime 0 for an open start @param {number} toTime @param {string} zone
+ */
+export function rangeBetween(fromTime, toTime, zone) {
+  /** @param {number} time */
+  const isRepeat = (time) =>
+    [HOUR / 2, HOUR].some((back) => localText(time - back, zone) === localText(time, zone));
+  let end = toTime;
+  while (isRepeat(end)) end += 60;
+  const from = fromTime ? localText(fromTime, zone) : "";
+  return { range: "custom", from, to: end < END_OF_TIME ? localText(end, zone) : "" };
 }
