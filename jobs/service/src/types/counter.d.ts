@@ -9,10 +9,15 @@ declare namespace Api {
     };
     pauses: { fromTime: number; toTime: number }[];
     morePauses?: boolean;
+    renamed?: boolean;
+    /** The latest second that it was ever closed before, also if it has been reopened since. */
+    furthestClosing?: number;
   }
 
   interface RecountProspect {
     obstacle: string | null;
+    /** Keys were erased from this counter alone, so a copy would have them too. */
+    erased: boolean;
     whole: boolean;
     oldest: number | null;
   }

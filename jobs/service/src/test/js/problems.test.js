@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { editInWords, pausesInWords } from "#pages/words/counting-changes.js";
+import { lastDeletedFirst } from "#pages/counter/deletion.js";
+import { editInWords, pausesInWords, recountInWords } from "#pages/words/counting-changes.js";
 import { inPlainWords } from "#pages/words/problems.js";
 
 const plain = (message) => inPlainWords({ code: "invalid_request", message }).text;
@@ -14,7 +15,7 @@ test("a refusal names what the page shows, and leaves quoted text alone", () => 
   );
   assert.equal(
     plain("name: another counter is already called a"),
-    "The name: another counter is already called a.",
+    "Another counter is already called a.",
   );
 });
 
@@ -36,5 +37,28 @@ test("an edit is told with its time and what it replaced", () => {
   assert.match(
     pausesInWords({ pauses: [{ fromTime: 0, toTime: 60 }] }, "UTC"),
     /paused from 1 Jan 1970, 00:00 until 1 Jan 1970, 00:01\./,
+  );
+});
+
+test("the question before counting again says what is lost and what comes back", () => {
+  const told = (counter, changes, prospect = { whole: true }) =>
+    recountInWords(counter, { pauses: [], ...changes }, prospect, "UTC");
+  const plainly = told({}, {});
+  assert.equal(plainly.loss, "");
+  assert.doesNotMatch(plainly.differences.join(), /pause|closed|earlier name|amend|alerts/);
+  const all = told({ itemized: true }, { pauses: [{}], furthestClosing: 60, renamed: true });
+  assert.match(all.differences.join(), /during a pause, or for a period that was closed/);
+  assert.match(all.differences.join(), /earlier name.*Voids and amends/);
+  assert.match(
+    told({}, {}, { whole: false, oldest: 60 }).loss,
+    /sent before 1 Jan 1970, 00:01, and may lack some/,
+  );
+});
+
+test("Undo is for the counter that was deleted last, whatever its id", () => {
+  const kept = [9, 5, 5].map((purgeAt, id) => ({ id, purgeAt }));
+  assert.deepEqual(
+    lastDeletedFirst(kept).map(({ id }) => id),
+    [0, 2, 1],
   );
 });

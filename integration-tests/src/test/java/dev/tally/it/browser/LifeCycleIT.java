@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import dev.tally.it.Servers;
 import dev.tally.it.Stack;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -19,7 +21,7 @@ class LifeCycleIT {
   private final String path = "/v1/counters/" + name;
 
   @Test
-  void aCorrectedFilterSaysFromWhenItAppliesUntilTheCounterIsCountedAgain() throws Exception {
+  void aCounterIsCorrectedCountedAgainDeletedAndBroughtBack() throws Exception {
     Stack stack = Stack.shared();
     define(stack, MARKUP);
     publish(stack, trip(MARKUP, 1), trip("paid", 20));
@@ -27,60 +29,78 @@ class LifeCycleIT {
     publish(stack, trip(MARKUP, 300), trip("paid", 4000));
 
     try (Chromium browser = new Chromium("UTC")) {
+      browser.open(stack, "/counters/" + name);
+      countAgain(browser);
+      deleteAndUndo(browser, stack);
+      purgeTheFirst(browser);
+      assertThat(stack.count(name + ":Oslo")).isEqualByComparingTo("54020");
+
+      // An open page follows its name to a new counter, which has only its own past.
       Page page = browser.open(stack, "/counters/" + name);
-      assertThat(total(page)).hasText("4,001");
-      Locator told = page.locator(".notice:has-text('Its filter applies from')");
-      assertThat(told).containsText("Earlier filter: kind is " + MARKUP);
-      browser.inspect("filter-changed");
-
-      browser.byKeyboard(browser.button("Count again from the start"), "Enter");
-      assertThat(page.locator("dialog")).containsText("The present totals stay under Deleted");
-      browser.inspect("recount-question");
-      browser.byKeyboard(page.locator("dialog .primary"), "Enter");
-      assertThat(total(page)).hasText("4,020");
-      assertThat(page.locator(".changes li")).hasCount(1);
-      assertThat(told).hasCount(0);
-
-      browser.link("Counters").click();
-      kept(browser).getByText("Restore").click();
-      assertThat(browser.field("Deleted counters")).containsText("Delete that one first");
-      browser.inspect("deleted-counters");
-      kept(browser).getByText("Purge").click();
-      assertThat(page.locator("dialog")).containsText("every key like " + name + ":{city}");
-      page.locator("dialog .primary").click();
-      assertThat(kept(browser)).hasCount(0);
-    }
-    assertThat(stack.count(name + ":Oslo")).isEqualByComparingTo("4020");
-  }
-
-  @Test
-  void aDeleteIsUndoneAndANewCounterOfTheNameHasOnlyItsOwnPast() throws Exception {
-    Stack stack = Stack.shared();
-    define(stack, "paid");
-    stack.http("PATCH", path, "{\"description\": \"The first\"}").ok();
-    publish(stack, trip("paid", 1));
-
-    try (Chromium browser = new Chromium("UTC")) {
-      Page page = browser.open(stack, "/counters/" + name);
-      browser.byKeyboard(browser.button("Delete"), "Enter");
-      page.locator("dialog input").uncheck();
-      assertThat(page.locator("dialog")).containsText("It cannot be undone.");
-      browser.inspect("delete-question");
-      page.locator("dialog input").check();
-      browser.byKeyboard(page.locator("dialog .primary"), "Enter");
-      assertThat(browser.button("Undo")).isVisible();
-      browser.inspect("deleted");
-      publish(stack, trip("paid", 20));
-      browser.byKeyboard(browser.button("Undo"), "Enter");
-      assertThat(total(page)).hasText("21");
-      assertThat(page.locator(".changes")).containsText("The first");
-
+      assertThat(page.locator(".changes li")).hasCount(3);
       stack.http("DELETE", path, "");
       define(stack, "free");
       assertThat(page.locator(".facts")).containsText("free");
       assertThat(page.locator(".changes li")).hasCount(1);
-      assertThat(page.locator(".changes")).not().containsText("The first");
     }
+  }
+
+  private void countAgain(Chromium browser) {
+    Page page = browser.page();
+    assertThat(total(page)).hasText("4,001");
+    Locator told = page.locator(".notice:has-text('Its filter applies from')");
+    assertThat(told).containsText("Earlier filter: kind is " + MARKUP);
+    browser.inspect("filter-changed");
+
+    browser.button("Count again from the start").dblclick();
+    Locator question = page.locator("dialog");
+    assertThat(question).containsText("The present totals stay under Deleted");
+    browser.inspect("recount-question");
+
+    // While the request is under way, nothing sends it again or passes for a cancel.
+    List<Route> held = new ArrayList<>();
+    page.route("**/recount", held::add);
+    browser.byKeyboard(question.locator(".primary"), "Enter");
+    List.of("Enter", "Escape", "Escape").forEach(page.keyboard()::press);
+    assertThat(question.locator(".primary")).isFocused();
+    assertThat(browser.button("Cancel")).isDisabled();
+    page.waitForCondition(() -> !held.isEmpty());
+    assertThat(held).hasSize(1);
+    held.get(0).resume();
+
+    assertThat(total(page)).hasText("4,020");
+    assertThat(page.locator(".changes li")).hasCount(1);
+    assertThat(told).hasCount(0);
+    assertThat(question).hasCount(0);
+  }
+
+  private void deleteAndUndo(Chromium browser, Stack stack) throws Exception {
+    Page page = browser.page();
+    browser.byKeyboard(browser.button("Delete"), "Enter");
+    page.locator("dialog input").uncheck();
+    assertThat(page.locator("dialog")).containsText("It cannot be undone.");
+    browser.inspect("delete-question");
+    page.locator("dialog input").check();
+    browser.byKeyboard(page.locator("dialog .primary"), "Enter");
+    assertThat(browser.button("Undo")).isVisible();
+    browser.inspect("deleted");
+    publish(stack, trip("paid", 50_000));
+    browser.byKeyboard(browser.button("Undo"), "Enter");
+    assertThat(total(page)).hasText("54,020");
+    assertThat(page.locator(".changes li > div"))
+        .hasText(new String[] {"Restored", "Deleted", "Created"});
+  }
+
+  private void purgeTheFirst(Chromium browser) {
+    Page page = browser.page();
+    browser.link("Counters").click();
+    kept(browser).getByText("Restore").click();
+    assertThat(browser.field("Deleted counters")).containsText("Delete that one first");
+    browser.inspect("deleted-counters");
+    kept(browser).getByText("Purge").click();
+    assertThat(page.locator("dialog")).containsText("every key like " + name + ":{city}");
+    page.locator("dialog .primary").click();
+    assertThat(kept(browser)).hasCount(0);
   }
 
   @Test
@@ -91,13 +111,15 @@ class LifeCycleIT {
     assertThat(stack.get(recount).ok().get("obstacle").isNull()).isTrue();
     assertThat(stack.http("POST", recount, "").status()).isEqualTo(412);
 
+    stack.http("POST", path + "/close", "{\"before\": \"2025-01-01\"}").ok();
+    assertThat(stack.get(recount).ok().path("obstacle").asText()).contains("closed period");
+
+    // This one comes first, since a copy is no way round it.
     String erasure = "{\"counter\": \"%s\", \"dimensions\": {\"city\": \"Oslo\"}}";
     stack.http("POST", "/v1/erasures", erasure.formatted(name)).ok();
     Stack.await("the erasure to stand in the way")
-        .until(() -> stack.get(recount).ok().path("obstacle").asText().contains("erased"));
-
-    stack.http("POST", path + "/close", "{\"before\": \"2025-01-01\"}").ok();
-    assertThat(stack.get(recount).ok().path("obstacle").asText()).contains("closed period");
+        .until(() -> stack.get(recount).ok().path("erased").asBoolean());
+    assertThat(stack.get(recount).ok().path("obstacle").asText()).contains("erased");
   }
 
   private void define(Stack stack, String kind) throws Exception {

@@ -94,14 +94,17 @@ record CounterEdits(CounterStatements table, Catalog catalog) {
 
   /** Closings, and erasures of one counter, hold for its id and would not bind the new one. */
   static @Nullable String whyNoRecount(Counter counter, Catalog catalog) {
-    if (counter.definition().closings().before() != null) {
-      return "It has a closed period, whose totals must not change.";
+    if (hasOwnErasure(counter, catalog)) {
+      return "Keys were erased from this counter alone, and counting again would bring them back.";
     }
-    boolean erased =
-        catalog.erasures().stream().anyMatch(entry -> entry.erasure().counterId() == counter.id());
-    return erased
-        ? "Keys were erased from this counter alone, and counting again would bring them back."
-        : null;
+    return counter.definition().closings().before() == null
+        ? null
+        : "It has a closed period, whose totals must not change.";
+  }
+
+  static boolean hasOwnErasure(Counter counter, Catalog catalog) {
+    return catalog.erasures().stream()
+        .anyMatch(entry -> entry.erasure().counterId() == counter.id());
   }
 
   /** A later release may forbid a change that this one would allow. */

@@ -33,6 +33,9 @@ final class CountingChanges {
 
   CountingChanges(CounterDefinition inForce) {
     this.inForce = inForce;
+    if (inForce.closings().furthest() > 0) {
+      json.put("furthestClosing", inForce.closings().furthest());
+    }
   }
 
   void addOlder(CounterChange change) {
@@ -47,8 +50,13 @@ final class CountingChanges {
     laterSecond = change.time().getEpochSecond();
   }
 
-  /** {@code edit} is the latest of its kind, and {@code from} has what it replaced. */
+  /**
+   * Ends the history. {@code edit} is the latest of its kind, and {@code from} has what it
+   * replaced.
+   */
   ObjectNode toJson() {
+    // It was created paused. Its backfill reaches only up to that moment.
+    addPauseIfResumed();
     return json;
   }
 
@@ -66,13 +74,24 @@ final class CountingChanges {
     boolean is = next.path("paused").asBoolean();
     if (was && !is) {
       resumedSecond = laterSecond;
-    } else if (is && !was && resumedSecond != null) {
-      if (pauses.size() < MOST_PAUSES) {
-        pauses.addObject().put("fromTime", laterSecond).put("toTime", resumedSecond);
-      } else {
-        json.put("morePauses", true);
-      }
+    } else if (is && !was) {
+      addPauseIfResumed();
     }
+    if (!earlier.path("name").equals(next.path("name"))) {
+      json.put("renamed", true);
+    }
+  }
+
+  private void addPauseIfResumed() {
+    if (resumedSecond == null) {
+      return;
+    }
+    if (pauses.size() < MOST_PAUSES) {
+      pauses.addObject().put("fromTime", laterSecond).put("toTime", resumedSecond);
+    } else {
+      json.put("morePauses", true);
+    }
+    resumedSecond = null;
   }
 
   /** The history also has rows that the job refused, and so never counted by. */

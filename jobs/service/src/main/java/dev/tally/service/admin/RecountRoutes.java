@@ -61,6 +61,7 @@ record RecountRoutes(
   private CompletableFuture<Reply> prospect(Request request) {
     Counter counter = inForce(request);
     String obstacle = CounterEdits.whyNoRecount(counter, catalog.get());
+    boolean erased = CounterEdits.hasOwnErasure(counter, catalog.get());
     return offsets
         .heldPast(cuts.topicsOf(counter.definition()))
         .handle(
@@ -71,6 +72,7 @@ record RecountRoutes(
               return Reply.json(
                   Json.object()
                       .put("obstacle", obstacle)
+                      .put("erased", erased)
                       .put("whole", past.whole())
                       .put("oldest", past.oldestSecond()));
             });

@@ -3,10 +3,12 @@ package dev.tally.service.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.CounterJson;
 import dev.tally.json.Json;
 import dev.tally.mysql.CounterChange;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CountingChangesTest {
@@ -37,6 +39,23 @@ class CountingChangesTest {
     String paused = "\"paused\": true";
     assertThat(changesOf("", paused, paused + ", \"cacheMillis\": 5", "", paused))
         .isEqualTo("{'pauses':[{'fromTime':1,'toTime':3}]}");
+  }
+
+  @Test
+  void aCounterThatWasCreatedPausedLacksThatTimeToo() {
+    String paused = "\"paused\": true";
+    assertThat(changesOf(paused)).isEqualTo("{'pauses':[]}");
+    assertThat(changesOf(paused, "", paused, ""))
+        .isEqualTo("{'pauses':[{'fromTime':2,'toTime':3},{'fromTime':0,'toTime':1}]}");
+  }
+
+  @Test
+  void anEarlierNameIsTold() {
+    CountingChanges changes = new CountingChanges(CounterJson.read(row("")));
+    for (JsonNode version : List.of(row(""), ((ObjectNode) row("")).put("name", "trips"))) {
+      changes.addOlder(new CounterChange(1, Instant.EPOCH, "api", null, 1, "rides", null, version));
+    }
+    assertThat(changes.toJson().path("renamed").asBoolean()).isTrue();
   }
 
   /** Each version is written at the second of its index. Null is a deletion. */

@@ -7,7 +7,7 @@ import { stringify } from "../service/json.js";
 import { poll } from "../service/poll.js";
 import { rulesInWords } from "../words/alerts.js";
 import { closingInWords } from "../words/billing.js";
-import { inWords } from "../words/conditions.js";
+import { defaultsInWords, inWords } from "../words/conditions.js";
 import { relabelled, sentence } from "../words/problems.js";
 import { moment } from "../words/times.js";
 
@@ -17,21 +17,23 @@ const PAGE = 10;
 function shown(name, fields) {
   const value = fields?.[name];
   if (name === "alerts" && Array.isArray(value)) return rulesInWords(value).join("; ") || "none";
+  if (name === "defaults")
+    return defaultsInWords(/** @type {Api.Counter["defaults"]} */ (value)) || "none";
   // An entry from before counters had a resolution lacks it.
   if (name === "resolution") return stringify(value ?? "15m");
   if (Array.isArray(value)) return value.filter(Boolean).map(inWords).join(", and ") || "none";
   const text = stringify(value ?? "");
-  return text === '""' || text === "{}" ? "none" : text;
+  return text === '""' ? "none" : text;
 }
 
-/** @param {Api.Change} change */
-function entry({ time, action, via, by, from, to }) {
+/** @param {Api.Change} change @param {Api.Change | undefined} earlier the one just before it */
+function entry({ time, action, via, by, from, to }, earlier) {
   const fields = action === "edited" ? Object.keys(to ?? {}) : [];
   const ownVerb = new Map([
     ["paused", to?.paused ? "paused" : "resumed"],
     ["closedBefore", closingInWords(from?.closedBefore, to?.closedBefore)],
   ]).get(fields.join());
-  const verb = ownVerb ?? action;
+  const verb = ownVerb ?? (action === "created" && earlier ? "restored" : action);
   const edits = (ownVerb ? [] : fields).map((name) =>
     h(
       "p",
@@ -53,10 +55,13 @@ export function changesPanel(counterId, signal) {
   async function load(signal) {
     /** @type {Api.Change[]} */
     const changes = [];
-    for (let page = 0; page < pages && changes.length === page * PAGE; page++) {
-      const params = { counterId, limit: PAGE, before: changes.at(-1)?.id };
+    // One more than is shown tells whether there are older ones.
+    const count = pages * PAGE;
+    for (let page = 0; page < pages && changes.length === page * (PAGE + 1); page++) {
+      const params = { counterId, limit: PAGE + 1, before: changes.at(-1)?.id };
       changes.push(...(await get("v1/history", params, signal)).changes);
     }
+    const entries = changes.slice(0, count).map((change, i) => entry(change, changes[i + 1]));
     const older = button(
       "Show older",
       () => {
@@ -67,12 +72,7 @@ export function changesPanel(counterId, signal) {
     );
     older.dataset.id = "older";
     const none = !changes.length && h("p", "muted", "No change is on record.");
-    fill(
-      list,
-      h("ol", "changes", changes.map(entry)),
-      none,
-      changes.length === pages * PAGE && older,
-    );
+    fill(list, h("ol", "changes", entries), none, changes.length > count && older);
   }
 
   const refresh = poll(signal, 30_000, load, (error) => fill(list, failure(error, refresh)));

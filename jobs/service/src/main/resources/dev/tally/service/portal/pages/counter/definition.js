@@ -1,11 +1,12 @@
 /** What a counter is, and how it came to be so. */
+import { filterOf } from "../counters/summary.js";
 import { fill, h } from "../kit/dom.js";
-import { query } from "../kit/links.js";
+import { counterLink } from "../kit/links.js";
 import { RESOLUTIONS } from "../range/steps.js";
 import { measureOf } from "../words/aggregations.js";
 import { rulesInWords } from "../words/alerts.js";
 import { billingInWords } from "../words/billing.js";
-import { defaultsInWords, inWords } from "../words/conditions.js";
+import { defaultsInWords } from "../words/conditions.js";
 import { grouped, plural } from "../words/numbers.js";
 import { moment } from "../words/times.js";
 import { changesPanel } from "./changes.js";
@@ -14,17 +15,13 @@ import { changesPanel } from "./changes.js";
 
 /** @param {Api.Counter} counter */
 function facts(counter) {
-  const { filter, retentionDays, cacheMillis, countingSince } = counter;
+  const { retentionDays, cacheMillis, countingSince } = counter;
   const rules = rulesInWords(counter.alerts).map((rule) => h("p", {}, rule));
   /** @type {[string, Child][]} */
   const rows = [
     ["Keys", h("code", {}, counter.template)],
     ["Measure", measureOf(counter)],
-    // An invalid row is shown as it was written, and its filter may be anything.
-    [
-      "Filter",
-      (Array.isArray(filter) && filter.filter(Boolean).map(inWords).join(", and ")) || "None",
-    ],
+    ["Filter", filterOf(counter) || "None"],
     ["Defaults", defaultsInWords(counter.defaults)],
     ["Alerts", rules.length > 0 && rules],
     ["Billing", billingInWords(counter)],
@@ -47,7 +44,7 @@ function facts(counter) {
 /** @param {CounterVisit} visit */
 export function definitionPanels({ name, signal, mayEdit, counter, follow }) {
   const definition = h("dl", "facts");
-  const rejects = h("a", { href: `#/rejected${query({ counter: name })}` }, "Rejected events");
+  const rejects = h("a", { href: counterLink(name, "activity") }, "Rejected events");
   const changes = mayEdit ? changesPanel(counter().id, signal) : null;
   follow((latest) => {
     fill(definition, facts(latest));

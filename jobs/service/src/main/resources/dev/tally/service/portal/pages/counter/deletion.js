@@ -3,7 +3,7 @@ import { confirm } from "../kit/confirm.js";
 import { fill, h } from "../kit/dom.js";
 import { counterLink, reopen } from "../kit/links.js";
 import { button, empty, failure, heading, notice } from "../kit/widgets.js";
-import { call, deleteCounter, get, refused, send } from "../service/api.js";
+import { call, deleteCounter, get, getCounter, refused, send } from "../service/api.js";
 import { poll } from "../service/poll.js";
 import { plural } from "../words/numbers.js";
 import { inPlainWords } from "../words/problems.js";
@@ -48,15 +48,22 @@ export function askToDelete(seen, signal) {
 /** @param {Api.Kept} counter @param {() => void} purged @param {AbortSignal} signal */
 export function askToPurge(counter, purged, signal) {
   const act = () => call("DELETE", `v1/deleted/${counter.id}`).then(purged);
-  confirm(`Purge ${counter.name}?`, allThatGoes(counter), "Purge", act, signal);
+  const which = `It is the deleted counter that is kept until ${moment(counter.purgeAt)}. Any other of that name stays as it is.`;
+  const question = `Purge ${counter.name}?`;
+  confirm(question, allThatGoes(counter), "Purge", act, signal, h("p", "muted", which));
 }
 
 /**
  * Opens the counter once it is back.
- * @param {Api.Kept} counter @param {HTMLElement} problem @param {AbortSignal} signal
+ * @param {Api.Kept} counter @param {HTMLElement} progress says how it goes, one restore at a time
+ * @param {AbortSignal} signal
  */
-export async function restore({ id, name }, problem, signal) {
-  fill(problem);
+export async function restore({ id, name }, progress, signal) {
+  if (progress.querySelector("progress")) return;
+  fill(
+    progress,
+    notice("info", `Restoring ${name}…`, h("progress", { "aria-label": "Restoring" })),
+  );
   try {
     await send("POST", `v1/deleted/${id}/restore`, {});
     if (signal.aborted) return;
@@ -65,18 +72,28 @@ export async function restore({ id, name }, problem, signal) {
   } catch (error) {
     const taken = refused(error, 409) && inPlainWords(error).text;
     const advice = `${name} cannot be restored yet. ${taken} Delete that one first, and keep its totals.`;
-    fill(problem, taken ? notice("bad", advice) : failure(error));
+    fill(progress, taken ? notice("bad", advice) : failure(error));
+    progress.scrollIntoView({ block: "nearest" });
   }
 }
 
+/** @param {AbortSignal} signal */
+export const keptCounters = async (signal) =>
+  lastDeletedFirst((await get("v1/deleted", {}, signal)).counters);
+
+/** An older counter of a name may have been restored and deleted since. @param {Api.Kept[]} kept */
+export const lastDeletedFirst = (kept) =>
+  kept.toSorted((a, b) => b.purgeAt - a.purgeAt || b.id - a.id);
+
 /** In place of a counter that does not exist. It gives way when one does. @param {Visit} visit */
 export async function missingCounterPage({ name, signal, mayEdit }) {
-  /** @type {Api.Kept[]} */
-  const all = (await get("v1/deleted", {}, signal)).counters;
-  const kept = all.findLast((counter) => counter.name === name);
-  const problem = h("div");
+  /** @param {AbortSignal} signal */
+  const lastDeleted = async (signal) =>
+    (await keptCounters(signal)).find((counter) => counter.name === name);
+  const kept = await lastDeleted(signal);
+  const progress = h("div");
   const back = h("a", { class: "button", href: "#/" }, "See all counters");
-  const undo = kept && mayEdit && button("Undo", () => restore(kept, problem, signal), "primary");
+  const undo = kept && mayEdit && button("Undo", () => restore(kept, progress, signal), "primary");
   const state = kept
     ? empty(
         "This counter has been deleted",
@@ -84,8 +101,12 @@ export async function missingCounterPage({ name, signal, mayEdit }) {
         h("div", "actions", undo, back),
       )
     : empty("There is no such counter", "It may have been renamed or deleted.", back);
-  const exists = (/** @type {AbortSignal} */ signal) =>
-    get(`v1/counters/${encodeURIComponent(name)}`, {}, signal).then(reopen);
-  poll(signal, 3000, exists, () => {});
-  return h("div", "stack", heading(kept ? name : "Not found"), problem, h("div", "card", state));
+
+  /** A delete may be listed only some time after its counter has gone. @param {AbortSignal} signal */
+  async function look(signal) {
+    if ((await lastDeleted(signal))?.id === kept?.id) await getCounter(name, signal);
+    reopen();
+  }
+  poll(signal, 3000, look, () => {});
+  return h("div", "stack", heading(kept ? name : "Not found"), progress, h("div", "card", state));
 }

@@ -5,58 +5,52 @@ import { query } from "../kit/links.js";
 import { button, failure, notice } from "../kit/widgets.js";
 import { exchange, get, tagged } from "../service/api.js";
 import { poll } from "../service/poll.js";
-import { editInWords, pausesInWords } from "../words/counting-changes.js";
-import { moment } from "../words/times.js";
+import { editInWords, pausesInWords, recountInWords } from "../words/counting-changes.js";
 
-/** @param {Api.Counter} counter @param {Api.RecountProspect} prospect */
-function consequences({ paused, alerts }, { whole, oldest }) {
-  const reach = oldest ? `The oldest that is left is from ${moment(oldest)}.` : "None is left.";
-  return [
-    whole
-      ? notice("info", "Kafka has dropped no events, so all that it was sent is counted.")
-      : notice(
-          "warning",
-          `Kafka has dropped its older events, and the new totals will lack them. ${reach}`,
-        ),
-    h(
-      "p",
-      "muted",
-      "The present totals stay under Deleted counters for a time, and are then gone for good.",
-      paused && " It is paused, and counts once it is resumed.",
-      Boolean(alerts?.length) && " Its alerts may fire again.",
-    ),
-  ];
-}
+/** @param {string} name */
+const privatePath = (name) => `portal/counters/${encodeURIComponent(name)}`;
+
+/** @param {string} name @param {AbortSignal} signal @returns {Promise<Api.CountingChanges>} */
+export const countingChanges = (name, signal) => get(`${privatePath(name)}/changes`, {}, signal);
 
 /** @param {CounterVisit} visit */
 export function countingNotice({ name, signal, mayEdit, counter, follow, update }) {
-  const path = `portal/counters/${encodeURIComponent(name)}`;
+  const path = `${privatePath(name)}/recount`;
   const [told, problem] = [h("div"), h("div")];
 
   async function offer() {
     const seen = counter();
-    /** @type {Api.RecountProspect} */
-    const prospect = await get(`${path}/recount`, {}, signal);
+    /** @type {[Api.RecountProspect, Api.CountingChanges]} */
+    const [prospect, changes] = await Promise.all([
+      get(path, {}, signal),
+      countingChanges(name, signal),
+    ]);
     const copy = h("a", { href: `#/new${query({ copy: name })}` }, "Duplicate it instead");
     if (prospect.obstacle) {
       const why = h("span", {}, `It cannot be counted again. ${prospect.obstacle}`);
-      return fill(problem, notice("warning", why, Boolean(seen.closedBefore) && copy));
+      return fill(problem, notice("warning", why, !prospect.erased && copy));
     }
+    const { loss, differences } = recountInWords(seen, changes, prospect);
+    const items = differences.map((difference) => h("li", {}, difference));
     confirm(
       `Count ${name} again from the start?`,
-      "Its totals start from nothing, and past events are counted as it is defined now. They are incomplete until that has ended.",
+      "Its totals start from nothing, and are incomplete until past events have been counted as it is defined now. The present totals stay under Deleted counters for a time, and are then gone for good.",
       "Count again",
-      async () => update(tagged(await exchange("POST", `${path}/recount`, {}, signal, seen.tag))),
+      async () => update(tagged(await exchange("POST", path, {}, undefined, seen.tag))),
       signal,
-      h("div", "stack tight", consequences(seen, prospect), !prospect.whole && copy),
+      h(
+        "div",
+        "stack tight",
+        loss && notice("warning", h("span", {}, loss), copy),
+        h("ul", "differences muted", items),
+      ),
     );
   }
 
   /** @param {AbortSignal} polled */
   async function load(polled) {
     if (counter().countingSince === null) return;
-    /** @type {Api.CountingChanges} */
-    const changes = await get(`${path}/changes`, {}, polled);
+    const changes = await countingChanges(name, polled);
     const edit = changes.edit && editInWords(changes.edit);
     const pauses = pausesInWords(changes);
     const again = button("Count again from the start", () => {

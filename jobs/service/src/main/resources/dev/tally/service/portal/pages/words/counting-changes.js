@@ -1,4 +1,4 @@
-/** What a counter's totals do not show: an edit of what it counts, and its pauses. */
+/** What a counter's totals do not show, such as edits and pauses, and what counting again changes. */
 import { defaultsInWords, inWords } from "./conditions.js";
 import { moment } from "./times.js";
 
@@ -27,4 +27,37 @@ export function pausesInWords({ pauses, morePauses }, zone) {
   });
   const list = spans.join("; ") + (morePauses ? "; and earlier" : "");
   return spans.length ? `It was paused ${list}. The totals lack the events of that time.` : "";
+}
+
+/**
+ * How the totals that are counted again may differ, beyond the edit that they are for.
+ * @param {Api.Counter} counter @param {Api.CountingChanges} changes
+ * @param {Api.RecountProspect} prospect @param {string} [zone]
+ */
+export function recountInWords({ paused, itemized, alerts }, changes, { whole, oldest }, zone) {
+  // Each partition is trimmed by itself, so only the one with the oldest event reaches that far.
+  const lack = oldest
+    ? `all that was sent before ${moment(oldest, zone)}, and may lack some that came after`
+    : "all that has been sent";
+  const skipped = new Intl.ListFormat("en", { type: "disjunction" }).format(
+    [
+      "before it was created",
+      (paused || changes.pauses.length > 0) && "during a pause",
+      changes.furthestClosing && "for a period that was closed then",
+    ].filter((when) => typeof when === "string"),
+  );
+  const differences = [
+    `Events that came ${skipped} count too.`,
+    "Events with one id count once. Those without count each time that they were sent, so a file that was loaded for all counters, and again for this one, counts twice.",
+    changes.renamed && "What was loaded for this counter alone, under an earlier name, is lost.",
+    itemized &&
+      "Voids and amends apply again. An amend from the Bill tab has only the fields that were read then, so a filter on another field may drop its event.",
+    "Erased customers stay erased.",
+    Boolean(alerts?.length) && "Its alerts may fire again.",
+    paused && "It is paused, so its totals stay empty until it is resumed.",
+  ].filter((difference) => typeof difference === "string");
+  return {
+    loss: whole ? "" : `Kafka has dropped its older events. The new totals will lack ${lack}.`,
+    differences,
+  };
 }

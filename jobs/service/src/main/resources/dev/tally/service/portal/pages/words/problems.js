@@ -41,7 +41,10 @@ const ADVICE = new Map([
   ["unavailable", "A server that Tally needs is not answering. Try again in a moment."],
   ["internal", "Something went wrong in Tally. Its operator can find the cause in the log."],
   ["forbidden", "You are not allowed to do this."],
-  ["precondition_failed", "Someone changed this counter meanwhile, so nothing was done."],
+  [
+    "precondition_failed",
+    "Someone changed this counter meanwhile, so nothing was done. Look at it again first.",
+  ],
   ["not_found", "This copy of Tally does not offer that. Tell its operator."],
   ["method_not_allowed", "This copy of Tally does not offer that. Tell its operator."],
 ]);
@@ -65,6 +68,7 @@ export function inPlainWords({ code, message }) {
   if (reworded) return { text: reworded[1] };
   const [, field, problem] = message.match(/^([a-z]\w*)\S*: (.*)$/s) ?? [];
   if (!field || !problem) return { text: sentence(relabelled(message)) };
+  if (problem.startsWith("another ")) return { text: sentence(relabelled(problem)) };
   const label = LABELS.get(field) ?? (field === "dim" ? "filter" : field);
   const continues = /^("|(is|has|must|needs|cannot|could|stands)\b)/.test(problem);
   return { text: sentence(`the ${label}${continues ? "" : ":"} ${relabelled(problem)}`) };
