@@ -7,6 +7,7 @@ import {
   operandOf,
   outcomeOf,
   siblingsOf,
+  supersession,
 } from "#pages/bill/correction-rules.js";
 import { negated, newLines, standing, takenBack } from "#pages/bill/lines.js";
 import { monthAt, monthName, standingOf } from "#pages/bill/periods.js";
@@ -114,9 +115,13 @@ test("the question says what each counter will do", () => {
   assert.equal(obstacle({ ...closed, late: "carry" }, event, OSLO), "");
   assert.match(obstacle(closed, event, OSLO), /Reopen/);
   assert.match(obstacle({ ...counter, paused: true }, event, OSLO), /Resume/);
-  assert.match(effectIn({ ...counter, each: "items" }, event, OSLO), /every element of items/);
-  assert.match(effectIn({ ...counter, paused: true }, event, OSLO), /keeps the event/);
-  assert.match(effectIn(closed, event, OSLO), /keeps the event/);
+  assert.match(
+    effectIn("void", { ...counter, each: "items" }, event, OSLO),
+    /every element of items/,
+  );
+  assert.match(effectIn("void", { ...counter, paused: true }, event, OSLO), /keeps the event/);
+  assert.match(effectIn("void", closed, event, OSLO), /keeps the event/);
+  assert.match(effectIn("amend", counter, event, OSLO), /counts the new values/);
   const [sibling, direct] = [
     { id: 2, eventType: "t" },
     { id: 3, eventType: null },
@@ -146,4 +151,19 @@ test("only a new line shows that a correction applied", () => {
   );
   assert.match(told("amend", [line("amend", 7)]), /^bad: .*7 now counts on top/);
   assert.match(told("void", [line("void", -5, { time: APRIL })]), /counts on 1 Apr 2025/);
+  const reopened = [...back, line("amend", 7, { time: MARCH - 86_400 })];
+  assert.match(told("amend", reopened), /new value counts on 28 Feb 2025.*earlier bill/);
+});
+
+test("a line whose credit is on a later bill is not corrected again", () => {
+  const event = line("event", 5);
+  const carried = { time: APRIL, eventTime: MARCH };
+  const [credit, amend] = [line("void", -5, carried), line("amend", 7, carried)];
+  assert.equal(supersession({ ...event }, [event], OSLO), null);
+  assert.match(supersession(event, [event, credit], OSLO).text, /credit on 1 Apr.*line stays/);
+  const amended = supersession(event, [event, credit, amend], OSLO);
+  assert.match(amended.text, /already been amended/);
+  assert.equal(amended.last, amend);
+  assert.equal(supersession(amend, [event, credit, amend], OSLO), null);
+  assert.match(supersession(event, [], OSLO).text, /no longer has a line/);
 });

@@ -195,12 +195,19 @@ class BillIT {
     counted.add(new Traffic("t-8", "2025-03-29T08:00:00+01:00", "acme", "1"));
     publish(stack, counted.subList(counted.size() - 1, counted.size()));
     assertTheBillOfMarch(page);
+
+    // Its credit stays in April, although the closing has moved back.
+    browser.link(GLOBEX).click();
+    browser.button("Void t-5").click();
+    assertThat(report(page)).containsText("already been taken back from this key, by a credit");
+    browser.link("See that line").click();
+    assertThat(page.locator("td.amount")).hasText("-3.28");
   }
 
   private void erase(Chromium browser, Stack stack) throws Exception {
     Page page = browser.page();
     Locator plan = browser.field("What would be erased");
-    browser.link("Erase " + GLOBEX).click();
+    browser.link("Erase this customer").click();
     assertThat(plan.locator("tbody tr")).hasText(new String[] {name + "1", name + "_peak1"});
     browser.field("Value").fill("Acme");
     assertThat(plan).hasCount(0);
@@ -236,7 +243,8 @@ class BillIT {
     Stack stack = Stack.shared();
     stack.define(
         """
-        {"name": "%1$s", "template": "%1$s:{%2$s}:{region}", "aggregation": "sum", "itemized": true}"""
+        {"name": "%1$s", "template": "%1$s:{%2$s}:{region}", "aggregation": "sum", "itemized": true,
+         "cacheMillis": 60000}"""
             .formatted(name, tenantField));
     List<String> events = new ArrayList<>();
     IntStream.rangeClosed(1, 1001).forEach(i -> events.add(direct("c" + i + ":eu", null, i)));
@@ -272,6 +280,7 @@ class BillIT {
       browser.button("Void " + id).click();
       inDialog(page, "Void").click();
       assertThat(rows(page).first()).containsText("voided");
+      assertThat(report(page)).containsText(id + " was voided");
       assertThat(total(page)).hasText("2,198");
       browser.field("Find an id").fill(id);
       assertThat(page.locator("td.amount")).hasText(new String[] {"2", "-2"});

@@ -80,15 +80,13 @@ export function askToAmend(bill, line) {
         ...(isDirect ? data : { data }),
       };
       const { refusals, filters } = await doubtsAbout(amend, takers);
-      // The user may have cancelled while the values were being checked.
-      if (!details.isConnected) return;
       if (refusals.length) throw new Problem(400, "", refusals.join(" "));
       if (filters.length && warnedOf !== JSON.stringify(data)) {
         warnedOf = JSON.stringify(data);
         const loss = `The filter of ${filters.join(" and ")} turns these values away, so nothing would count there in place of the old value. Choose Amend again if that is right.`;
         throw new Problem(400, "", loss);
       }
-      correct(bill, situation, line, amend);
+      await correct(bill, situation, line, amend);
     }
 
     const what = `Give all the values that the event at ${toTheSecond(time, zone)} should have had. They count in place of the old ones, at the same time.`;
@@ -100,8 +98,8 @@ export function askToAmend(bill, line) {
       inputs.map(
         ({ name, input }, i) => field(`amend-${i}`, name, input, defaultOf(name, takers)).element,
       ),
-      h("p", "muted", "Before the new values count:"),
-      reachList(situation, line, zone),
+      h("p", "muted", "It reaches these counters:"),
+      reachList("amend", situation, line, zone),
       h("p", "note", forgotten),
     );
     confirm(`Amend ${line.id}?`, what, "Amend", act, signal, details);

@@ -9,7 +9,7 @@ import { get } from "../service/api.js";
 import { poll } from "../service/poll.js";
 import { AGGREGATIONS } from "../words/aggregations.js";
 import { plural } from "../words/numbers.js";
-import { dimensionsOf, fieldsOf, keyLabel } from "../words/templates.js";
+import { dimensionsOf, fieldsOf } from "../words/templates.js";
 import { DAY, now } from "../words/times.js";
 import { closingPanel } from "./closing-panel.js";
 import { linesPanel } from "./lines-panel.js";
@@ -51,7 +51,8 @@ function trail({ name, template }, view) {
   const { by, customer, key } = view;
   if (!customer) return null;
   const dimensions = key && fieldsOf(template).length > 1 && dimensionsOf(template, key);
-  const here = dimensions ? keyLabel(template, { key, dimensions }) : customer;
+  const others = fieldsOf(template).filter((field) => field !== by);
+  const here = dimensions ? others.map((field) => dimensions[field]).join(" · ") : customer;
   const above = h("a", { href: billLink(name, view, { customer }) }, h("bdi", {}, customer));
   const steps = [
     h("a", { href: billLink(name, view, {}) }, "Every ", h("bdi", {}, by)),
@@ -121,12 +122,13 @@ export function billTab(visit) {
     if (first) return change(first, "replaceState");
     const { zone, key, by, customer } = view;
     const range = { ...boundsOf({ ...view, range: view.range || "last-month" }), zone };
-    const whose = customer ? { [`dim.${by}`]: customer } : {};
-    const answer = await (key
-      ? get("v1/count", { key, ...range }, signal)
-      : get("v1/totals", { counter: name, ...whose, ...range }, signal));
+    const dimensions = key ? dimensionsOf(template, key) : customer && { [by]: customer };
+    const whose = Object.entries(dimensions || {}).map(([field, value]) => [`dim.${field}`, value]);
+    // Also for one key, since a lookup may come from the cache and so disagree with its lines.
+    const params = { counter: name, ...Object.fromEntries(whose), ...range };
+    const answer = await get("v1/totals", params, signal);
     /** @type {Api.Count} */
-    const total = { ...answer, ...answer.rows?.[0] };
+    const total = { ...answer, ...answer.rows[0] };
     shown = total;
     start = monthAt(total.fromTime || Math.min(total.toTime - 1, now()), zone).from;
     fill(title, monthName(total, zone) || "The period");

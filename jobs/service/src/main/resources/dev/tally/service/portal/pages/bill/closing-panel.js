@@ -24,16 +24,12 @@ export function closingPanel({ visit, view, reload, report }) {
       ? `Reopened ${edge ? `the time from ${moment}` : "all time"}.`
       : `Closed the time before ${moment}.`;
     report.follow(
-      reopen ? "Reopening…" : "Closing, and counting what was sent until now…",
+      reopen ? "Reopening…" : "Closing, and waiting for the last events to be counted…",
       async () => {
         try {
-          const answer = await exchange(
-            "POST",
-            `${counterPath(name)}/close`,
-            body,
-            signal,
-            seen.tag,
-          );
+          // Leaving the page must not take back what was confirmed.
+          const path = `${counterPath(name)}/close`;
+          const answer = await exchange("POST", path, body, undefined, seen.tag);
           visit.update(tagged(answer));
           if (answer.status === 200) return { tone: "info", sentences: [done] };
           const pending = reopen
@@ -58,7 +54,8 @@ export function closingPanel({ visit, view, reload, report }) {
     const from = seen.closedBefore
       ? `from ${zonedMoment(seen.closedBefore, view.zone)} until`
       : "before";
-    const what = `All time ${from} ${zonedMoment(toTime, view.zone)} will be closed, for every customer. What has been sent until now still counts, and then the totals are final.`;
+    const sent = seen.paused ? "before its pause" : "until now";
+    const what = `All time ${from} ${zonedMoment(toTime, view.zone)} will be closed, for every customer. What has been sent ${sent} still counts, and then the totals are final.`;
     const mayCarry = seen.late !== "carry" && ["count", "sum"].includes(seen.aggregation);
     const edit = h("a", { href: `${counterLink(name)}/edit` }, "edit the counter");
     const late = h(

@@ -1,7 +1,7 @@
 /** Where a void or an amend goes, and what came of it. */
 import { exactly } from "../service/json.js";
 import { grouped } from "../words/numbers.js";
-import { negated } from "./lines.js";
+import { isSameLine, negated, standing } from "./lines.js";
 import { zonedMoment } from "./periods.js";
 
 /** @typedef {"void" | "amend"} Action */
@@ -27,21 +27,41 @@ export function obstacle(counter, line, zone) {
   return `This line is in the time closed before ${zonedMoment(counter.closedBefore ?? 0, zone)}, so a correction would be rejected. Reopen the period${carry}.`;
 }
 
+/**
+ * What has become of a line that no longer counts, and the line that says so. Null if it counts.
+ * A credit that was carried is on a later bill, so the line is not marked on its own.
+ * @param {Api.Line} line @param {Api.Line[]} lines all of its event in this key @param {string} zone
+ */
+export function supersession(line, lines, zone) {
+  const counting = standing(lines);
+  if (counting.some((other) => isSameLine(other, line))) return null;
+  const last = counting.at(-1) ?? lines.findLast(({ kind }) => kind === "void");
+  if (!last) return { text: `This key no longer has a line for ${line.id}.` };
+  const when = zonedMoment(last.time, zone);
+  const stays = last.time > line.time ? " This line stays, since its period was closed then." : "";
+  const text = counting.length
+    ? `${line.id} has already been amended, and its new value counts on ${when}. Correct that line instead.`
+    : `${line.id} has already been taken back from this key, by a credit on ${when}.`;
+  return { text: text + stays, last };
+}
+
 /** The other counters that get its events. @param {Api.Counter} counter @param {Api.Counter[]} all */
 export function siblingsOf({ id, eventType }, all) {
   const type = eventType?.normalize();
   return all.filter((other) => type && other.id !== id && other.eventType?.normalize() === type);
 }
 
-/** What a counter will do with a correction of the line. @param {Api.Counter} counter @param {Api.Line} line @param {string} zone */
-export function effectIn(counter, line, zone) {
+/** What a counter will do with a correction of the line. @param {Action} action @param {Api.Counter} counter @param {Api.Line} line @param {string} zone */
+export function effectIn(action, counter, line, zone) {
   if (!counter.itemized) return "keeps no lines, so its totals stay as they are.";
   if (counter.paused) return "is paused, so it keeps the event, also after it is resumed.";
   const elements = counter.each ? `, for every element of ${counter.each} and under any key` : "";
-  if (!isClosed(counter, line)) return `takes back what the event added${elements}.`;
+  // An amend counts also in a counter that never had the event.
+  const anew = action === "amend" ? ", and counts the new values" : "";
+  if (!isClosed(counter, line)) return `takes back what the event added${elements}${anew}.`;
   if (counter.late !== "carry") return "is closed for that time, so it keeps the event.";
   const edge = zonedMoment(counter.closedBefore ?? 0, zone);
-  return `is closed for that time, so it gives a credit on ${edge}${elements}. The closed bill stays as it is.`;
+  return `is closed for that time, so it gives a credit on ${edge}${elements}${anew && `${anew} there`}. The closed bill stays as it is.`;
 }
 
 /** @param {Pick<Api.Rejected, "code" | "message">} reject */
@@ -91,14 +111,24 @@ export function outcomeOf(action, name, line, added, rejects, zone) {
       "The counter no longer knew the id. Void the new line to undo the amend.",
     );
   }
-  const carried = added.find(({ time }) => time > line.time);
   return outcome(
     "info",
     `${line.id} was ${done}: ${listed(back)} taken back from this key${counted.length ? `, and ${listed(counted)} counted` : ""}.`,
-    carried
-      ? `Its period is closed, so that counts on ${zonedMoment(carried.time, zone)}, in a later bill.`
-      : "",
+    whereElse(line, added, zone),
   );
+}
+
+/** Empty if the new lines are beside the old one. @param {Api.Line} line @param {Api.Line[]} added @param {string} zone */
+function whereElse(line, added, zone) {
+  const [carried, earlier] = [
+    added.find(({ time }) => time > line.time),
+    added.find(({ time }) => time < line.time),
+  ];
+  if (earlier)
+    return `The event's own period is open again, so the new value counts on ${zonedMoment(earlier.time, zone)}, in an earlier bill.`;
+  return carried
+    ? `Its period is closed, so that counts on ${zonedMoment(carried.time, zone)}, in a later bill.`
+    : "";
 }
 
 /** What was typed for a field of that kind. Anything else stays text, for the service to judge. @param {string} text @param {string} kind */

@@ -1,12 +1,17 @@
 /** What voiding and amending share: the checks before the question, and the proof after it. */
+import { countingChanges } from "../counter/recount.js";
 import { h } from "../kit/dom.js";
 import { counterLink } from "../kit/links.js";
-import { exchange, get, getCounter, refused, send } from "../service/api.js";
-import { effectIn, obstacle, outcomeOf, siblingsOf } from "./correction-rules.js";
-import { isSameEvent, newLines, readLines, standing } from "./lines.js";
+import { exchange, get, getCounter, Problem, refused, send } from "../service/api.js";
+import { stringify } from "../service/json.js";
+import { effectIn, obstacle, outcomeOf, siblingsOf, supersession } from "./correction-rules.js";
+import { isSameEvent, newLines, readLines } from "./lines.js";
+import { monthAt } from "./periods.js";
+import { billLink } from "./view.js";
 
 /**
  * @import { Bill } from "./bill-tab.js"
+ * @import { Action } from "./correction-rules.js"
  * @import { Outcome } from "./report-area.js"
  * @typedef {{counter: Api.Tagged, siblings: Api.Counter[], lines: Api.Line[]}} Situation
  */
@@ -14,13 +19,37 @@ import { isSameEvent, newLines, readLines, standing } from "./lines.js";
 const QUARTER_HOUR = 900;
 const REJECTS_SEARCHED = 1000;
 
-/** The event's lines in this key, with any credit that was carried. @param {Bill} bill @param {Api.Line} line */
+/**
+ * The event's lines in this key. What was carried stays at the closing of that time, also once
+ * that has been reopened. An amend of a carried line may then count at the event's own time.
+ * @param {Bill} bill @param {Api.Line} line
+ */
 async function linesOf({ visit, view }, line) {
-  const toTime = Math.max(line.time, visit.counter().closedBefore ?? 0) + QUARTER_HOUR;
-  const range = { fromTime: line.time, toTime };
+  const { furthestClosing = 0 } = await countingChanges(visit.name, visit.signal);
+  const last = Math.max(line.time, furthestClosing, visit.counter().closedBefore ?? 0);
+  const range = { fromTime: line.eventTime ?? line.time, toTime: last + QUARTER_HOUR };
   return (await readLines(view.key, range, (other) => isSameEvent(other, line), visit.signal))
     .lines;
 }
+
+/** @param {Bill} bill @param {Api.Line} line @returns {Promise<Situation>} */
+async function situationOf(bill, line) {
+  const { name, signal } = bill.visit;
+  const [counter, { counters }, lines] = await Promise.all([
+    getCounter(name, signal),
+    get("v1/counters", {}, signal),
+    linesOf(bill, line),
+  ]);
+  return { counter, siblings: siblingsOf(counter, counters), lines };
+}
+
+/** All that the question rests on. @param {Situation} situation */
+const gistOf = ({ counter, siblings, lines }) =>
+  stringify([
+    counter.tag,
+    siblings.map(({ id, paused, closedBefore, late }) => [id, paused, closedBefore, late]),
+    lines,
+  ]);
 
 /**
  * Looks at how things stand now. It says why the line cannot be corrected, or else calls `ask`.
@@ -30,30 +59,25 @@ async function linesOf({ visit, view }, line) {
 export function prepare(bill, line, ask) {
   const { visit, view, report } = bill;
   return report.prepare(async () => {
-    const counter = await getCounter(visit.name, visit.signal);
-    if (counter.id !== visit.counter().id) return changedMeanwhile;
-    visit.update(counter);
-    const why = obstacle(counter, line, view.zone);
-    if (why) return { tone: "warning", sentences: [why] };
-    const [{ counters }, lines] = await Promise.all([
-      get("v1/counters", {}, visit.signal),
-      linesOf(bill, line),
-    ]);
-    if (standing(lines).length)
-      return ask({ counter, siblings: siblingsOf(counter, counters), lines });
-    const later = `${line.id} has already been taken back. If that was after the closing, the credit is on a later bill.`;
-    return { tone: "info", sentences: [later] };
+    const situation = await situationOf(bill, line);
+    // If another counter has the name now, this opens the page anew.
+    visit.update(situation.counter);
+    if (visit.signal.aborted) return null;
+    const past = supersession(line, situation.lines, view.zone);
+    if (past) {
+      const month = past.last && monthAt(past.last.time, view.zone);
+      const there = month && { ...month, key: view.key, find: line.id ?? "" };
+      const link = there && h("a", { href: billLink(visit.name, view, there) }, "See that line");
+      bill.reload();
+      return { tone: "info", sentences: [past.text], link };
+    }
+    const why = obstacle(situation.counter, line, view.zone);
+    return why ? { tone: "warning", sentences: [why] } : ask(situation);
   });
 }
 
-/** @type {Outcome} */
-const changedMeanwhile = {
-  tone: "bad",
-  sentences: ["Nothing was sent, since the counter has been changed meanwhile. Look again first."],
-};
-
-/** Each counter that the correction reaches, and what it does there. @param {Situation} situation @param {Api.Line} line @param {string} zone */
-export function reachList({ counter, siblings }, line, zone) {
+/** Each counter that the correction reaches, and what it does there. @param {Action} action @param {Situation} situation @param {Api.Line} line @param {string} zone */
+export function reachList(action, { counter, siblings }, line, zone) {
   // Another counter has its own closings, so it would not have carried the event as this one did.
   const asSent = { ...line, time: line.eventTime ?? line.time };
   const items = [counter, ...siblings].map((one) =>
@@ -61,7 +85,7 @@ export function reachList({ counter, siblings }, line, zone) {
       "li",
       {},
       h("strong", {}, one.name),
-      ` ${effectIn(one, one === counter ? line : asSent, zone)}`,
+      ` ${effectIn(action, one, one === counter ? line : asSent, zone)}`,
     ),
   );
   return h("ul", "bill-list", items);
@@ -82,37 +106,39 @@ async function rejectsOf(mark, newestBefore, signal) {
 }
 
 /**
- * Sends the correction, and reports what the counters made of it.
+ * Sends the correction, and then reports what the counters made of it. It ends with the sending:
+ * until then the question must stay open, or a user could leave and take it for sent.
  * @param {Bill} bill @param {Situation} situation @param {Api.Line} line
- * @param {{tallyaction: import("./correction-rules.js").Action}} correction
+ * @param {{tallyaction: Action}} correction
  */
-export function correct(bill, { counter }, line, correction) {
+export async function correct(bill, situation, line, correction) {
   const { visit, view, report } = bill;
   const { name, signal } = visit;
   const action = correction.tallyaction;
   const link = h("a", { href: counterLink(name, "activity") }, "See the rejected events");
-  report.follow(`Sending the ${action} of ${line.id}…`, async (say) => {
-    const [latest, before, { rejected }] = await Promise.all([
-      getCounter(name, signal),
-      linesOf(bill, line),
-      get("v1/rejected", { limit: 1 }, signal),
-    ]);
-    if (latest.tag !== counter.tag) return changedMeanwhile;
-    // It tells this try's rejects from those of an earlier one, which would read the same.
-    const mark = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  const [latest, { rejected }] = await Promise.all([
+    situationOf(bill, line),
+    get("v1/rejected", { limit: 1 }, signal),
+  ]);
+  if (gistOf(latest) !== gistOf(situation)) {
+    const changed =
+      "Nothing was sent, since the event or a counter has been changed meanwhile. Cancel, and look again.";
+    throw new Problem(409, "", changed);
+  }
+  // It tells this try's rejects from those of an earlier one, which would read the same.
+  const mark = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  /** @type {Promise<Api.CorrectionReceipt>} */
+  const receipt = send("POST", "v1/events", { tallyrequest: mark, ...correction });
+  await Promise.allSettled([receipt]);
+  report.follow(`The ${action} of ${line.id} is sent, and waits to be counted…`, async (say) => {
     try {
-      /** @type {Api.CorrectionReceipt} */
-      const { reasons = [] } = await send("POST", "v1/events", {
-        tallyrequest: mark,
-        ...correction,
-      });
-      say(`The ${action} of ${line.id} is sent, and waits to be counted…`);
+      const { reasons = [] } = await receipt;
       while ((await exchange("POST", "v1/events?wait=true", [], signal)).status !== 200) {
         say(
           `The ${action} of ${line.id} is sent, but counting is behind. It applies even if you leave.`,
         );
       }
-      const added = newLines(before, await linesOf(bill, line));
+      const added = newLines(latest.lines, await linesOf(bill, line));
       const { rejects, areAll } = await rejectsOf(mark, JSON.stringify(rejected[0]), signal);
       const outcome = outcomeOf(action, name, line, added, [...reasons, ...rejects], view.zone);
       const doubt = "There are too many rejected events to tell whether a counter rejected it.";

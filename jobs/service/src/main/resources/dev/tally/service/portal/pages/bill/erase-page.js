@@ -1,4 +1,5 @@
 /** Erases a customer: whom, then a dry run, then the question, and then how it goes. */
+import { keptCounters } from "../counter/deletion.js";
 import { fill, h } from "../kit/dom.js";
 import { field, textInput } from "../kit/fields.js";
 import { remember } from "../kit/links.js";
@@ -12,12 +13,12 @@ import { progressCard } from "./erase-progress.js";
 
 /** @param {Visit} visit @param {Target} target changed in place @param {(id: number, target: Target) => void} begun */
 async function choice({ signal }, target, begun) {
-  const [inForce, deleted] = await Promise.all([
+  const [{ counters: inForce }, deleted] = await Promise.all([
     get("v1/counters", {}, signal),
-    get("v1/deleted", {}, signal),
+    keptCounters(signal),
   ]);
   /** @type {Api.Definition[]} */
-  const counters = [...inForce.counters, ...deleted.counters];
+  const counters = [...inForce, ...deleted];
   const fields = [...new Set(counters.flatMap(({ template }) => fieldsOf(template)))].sort();
   if (!fields.length)
     return h("div", "card", empty("Nobody to erase", "No counter has a field in its keys."));
@@ -59,7 +60,7 @@ async function choice({ signal }, target, begun) {
       const found = await dryRun(asked, mine);
       if (!mine.aborted)
         result.replaceChildren(
-          planCard(asked, found, inForce.counters, (id) => begun(id, asked), mine),
+          planCard(asked, found, { inForce, deleted }, (id) => begun(id, asked), mine),
         );
     } catch (error) {
       if (!mine.aborted) result.replaceChildren(failure(error));
@@ -93,8 +94,12 @@ async function choice({ signal }, target, begun) {
     "form",
     "card stack",
     h("div", "pair", fieldPart.element, valuePart.element),
-    field("erase-counter", "Counters", counter, "Deleted counters whose totals are kept count too.")
-      .element,
+    field(
+      "erase-counter",
+      "Counters",
+      counter,
+      "Every counter includes the deleted ones whose totals are kept.",
+    ).element,
     h("div", "actions", h("button", {}, "See what would be erased")),
   );
   form.addEventListener("submit", (event) => {

@@ -15,6 +15,14 @@ const requestOf = ({ field, value, counter }) => ({
   counter: counter || undefined,
 });
 
+/** Those with keys. A plan does not say which of several with one name is the deleted one. @param {Api.ErasurePlan["counters"]} counters */
+function byName(counters) {
+  /** @type {Map<string, number>} */
+  const sums = new Map();
+  for (const { counter, keys } of counters) sums.set(counter, (sums.get(counter) ?? 0) + keys);
+  return [...sums].filter(([, keys]) => keys > 0).map(([counter, keys]) => ({ counter, keys }));
+}
+
 /** It may read a whole index, so it has no time limit. @param {Target} target @param {AbortSignal} signal @returns {Promise<Api.ErasurePlan>} */
 export async function dryRun(target, signal) {
   const body = JSON.stringify({ ...requestOf(target), dryRun: true });
@@ -24,7 +32,7 @@ export async function dryRun(target, signal) {
     const plan = await (
       await accepted("v1/erasures", { method: "POST", headers, body, signal })
     ).json();
-    return { keys: plan.keys, counters: plan.counters.filter(({ keys }) => keys > 0) };
+    return { keys: plan.keys, counters: byName(plan.counters) };
   } catch (error) {
     if (!refused(error, 409)) throw error;
     const way =
@@ -36,10 +44,11 @@ export async function dryRun(target, signal) {
 /** @param {Target} target */
 export function whatRemains({ counter }) {
   const items = [
-    ...(counter ? [`Every counter but ${counter} keeps its keys.`] : []),
+    counter
+      ? `Every other counter keeps its keys, also a deleted one called ${counter}. A copy of ${counter} that counts past events gets them too.`
+      : "Tally remembers the request for a time, so that old events cannot bring the keys back.",
     "The events themselves, rejected ones and alerts stay in Kafka until its retention ends.",
     "Backups, checkpoints, exported files and the receivers of alerts keep what they have.",
-    "Tally remembers the request for a time, so that old events cannot bring the keys back.",
     "Counters that hold the value under another field's name, in a line's id or among distinct values keep it.",
     "A new event starts the customer again from nothing, so stop whatever sends them.",
   ];
@@ -67,15 +76,25 @@ function whyNotBegun(error) {
   return failure(error);
 }
 
+/** @param {string} counter @param {Target} target @param {Record<"inForce" | "deleted", Api.Definition[]>} known */
+function counterName(counter, target, { inForce, deleted }) {
+  const isNamed = (/** @type {Api.Definition} */ { name }) => name === counter;
+  const isKept = deleted.some(isNamed);
+  if (!inForce.some(isNamed)) return [counter, isKept && h("span", "muted", ", deleted")];
+  const bill = query({ by: target.field, customer: target.value, range: "all" });
+  const twins = isKept && !target.counter && h("span", "muted", ", with deleted ones of that name");
+  return [h("a", { href: counterLink(counter, "bill") + bill }, counter), twins];
+}
+
 /** A text field cannot hold a line break. @param {string} text */
 const asTyped = (text) => text.replace(/[\r\n]/g, "").normalize();
 
 /**
  * @param {Target} target @param {Api.ErasurePlan} plan its dry run
- * @param {Api.Counter[]} inForce the counters that have a page
+ * @param {Record<"inForce" | "deleted", Api.Definition[]>} known
  * @param {(id: number) => void} begun @param {AbortSignal} signal aborted once the target is changed
  */
-export function planCard(target, plan, inForce, begun, signal) {
+export function planCard(target, plan, known, begun, signal) {
   const whom = [h("bdi", {}, target.field), " is ", h("bdi", "code", target.value)];
   if (!plan.keys) {
     const advice = ["No key's ", ...whom, ". Check its spelling, its case and any spaces."];
@@ -86,18 +105,11 @@ export function planCard(target, plan, inForce, begun, signal) {
 
   function show() {
     fill(title, `${plural(shown.keys, "key")} would go, where `, whom);
-    const bill = query({ by: target.field, customer: target.value, range: "all" });
     const rows = shown.counters.map(({ counter, keys }) =>
       h(
         "tr",
         {},
-        h(
-          "td",
-          {},
-          inForce.some(({ name }) => name === counter)
-            ? h("a", { href: counterLink(counter, "bill") + bill }, counter)
-            : counter,
-        ),
+        h("td", {}, counterName(counter, target, known)),
         h("td", "amount", grouped(keys)),
       ),
     );
@@ -111,11 +123,15 @@ export function planCard(target, plan, inForce, begun, signal) {
       return typed.focus();
     }
     go.ariaBusy = "true";
-    fill(problem);
+    fill(
+      problem,
+      notice("info", "Checking the keys once more. If you leave now, nothing is erased."),
+    );
     try {
       // The plan may have stood open for hours, while keys or whole counters were added.
       const latest = await dryRun(target, signal);
       if (JSON.stringify(latest) === JSON.stringify(shown)) {
+        fill(problem);
         return begun((await send("POST", "v1/erasures", requestOf(target))).id);
       }
       shown = latest;

@@ -44,7 +44,7 @@ export function linesPanel(bill) {
     /** @param {string} verb @param {typeof askToVoid} ask */
     function act(verb, ask) {
       const named = {
-        "aria-label": `${verb} ${line.id}`,
+        "aria-label": `${verb} ${line.id}${line.source === null ? "" : ` from ${line.source}`}`,
         "data-id": `${verb} ${line.source} ${line.id}`,
       };
       const click = () => ask({ ...bill, reload }, line);

@@ -6,6 +6,9 @@ const LINES_PER_REQUEST = 1000;
 /** @param {Api.Line} line */
 const identityOf = ({ source, id }) => JSON.stringify([source, id]);
 
+/** Tells the lines of one event apart. @param {Api.Line} line */
+const entryOf = ({ time, kind, value }) => `${time} ${kind} ${value}`;
+
 /** @param {Api.Line} a @param {Api.Line} b */
 export const isSameEvent = (a, b) => a.id === b.id && a.source === b.source;
 
@@ -73,10 +76,11 @@ export function standing(lines) {
   return lines.filter((line) => line.kind !== "void" && !gone.has(line));
 }
 
+/** Whether two reads gave the same line. @param {Api.Line} a @param {Api.Line} b */
+export const isSameLine = (a, b) => entryOf(a) === entryOf(b);
+
 /** The lines of `after` that `before` lacks. @param {Api.Line[]} before @param {Api.Line[]} after */
 export function newLines(before, after) {
-  /** @param {Api.Line} line */
-  const text = ({ time, kind, value }) => `${time} ${kind} ${value}`;
-  const known = groupsOf(before, text);
-  return after.filter((line) => !known.get(text(line))?.pop());
+  const known = groupsOf(before, entryOf);
+  return after.filter((line) => !known.get(entryOf(line))?.pop());
 }

@@ -14,14 +14,15 @@ export function askToVoid(bill, line) {
     const values = standing(situation.lines).map(({ value }) => grouped(value));
     const source = line.source === null ? "" : ` from ${line.source}`;
     const what = `The event${source} at ${toTheSecond(line.eventTime ?? line.time, zone)} adds ${values.join(" and ")} to ${key}. Voiding it reaches these counters:`;
-    const spent = "Its id stays spent, so sending the same event again does not bring it back.";
+    const spent =
+      "Sending the event again does not bring it back while its id is remembered, 35 days by default.";
     const details = h(
       "div",
       "stack tight",
-      reachList(situation, line, zone),
+      reachList("void", situation, line, zone),
       h("p", "note", spent),
     );
-    const act = async () =>
+    const act = () =>
       correct(bill, situation, line, correctionOf("void", situation.counter, key, line));
     confirm(`Void ${line.id}?`, what, "Void", act, bill.visit.signal, details);
     return null;

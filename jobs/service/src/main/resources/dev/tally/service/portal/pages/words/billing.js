@@ -1,4 +1,4 @@
-/** A counter's fields for billing, which the pages show and keep, and have no controls for. */
+/** A counter's fields for billing, and its closings. */
 import { moment } from "./times.js";
 
 /**
