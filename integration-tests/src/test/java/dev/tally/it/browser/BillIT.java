@@ -201,7 +201,7 @@ class BillIT {
     browser.button("Void t-5").click();
     assertThat(report(page)).containsText("already been taken back from this key, by a credit");
     browser.link("See that line").click();
-    assertThat(page.locator("td.amount")).hasText("-3.28");
+    assertThat(page.locator("td.amount")).hasText(new String[] {"-3.28"});
   }
 
   private void erase(Chromium browser, Stack stack) throws Exception {
@@ -270,7 +270,7 @@ class BillIT {
       assertThat(rows(page)).hasText(new String[] {"eu2,200", "us5"});
       browser.inspect("bill-keys");
       browser.link("us").click();
-      assertThat(rows(page)).containsText("No id to correct it by");
+      assertThat(page.locator(".bill-table")).containsText("No id to correct it by");
       page.goBack();
       browser.link("eu").click();
       assertThat(page.locator(".bill-table")).containsText("1 to 50 of 1,100");

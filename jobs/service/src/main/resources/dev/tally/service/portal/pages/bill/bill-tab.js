@@ -3,10 +3,11 @@ import { fill, h } from "../kit/dom.js";
 import { remember } from "../kit/links.js";
 import { button, empty, failure, figure, loading, notice, number } from "../kit/widgets.js";
 import { answerMarks } from "../range/answer-marks.js";
+import { choseByDefault, userChose } from "../range/carried.js";
 import { rangeControls } from "../range/range-controls.js";
 import { boundsOf } from "../range/ranges.js";
-import { get } from "../service/api.js";
 import { poll } from "../service/poll.js";
+import { scan } from "../service/totals.js";
 import { AGGREGATIONS } from "../words/aggregations.js";
 import { plural } from "../words/numbers.js";
 import { dimensionsOf, fieldsOf } from "../words/templates.js";
@@ -38,8 +39,7 @@ async function firstPeriod(counter, view, signal) {
   /** @param {Api.Bounds} bounds */
   async function latestIn(bounds) {
     const params = { counter, ...bounds, zone: view.zone, step: "1mo" };
-    /** @type {Api.Totals} */
-    const { rows } = await get("v1/totals", params, signal);
+    const { rows } = await scan(params, signal);
     return rows.at(-1)?.time;
   }
   const time = (await latestIn(boundsOf({ ...view, range: "last-month" }))) ?? (await latestIn({}));
@@ -89,6 +89,7 @@ export function billTab(visit) {
   function change(changes, how) {
     Object.assign(view, { page: 1 }, changes);
     if (view.range !== "custom") view.from = view.to = "";
+    if (changes.range && !how) userChose();
     remember(paramsOf(view), how ?? "pushState");
     showControls();
     if (["range", "from", "to", "zone"].some((part) => part in changes)) clear(loading());
@@ -119,16 +120,19 @@ export function billTab(visit) {
   /** @param {AbortSignal} signal */
   async function load(signal) {
     const first = !view.range && (await firstPeriod(name, view, signal));
-    if (first) return change(first, "replaceState");
+    if (first) {
+      choseByDefault({ ...view, ...first });
+      return change(first, "replaceState");
+    }
     const { zone, key, by, customer } = view;
     const range = { ...boundsOf({ ...view, range: view.range || "last-month" }), zone };
     const dimensions = key ? dimensionsOf(template, key) : customer && { [by]: customer };
     const whose = Object.entries(dimensions || {}).map(([field, value]) => [`dim.${field}`, value]);
     // Also for one key, since a lookup may come from the cache and so disagree with its lines.
     const params = { counter: name, ...Object.fromEntries(whose), ...range };
-    const answer = await get("v1/totals", params, signal);
+    const answer = await scan(params, signal);
     /** @type {Api.Count} */
-    const total = { ...answer, ...answer.rows[0] };
+    const total = { value: null, ...answer, ...answer.rows[0] };
     shown = total;
     start = monthAt(total.fromTime || Math.min(total.toTime - 1, now()), zone).from;
     fill(title, monthName(total, zone) || "The period");

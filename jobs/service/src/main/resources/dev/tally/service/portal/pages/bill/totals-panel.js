@@ -3,8 +3,9 @@ import { h } from "../kit/dom.js";
 import { counterLink } from "../kit/links.js";
 import { empty, notice, number, options } from "../kit/widgets.js";
 import { labelled } from "../range/range-controls.js";
-import { get, refused } from "../service/api.js";
+import { refused } from "../service/api.js";
 import { downloadCsv } from "../service/download.js";
+import { scan } from "../service/totals.js";
 import { AGGREGATIONS } from "../words/aggregations.js";
 import { grouped } from "../words/numbers.js";
 import { fieldsOf, keyOf } from "../words/templates.js";
@@ -38,13 +39,11 @@ export function totalsPanel(bill) {
   async function find(signal) {
     const { fromTime, toTime } = period;
     const params = { ...question(), fromTime, toTime, top: MOST_ROWS };
-    /** @type {Api.Totals} */
-    const { rows, more } = await get("v1/totals", params, signal);
+    const { rows, more } = await scan(params, signal);
     const wanted = view.find.normalize().toLowerCase();
     const found = rows.filter((row) => valuesOf(row).some((v) => v.toLowerCase().includes(wanted)));
     if (!more || !wanted) return { found, more };
-    /** @type {Api.Totals} */
-    const exact = await get("v1/totals", { ...params, [`dim.${columns()[0]}`]: view.find }, signal);
+    const exact = await scan({ ...params, [`dim.${columns()[0]}`]: view.find }, signal);
     const listed = new Set(found.map((row) => JSON.stringify(valuesOf(row))));
     const smaller = exact.rows.filter((row) => !listed.has(JSON.stringify(valuesOf(row))));
     return { found: [...smaller, ...found], more };
