@@ -1,9 +1,11 @@
 /** Asks for an event's right values. A line holds only what the event added, so the rest is typed anew. */
+
 import { confirm } from "../kit/confirm.js";
 import { h } from "../kit/dom.js";
 import { field, textInput } from "../kit/fields.js";
 import { get, Problem, send } from "../service/api.js";
 import { dimensionsOf } from "../words/templates.js";
+import { inFormsTerms } from "../words/warnings.js";
 import { correct, prepare, reachList } from "./correction.js";
 import { correctionOf, operandOf } from "./correction-rules.js";
 import { toTheSecond } from "./periods.js";
@@ -28,7 +30,10 @@ async function doubtsAbout(amend, takers) {
   return {
     refusals: reasons
       .filter(({ counter, code }) => takes(counter) && code !== "closed")
-      .map(({ counter, message }) => `The counter ${counter} cannot use these values. ${message}.`),
+      .map(
+        ({ counter, message }) =>
+          `The counter ${counter} cannot use these values. ${inFormsTerms(message)}.`,
+      ),
     filters: counters
       .filter(({ name, filtered }) => takes(name) && filtered)
       .map(({ name }) => name),

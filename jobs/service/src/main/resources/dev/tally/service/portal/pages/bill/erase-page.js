@@ -98,7 +98,7 @@ async function choice({ signal }, target, begun) {
       "erase-counter",
       "Counters",
       counter,
-      "Every counter includes the deleted ones whose totals are kept.",
+      "“Every counter” includes the deleted ones whose totals are kept.",
     ).element,
     h("div", "actions", h("button", {}, "See what would be erased")),
   );

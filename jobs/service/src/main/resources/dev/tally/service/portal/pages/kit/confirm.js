@@ -36,6 +36,8 @@ export function confirm(question, consequence, verb, act, signal, choice) {
   }
 
   const cancel = button("Cancel", () => dialog.close());
+  // A link in the text would otherwise get the focus.
+  cancel.autofocus = !choice?.querySelector("input, select, textarea");
   const go = h("button", { type: "button", class: "primary danger" }, verb);
   go.addEventListener("click", answer);
   choice?.addEventListener("input", () => fill(problem));
