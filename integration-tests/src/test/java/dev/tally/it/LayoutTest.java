@@ -78,7 +78,9 @@ class LayoutTest {
           new Room("service.query.scan", "jobs/service", API + " service.query.read"),
           new Room("service.query", "jobs/service", QUERY),
           new Room("service.ingest", "jobs/service", API + " kafka"),
-          new Room("service.admin", "jobs/service", API + " formats kafka scylla mysql"),
+          new Room("service.admin.preview", "jobs/service", API + " formats kafka mysql"),
+          new Room(
+              "service.admin", "jobs/service", API + " kafka scylla mysql service.admin.preview"),
           new Room("service.load", "jobs/service", API + " kafka files files.send service.ingest"),
           new Room("service.portal", "jobs/service", API + " service.load"),
           new Room(

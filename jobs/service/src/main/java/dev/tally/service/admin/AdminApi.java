@@ -3,6 +3,7 @@ package dev.tally.service.admin;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.kafka.OffsetLookup;
 import dev.tally.scylla.CqlEraser;
+import dev.tally.service.admin.preview.PreviewRoutes;
 import dev.tally.service.http.Api;
 import dev.tally.service.http.CatalogGate;
 import dev.tally.service.http.Route;

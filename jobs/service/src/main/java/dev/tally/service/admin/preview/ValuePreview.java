@@ -1,4 +1,4 @@
-package dev.tally.service.admin;
+package dev.tally.service.admin.preview;
 
 import static dev.tally.json.InvalidInput.quote;
 

@@ -1,4 +1,4 @@
-package dev.tally.service.admin;
+package dev.tally.service.admin.preview;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.tally.event.Reject;

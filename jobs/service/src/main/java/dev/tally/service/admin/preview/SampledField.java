@@ -1,4 +1,4 @@
-package dev.tally.service.admin;
+package dev.tally.service.admin.preview;
 
 import dev.tally.counter.FieldValue;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package dev.tally.service.admin;
+package dev.tally.service.admin.preview;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.tally.service.admin;
+package dev.tally.service.admin.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tally.counter.Catalog;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * more than the role {@code read} may see. Their twins under {@code /portal/} are private to the
  * pages, which supply the events of a file.
  */
-final class PreviewRoutes implements AutoCloseable {
+public final class PreviewRoutes implements AutoCloseable {
   private static final int WAITING = 32;
   private static final int MAX_SUPPLIED_BYTES = 2 << 20;
   private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -47,13 +47,13 @@ final class PreviewRoutes implements AutoCloseable {
   /** Only the thread touches it. */
   private @Nullable Taken taken;
 
-  PreviewRoutes(Settings settings, Supplier<Catalog> catalog) {
+  public PreviewRoutes(Settings settings, Supplier<Catalog> catalog) {
     this.settings = settings;
     this.catalog = catalog;
     schemas = new RecordSchemas(settings);
   }
 
-  List<Route> routes() {
+  public List<Route> routes() {
     return List.of(
         Route.post("/v1/preview", Role.ADMIN, this::preview),
         Route.get(
