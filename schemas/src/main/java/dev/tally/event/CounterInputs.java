@@ -20,6 +20,10 @@ public final class CounterInputs {
   private final List<Test> tests = new ArrayList<>();
   private final FieldReader reader = new FieldReader();
   private final Map<String, CounterField> fields = new HashMap<>();
+
+  /** For the present event's own values, on each of which thousands of elements may fall back. */
+  private final Map<String, Boolean> areNumbers = new HashMap<>();
+
   private final CounterDefinition counter;
   private final @Nullable ElementCursor elements;
 
@@ -43,6 +47,7 @@ public final class CounterInputs {
    * each element.
    */
   public void visit(OpenedEvent event, Runnable visit) {
+    areNumbers.clear();
     try {
       reader.read(event.json(), event.form());
       if (elements == null) {
@@ -58,6 +63,18 @@ public final class CounterInputs {
   /** During a visit, the field's value or else its default. */
   public @Nullable FieldValue value(String field) {
     return Objects.requireNonNull(fields.get(field), field).value();
+  }
+
+  /** During a visit, whether {@link #value} is a number or spells one. */
+  @SuppressWarnings("ReferenceEquality") // An element's own value may be equal to the event's.
+  public boolean isNumber(String field) {
+    FieldValue value = value(field);
+    if (value == null) {
+      return false;
+    }
+    return value == reader.field(field).value()
+        ? areNumbers.computeIfAbsent(field, first -> value.number() != null)
+        : value.number() != null;
   }
 
   /** During a visit, whether the filter's condition of this index holds. */

@@ -8,6 +8,7 @@ import dev.tally.counter.FieldValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** Finds the fields of an array's objects, as {@link EventFields} does an event's. */
 public final class ElementFields {
@@ -16,7 +17,11 @@ public final class ElementFields {
   /** In {@code data}, a member such as {@code id} is a field like any other, as in an element. */
   private static final byte[] OPENING = "{\"data\":".getBytes(UTF_8);
 
-  private final EventFields fields = new EventFields(name -> true);
+  private final EventFields fields;
+
+  public ElementFields(Predicate<String> wanted) {
+    fields = new EventFields(wanted);
+  }
 
   /** Gives each field of the first 20 elements, by the name that a counter with each would use. */
   public void read(FieldValue value, BiConsumer<String, FieldValue> found) {

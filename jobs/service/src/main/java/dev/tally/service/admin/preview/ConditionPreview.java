@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.counter.Condition;
 import dev.tally.counter.Condition.Op;
 import dev.tally.counter.FieldValue;
+import dev.tally.event.CounterInputs;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -44,23 +45,21 @@ final class ConditionPreview {
     return held;
   }
 
-  void take(@Nullable FieldValue value, boolean holds, EventSample.Item item) {
+  /** Called during a visit of the inputs. */
+  void take(CounterInputs inputs, boolean holds, EventSample.Item item) {
     held += holds ? 1 : 0;
+    FieldValue value = inputs.value(field());
     if (orders
         && value != null
         && !value.text().isEmpty()
-        && ordersNumbers == (value.number() == null)) {
+        && ordersNumbers != inputs.isNumber(field())) {
       unordered++;
       unorderedText = value.text();
       unorderedIn = item;
     }
   }
 
-  /** {@code unit} is what was taken: events or elements. */
-  void warn(ObjectNode preview, SampledField sampled, String unit, EventSample.Item newest) {
-    if (unordered > 0) {
-      warnOfOrder(preview, unit);
-    }
+  void warnOfValues(ObjectNode preview, SampledField sampled, EventSample.Item newest) {
     if (orders || condition.op() == Op.EXISTS || sampled.values().isEmpty()) {
       return;
     }
@@ -77,7 +76,11 @@ final class ConditionPreview {
     }
   }
 
-  private void warnOfOrder(ObjectNode preview, String unit) {
+  /** {@code unit} is what was taken: events or elements. */
+  void warnOfOrder(ObjectNode preview, String unit) {
+    if (unordered == 0) {
+      return;
+    }
     String pattern =
         ordersNumbers
             ? "The filter compares %s with the number %s, but it is no number in %s of the sampled %s, such as %s. Those are filtered out."

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,8 +30,11 @@ final class EventTypes {
   /** Of one type, those whose elements are looked into. */
   private static final int MAX_ARRAYS = 10;
 
+  /** Of those arrays together. */
+  private static final int MAX_ELEMENT_FIELDS = 200;
+
   /** No counter can name a longer type, and a longer value is no help as an example. */
-  private static final int MAX_CHARS = 255;
+  static final int MAX_CHARS = 255;
 
   private static final class SeenField {
     /** With the single values among its arrays' elements. */
@@ -125,6 +129,7 @@ final class EventTypes {
     EventFields reader = new EventFields(name -> true);
     Map<String, SeenField> fields = new LinkedHashMap<>();
     Map<String, ElementFields> arrays = new HashMap<>();
+    Set<String> inElements = new HashSet<>();
     for (EventSample.Item item : items) {
       reader
           .read(item.event(), item.source())
@@ -134,12 +139,22 @@ final class EventTypes {
                 if (value.elements() != null
                     && (arrays.containsKey(name) || arrays.size() < MAX_ARRAYS)) {
                   arrays
-                      .computeIfAbsent(name, first -> new ElementFields())
+                      .computeIfAbsent(
+                          name,
+                          first ->
+                              new ElementFields(inner -> admit(inElements, name + "." + inner)))
                       .read(value, (inner, own) -> add(field.inElements, inner, own));
                 }
               });
     }
     return described(fields);
+  }
+
+  private static boolean admit(Set<String> admitted, String path) {
+    if (admitted.size() < MAX_ELEMENT_FIELDS) {
+      admitted.add(path);
+    }
+    return admitted.contains(path);
   }
 
   private static SeenField add(Map<String, SeenField> fields, String name, FieldValue value) {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds every field that a draft names against what the sample's events have in it. */
 final class FieldPreview {
+  /** A sample can hold millions of elements, and a draft can name hundreds of fields. */
+  private static final long MAX_LOOKS = 4_000_000;
+
   private final CounterDefinition draft;
 
   /** For each field, the parts of the draft that name it. */
@@ -33,6 +36,9 @@ final class FieldPreview {
 
   /** Of events, or with {@code each} of elements. */
   private int tested;
+
+  /** The events that came after the looks were used up. */
+  private int untested;
 
   private int passed;
   private boolean hasArray;
@@ -64,6 +70,10 @@ final class FieldPreview {
 
   /** For an event of the draft's type. */
   void take(EventSample.Item item) {
+    if ((long) tested * (uses.size() + conditions.size()) >= MAX_LOOKS) {
+      untested++;
+      return;
+    }
     events.add(item);
     sampled.values().forEach(SampledField::nextEvent);
     inputs.visit(item.event(), () -> look(item));
@@ -89,7 +99,7 @@ final class FieldPreview {
     for (int i = 0; i < conditions.size(); i++) {
       ConditionPreview condition = conditions.get(i);
       boolean holds = inputs.holds(i);
-      condition.take(inputs.value(condition.field()), holds, item);
+      condition.take(inputs, holds, item);
       passes &= holds;
     }
     if (passes) {
@@ -113,14 +123,21 @@ final class FieldPreview {
     if (tested == 0) {
       return;
     }
-    warnOfAbsentFields(preview, explained);
+    // What the tested events lack, the others may have.
+    boolean sawAll = untested == 0;
+    if (sawAll) {
+      warnOfAbsentFields(preview, explained);
+    }
     String unit = each == null ? "events" : "elements";
     for (ConditionPreview condition : conditions) {
       if (!explained.contains(condition.field())) {
-        condition.warn(preview, valuesOf(condition), unit, events.get(events.size() - 1));
+        condition.warnOfOrder(preview, unit);
+        if (sawAll) {
+          condition.warnOfValues(preview, valuesOf(condition), events.get(events.size() - 1));
+        }
       }
     }
-    if (passed == 0) {
+    if (sawAll && passed == 0) {
       warnOfEmptyFilter(preview, unit);
     }
     values.warn(preview, unit);
@@ -128,6 +145,9 @@ final class FieldPreview {
 
   private void addEffects(ObjectNode preview) {
     preview.put("tested", tested);
+    if (untested > 0) {
+      preview.put("untested", untested);
+    }
     ArrayNode held = preview.putArray("held");
     conditions.forEach(condition -> held.add(condition.held()));
     defaulted.forEach(preview.putObject("defaulted")::put);

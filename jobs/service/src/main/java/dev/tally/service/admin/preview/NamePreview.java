@@ -56,6 +56,7 @@ final class NamePreview {
             .map(EventSample.Item::type)
             .filter(Objects::nonNull)
             .collect(Collectors.toCollection(TreeSet::new));
+    types.removeIf(other -> other.length() > EventTypes.MAX_CHARS);
     if (types.isEmpty() || types.contains(type)) {
       return;
     }

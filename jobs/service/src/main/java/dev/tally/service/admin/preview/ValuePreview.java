@@ -19,12 +19,10 @@ final class ValuePreview {
     EventSample.@Nullable Item unfitIn;
     int unfitCount;
 
-    void add(FieldValue value, EventSample.Item item) {
-      if (!value.isEmptyString() && value.number() == null) {
-        unfit = value;
-        unfitIn = item;
-        unfitCount++;
-      }
+    void addUnfit(FieldValue value, EventSample.Item item) {
+      unfit = value;
+      unfitIn = item;
+      unfitCount++;
     }
   }
 
@@ -48,8 +46,8 @@ final class ValuePreview {
     numbers.forEach(
         (field, seen) -> {
           FieldValue value = inputs.value(field);
-          if (value != null) {
-            seen.add(value, item);
+          if (value != null && !value.isEmptyString() && !inputs.isNumber(field)) {
+            seen.addUnfit(value, item);
           }
         });
     texts.forEach(

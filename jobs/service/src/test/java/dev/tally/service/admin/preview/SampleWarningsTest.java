@@ -1,5 +1,6 @@
 package dev.tally.service.admin.preview;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import dev.tally.json.Json;
 import dev.tally.settings.Settings;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -137,6 +139,24 @@ class SampleWarningsTest {
     assertThat(preview(fields, RIDES).path("warnings").findValuesAsText("message")).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "Manhatten,           Manhattan,           true",
+    "Brookyln,            Brooklyn,            true",
+    "Terminl 4,           Terminal 4,          true",
+    "creditcard,          credit card,         true",
+    "Crown Heights South, Crown Heights North, false",
+    "Lenox Hill East,     Lenox Hill West,     false",
+    "Austria,             Australia,           false",
+    "Zone A,              Zone B,              false",
+    "85049E,              85049G,              false",
+    "1000cf6z,            1000cfz6,            false",
+    "-5,                  5,                   false"
+  })
+  void aRareValueIsNotTakenForASlip(String given, String sampled, boolean isSlip) {
+    assertThat(Spellings.nearestValue(given, List.of(sampled))).isEqualTo(isSlip ? sampled : null);
+  }
+
   @Test
   void conditionsThatExcludeEachOtherAreWarnedOf() throws IOException {
     JsonNode preview =
@@ -164,6 +184,41 @@ class SampleWarningsTest {
     String fields = "'each': 'n', " + filter("note", "contains", "'x'");
     assertThat(preview(fields, Collections.nCopies(10, event)).get("tested").asInt())
         .isEqualTo(100_000);
+  }
+
+  @Test
+  @Timeout(20)
+  void elementsThatFallBackOnOneLongNumberCostOneReadingOfIt() throws IOException {
+    String event =
+        "{'type': 'ride', 'x': '%s', 'n': %s}"
+            .formatted("7".repeat(1_090), Collections.nCopies(10_000, 1));
+    String condition = "{'field': 'x', 'op': 'gt', 'value': 1}";
+    String fields = "'each': 'n', 'filter': " + Collections.nCopies(60, condition);
+    assertThat(preview(fields, Collections.nCopies(6, event)).at("/held/59").asInt())
+        .isEqualTo(60_000);
+  }
+
+  @Test
+  void onlySoManyElementsAreTestedAndNothingIsThenCalledAbsent() throws IOException {
+    List<String> events =
+        new ArrayList<>(
+            Collections.nCopies(
+                7, "{'type': 'ride', 'n': %s}".formatted(Collections.nCopies(10_000, 1))));
+    events.add("{'type': 'ride', 'n': [{'late': 1}]}");
+    String condition = "{'field': 'late', 'op': 'exists'}";
+    JsonNode preview =
+        preview("'each': 'n', 'filter': " + Collections.nCopies(64, condition), events);
+    assertThat(List.of("tested", "untested", "counted", "warnings"))
+        .map(member -> preview.path(member).toString())
+        .containsExactly("70000", "1", "1", "");
+  }
+
+  @Test
+  void onlySoManyFieldsOfElementsAreListed() {
+    String members = numbered(100, "'f%s': 1");
+    String event = "{'type': 'ride', %s}".formatted(numbered(10, "'a%s': [{" + members + "}]"));
+    JsonNode fields = EventTypes.of(sample(List.of(event))).at("/eventTypes/0/fields");
+    assertThat(fields.findValues("name")).hasSize(10 + 200);
   }
 
   @Test
@@ -214,6 +269,10 @@ class SampleWarningsTest {
     assertThat(preview.path("warnings").findValuesAsText("code")).containsExactly(codes.split(" "));
     assertThat(String.join(" ", preview.get("warnings").findValuesAsText("message")))
         .contains(message);
+  }
+
+  private static String numbered(int count, String pattern) {
+    return IntStream.range(0, count).mapToObj(pattern::formatted).collect(joining(", "));
   }
 
   private static String filter(String field, String op, String value) {
