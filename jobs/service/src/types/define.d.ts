@@ -39,6 +39,7 @@ declare namespace Api {
     withoutId: number;
     additionCount: number;
     tested: number;
+    untested?: number;
     held: number[];
     defaulted: Record<string, number>;
     examples: Example[];

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { draftOf } from "#pages/define/drafts.js";
 import { changesOf, comparison, countingChanges } from "#pages/define/edits.js";
 import { effectsOf } from "#pages/define/effects.js";
-import { definitionOf, entriesOf, omissions } from "#pages/define/entries.js";
+import { definitionOf, entriesOf, omissions, unreadableParts } from "#pages/define/entries.js";
 import { inFormula, withFields } from "#pages/define/formulas.js";
 import { mendsFor } from "#pages/define/mending.js";
 import { copyOf, followingNames } from "#pages/define/naming.js";
 import { objectionOf } from "#pages/define/objections.js";
-import { readable, valuesToOffer } from "#pages/define/suggestions.js";
+import { groupsToOffer, readable, valuesToOffer } from "#pages/define/suggestions.js";
 import { parse } from "#pages/service/json.js";
 import { inFormsTerms } from "#pages/words/warnings.js";
 
@@ -23,6 +24,61 @@ const typed = (changes) => ({ ...entriesOf(SALES), ...changes });
 
 test("a counter goes through the form unchanged", () => {
   assert.deepEqual(definitionOf(entriesOf(SALES)), SALES);
+});
+
+const ODD = {
+  ...SALES,
+  ...parse(String.raw`{
+    "eventType": " order", "valueExpression": null, "valueField": "Net ", "each": "\"items\"",
+    "filter": [
+      {"field": " shop", "op": "notIn", "value": ["7", 7, "", " x", "a,b", "\"", "two\r\nlines", 0.0000001]},
+      {"field": " ", "op": "eq", "value": ""}, {"field": "a\nb", "op": "in", "value": []},
+      {"field": "code", "op": "prefix", "value": 12}],
+    "defaults": {"Net ": 12345678901234567890123456789012345678, "Net": "a\nb"}}`),
+};
+
+test("odd names and values go through the form unchanged", () => {
+  const entries = entriesOf(ODD);
+  assert.deepEqual(definitionOf(entries), ODD);
+  assert.deepEqual(omissions(entries), []);
+  assert.deepEqual(
+    changesOf(ODD, definitionOf({ ...entries, filter: entries.filter.toSpliced(2, 1) })),
+    {
+      filter: ODD.filter.toSpliced(2, 1),
+    },
+  );
+});
+
+test("a change to one part of a condition leaves its other parts", () => {
+  const [row] = entriesOf(ODD).filter;
+  const asInputHolds = (text) => text.replace(/[\r\n]/g, "");
+  const filter = [{ ...row, text: `${asInputHolds(row.text)}, new` }];
+  const [saved] = ODD.filter;
+  assert.deepEqual(definitionOf(typed({ filter })).filter, [
+    { ...saved, value: [...saved.value, "new"] },
+  ]);
+});
+
+test("what is wrong in an invalid row is not turned into something valid", () => {
+  const filter = [
+    { field: "a", op: "eq", value: [1, 2] },
+    { field: "b", op: "eq", value: {} },
+    "c",
+  ];
+  const entries = entriesOf({ ...SALES, filter, defaults: { a: null } });
+  assert.deepEqual(definitionOf(entries).filter, filter);
+  assert.equal(omissions(entries)[0].field, "defaults");
+  assert.deepEqual(unreadableParts({ filter: "{oops", defaults: [1], alerts: null }), [
+    ["filter", "{oops"],
+    ["defaults", [1]],
+  ]);
+  assert.deepEqual(unreadableParts(SALES), []);
+});
+
+test("a draft belongs to one counter, also where its id or its name is used again", () => {
+  const one = { id: 1, name: "a", template: "a" };
+  const all = [one, { ...one, id: 2 }, { ...one, name: "b" }, { ...one, template: "b" }];
+  assert.equal(new Set(all.map((counter) => draftOf("edit", counter))).size, all.length);
 });
 
 test("what an aggregation cannot have is left out", () => {
@@ -136,6 +192,12 @@ test("a suggestion is taken up wherever it may be", () => {
   assert.equal(mends.template, "n:{No. of}");
   assert.deepEqual(Object.keys(mendsFor(typed(), field, true)), ["defaults"]);
   assert.deepEqual(mendsFor(typed(), { ...field, given: "price" }, true), {});
+  const spaced = mendsFor(
+    typed({ valueFrom: "field", valueField: "n" }),
+    { ...field, nearest: "n " },
+    false,
+  );
+  assert.equal(definitionOf(typed({ ...spaced, valueFrom: "field" })).valueField, "n ");
   const value = { code: "unmatched_value", field: "shop", given: "oslo", nearest: "Oslo " };
   assert.equal(mendsFor(typed(), value, true).filter[0].text, '"Oslo ", 7');
 });
@@ -150,6 +212,30 @@ test("with each, the elements' fields are offered before the event's", () => {
   ];
   const offered = (each) => valuesToOffer(readable(fields, each), false).map(({ name }) => name);
   assert.deepEqual(["", "items", "sizes"].map(offered), [["far"], ["id", "far"], ["sizes", "far"]]);
+});
+
+test("a field of amounts is offered as a value", () => {
+  const fields = ["$950", "1.200,50 €", "1.2.2020", "A1"].map((name) => ({
+    name,
+    kind: "string",
+    examples: [name],
+  }));
+  assert.deepEqual(valuesToOffer(fields, false), fields.slice(0, 2));
+});
+
+test("no field is offered for a key that a template cannot name", () => {
+  const fields = ["a b", "a ", "a:b", "{a}"].map((name) => ({ name, kind: "string", distinct: 1 }));
+  assert.deepEqual(groupsToOffer(fields), fields.slice(0, 1));
+});
+
+test("effects say so if not all elements were tested", () => {
+  const preview = { tested: 4, untested: 1, held: [3], defaulted: {}, additionCount: 9 };
+  assert.deepEqual(
+    effectsOf(preview, { ...SALES, resolution: "15m" })
+      .slice(0, 2)
+      .map(([, effect]) => effect),
+    ["9 counted", "Holds for 3 of the first 4 elements"],
+  );
 });
 
 test("a plain counter has no effects to list, and a default of any name has its count", () => {

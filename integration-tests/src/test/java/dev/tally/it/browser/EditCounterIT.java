@@ -6,6 +6,8 @@ import static dev.tally.it.browser.FormSteps.addCondition;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import dev.tally.it.Servers;
 import dev.tally.it.Stack;
@@ -76,6 +78,44 @@ class EditCounterIT {
       other.button("Save changes").click();
       assertThat(other.page().locator(".define .notice.bad")).containsText("was deleted while");
     }
+  }
+
+  @Test
+  void oddNamesAndValuesOutlastAnEditAndADuplicate() throws Exception {
+    Stack stack = Stack.shared();
+    String name = Servers.uniqueName("odd");
+    stack.define(
+        """
+        {"name": "%1$s", "template": "%1$s:{shop}", "eventType": " %1$s", "aggregation": "percentile",
+         "valueField": "Net ", "backfill": false, "description": " two\\r\\nlines",
+         "filter": [{"field": " a", "op": "notIn", "value": ["7", "", " x", "a,\\"b", "c\\nd", 1e37]},
+                    {"field": "b", "op": "in", "value": []}, {"field": "c", "op": "prefix", "value": 12}],
+         "defaults": {"Net ": 0.0000001, "shop": "true"},
+         "alerts": [{"name": " r", "period": "1d", "zone": "US/Eastern", "atLeast": [1e-7, 1e30], "where": {"shop": " x"}, "p": 99.90},
+                    {"name": "r", "period": "1w", "atLeast": [-1]}, {"name": "s", "window": "090m", "atLeast": [0]}]}"""
+            .formatted(name));
+    ObjectNode expected = definition(stack, name);
+    try (Chromium browser = new Chromium("Asia/Kolkata")) {
+      Page page = browser.open(stack, "/counters/" + name + "/edit");
+      Locator list = browser.field("Value").first();
+      list.fill(list.inputValue() + ", new");
+      browser.field("Threshold").last().fill("2");
+      page.reload();
+      save(browser, "Save changes", name);
+      expected.withArray("/filter/0/value").add("new");
+      expected.withArray("/alerts/2/atLeast").removeAll().add(2);
+      assertThat(definition(stack, name)).isEqualTo(expected);
+
+      browser.open(stack, "/new?copy=" + name);
+      page.getByLabel("Also count the past events").uncheck();
+      save(browser, "Create counter", name + "_copy");
+      assertThat(definition(stack, name + "_copy")).isEqualTo(expected);
+    }
+  }
+
+  private static ObjectNode definition(Stack stack, String name) throws Exception {
+    return ((ObjectNode) stack.get("/v1/counters/" + name).ok())
+        .without(List.of("id", "name", "template", "status", "countingSince", "warnings"));
   }
 
   private static void save(Chromium browser, String button, String name) {

@@ -1,5 +1,6 @@
 /** The controls that define a counter, with suggestions from a sample of events. */
 import { h } from "../kit/dom.js";
+import { nameOf } from "../words/conditions.js";
 import { controlsOf } from "./controls.js";
 import { omissions } from "./entries.js";
 import { eventsSection } from "./events-section.js";
@@ -34,12 +35,12 @@ export function counterForm(entries, { exists, typeLock, savedRules, rivals }, c
     [events, measure, naming, more].flatMap((each) => Object.entries(each.places)),
   );
 
-  const chosenType = () => types.find(({ type }) => type === entries.eventType.trim());
+  const chosenType = () => types.find(({ type }) => type === nameOf(entries.eventType));
 
   function refresh() {
     Object.assign(entries, followingNames(entries, rivals));
     const ofEvent = chosenType()?.fields ?? [];
-    const known = readable(ofEvent, entries.each.trim());
+    const known = readable(ofEvent, nameOf(entries.each));
     controls.show();
     events.refresh(types, ofEvent, known);
     measure.refresh(known);

@@ -3,6 +3,14 @@ import { parse, stringify } from "../service/json.js";
 
 const PREFIX = "tally.draft.";
 
+/**
+ * The name of a draft about one counter. A name passes on when its counter is deleted, and ids
+ * start again on a fresh stack at the same address.
+ * @param {string} purpose @param {Pick<Api.Counter, "id" | "name" | "template">} counter
+ */
+export const draftOf = (purpose, { id, name, template }) =>
+  `${purpose} ${stringify([id, name, template])}`;
+
 /** @param {string} name @returns {any} null if there is none */
 export function readDraft(name) {
   try {

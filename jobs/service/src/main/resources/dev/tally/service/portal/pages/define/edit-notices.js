@@ -3,8 +3,11 @@ import { fill, h } from "../kit/dom.js";
 import { query } from "../kit/links.js";
 import { notice } from "../kit/widgets.js";
 import { getCounter, refused } from "../service/api.js";
+import { stringify } from "../service/json.js";
 import { poll } from "../service/poll.js";
+import { inPlainWords } from "../words/problems.js";
 import { countingChanges } from "./edits.js";
+import { unreadableParts } from "./entries.js";
 
 /** @param {string} name */
 export function lockedNote(name) {
@@ -15,6 +18,18 @@ export function lockedNote(name) {
     h("a", { href: `#/new${query({ copy: name })}` }, "make a duplicate"),
     ", which can count past events too.",
   );
+}
+
+/** For a counter that was written in MySQL and refused. @param {Partial<Api.Counter>} counter */
+export function invalidNotice(counter) {
+  if (counter.status !== "invalid") return null;
+  const reason = inPlainWords({ code: "", message: counter.statusReason ?? "" }).text;
+  const lost = unreadableParts(counter).flatMap(([part, written]) => [
+    h("p", {}, `The form leaves out the ${part}, which could not be read:`),
+    h("pre", {}, typeof written === "string" ? written : stringify(written)),
+  ]);
+  const text = `Its row in MySQL was refused. ${reason} Only what the form shows is saved.`;
+  return notice("warning", h("div", "stack tight", h("p", {}, text), lost));
 }
 
 /** @param {Api.Counter} base @param {import("./edits.js").Fields} changes */

@@ -7,12 +7,14 @@ import { DAY, moment, now } from "../words/times.js";
 /** @param {Api.Preview} preview @param {Api.Definition} draft @returns {[part: string, effect: string][]} */
 export function effectsOf(preview, draft, current = now()) {
   const { tested, held, counted, withoutId, additionCount, fromTime, toTime } = preview;
-  const all = plural(tested, draft.each ? "element" : "event");
+  const all =
+    (preview.untested ? "the first " : "") + plural(tested, draft.each ? "element" : "event");
+  const among = preview.untested ? "" : ` of ${all}`;
   const defaulted = new Map(Object.entries(preview.defaulted));
   /** @type {[string, string][]} */
   const effects = [];
   if (draft.each)
-    effects.push([`Each element of ${draft.each}`, `${grouped(additionCount)} of ${all} counted`]);
+    effects.push([`Each element of ${draft.each}`, `${grouped(additionCount)}${among} counted`]);
   draft.filter.forEach((condition, index) => {
     effects.push([inWords(condition), `Holds for ${grouped(held[index] ?? 0)} of ${all}`]);
   });

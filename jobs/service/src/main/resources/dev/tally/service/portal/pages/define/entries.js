@@ -1,25 +1,53 @@
 /** Between what is typed in the form and the counter that it defines. */
 import { billingOf } from "../words/billing.js";
-import { operand, operandText, takesValue, toCondition, toTyped } from "../words/conditions.js";
+import {
+  isAsSaved,
+  nameOf,
+  nameText,
+  operand,
+  operandText,
+  takesValue,
+  toCondition,
+  toTyped,
+} from "../words/conditions.js";
 
 /** An invalid row is shown as it was written, so a list may be anything. @template T @param {T[] | undefined} list */
 const listed = (list) => (Array.isArray(list) ? list.filter(Boolean) : []);
 
+/** @param {unknown} value */
+const isRecord = (value) => Object.getPrototypeOf(value ?? 0) === Object.prototype;
+
+/** What an invalid row holds that the form has no controls for. @param {Partial<Api.Definition>} counter @returns {[part: string, written: unknown][]} */
+export function unreadableParts({ filter = [], defaults = {}, alerts = [] }) {
+  /** @type {[string, unknown, boolean][]} */
+  const parts = [
+    ["filter", filter, Array.isArray(filter)],
+    ["defaults", defaults, isRecord(defaults)],
+    ["alert rules", alerts, Array.isArray(alerts)],
+  ];
+  return parts.flatMap(([part, written, isRead]) =>
+    isRead || written === null ? [] : [[part, written]],
+  );
+}
+
 /** @param {Partial<Api.Definition>} counter @returns {Entries} */
 export function entriesOf(counter) {
-  const defaults = counter.defaults instanceof Object ? Object.entries(counter.defaults) : [];
+  const defaults = isRecord(counter.defaults) ? Object.entries(counter.defaults ?? {}) : [];
   return {
     name: counter.name ?? "",
     template: counter.template ?? "",
     ownName: Boolean(counter.name),
     ownTemplate: Boolean(counter.template),
-    eventType: counter.eventType ?? "",
-    filter: listed(counter.filter).map((one) => toTyped({ ...one, field: `${one.field ?? ""}` })),
-    each: counter.each ?? "",
-    defaults: defaults.map(([field, value]) => ({ field, text: operandText(value) })),
+    eventType: nameText(counter.eventType ?? ""),
+    filter: listed(counter.filter).map((saved) => ({ ...toTyped(saved), saved })),
+    each: nameText(counter.each ?? ""),
+    defaults: defaults.map(([field, value]) => ({
+      field: nameText(field),
+      text: operandText(value),
+    })),
     aggregation: counter.aggregation ?? "count",
     valueFrom: counter.valueExpression ? "formula" : "field",
-    valueField: counter.valueField ?? "",
+    valueField: nameText(counter.valueField ?? ""),
     valueExpression: counter.valueExpression ?? "",
     description: counter.description ?? "",
     backfill: counter.backfill ?? true,
@@ -32,11 +60,13 @@ export function entriesOf(counter) {
   };
 }
 
-/** @typedef {{field: string, op?: string, text: string}} Row a condition or a default */
+/** @typedef {{field: string, op?: string, text: string, saved?: Api.Condition}} Row a condition or a default */
 
 /** @param {Row} row */
-export const isComplete = ({ field, op = "eq", text }) =>
-  field.trim() !== "" && (text.trim() !== "" || !takesValue(op));
+export function isComplete(row) {
+  const { field, op = "eq", text } = row;
+  return isAsSaved(row) || (field.trim() !== "" && (text.trim() !== "" || !takesValue(op)));
+}
 
 /** What is no whole number goes as text, for the service to refuse. @param {string} typed @returns {any} */
 function whole(typed) {
@@ -52,15 +82,13 @@ export function definitionOf(entries) {
   return {
     name: entries.name.trim(),
     template: entries.template.trim(),
-    eventType: entries.eventType.trim() || null,
+    eventType: nameOf(entries.eventType) || null,
     aggregation,
-    valueField: (valueFrom === "field" && entries.valueField.trim()) || null,
+    valueField: (valueFrom === "field" && nameOf(entries.valueField)) || null,
     valueExpression: (valueFrom === "formula" && entries.valueExpression.trim()) || null,
-    each: entries.each.trim() || null,
-    filter: entries.filter
-      .filter(isComplete)
-      .map((row) => toCondition({ ...row, field: row.field.trim() })),
-    defaults: Object.fromEntries(defaults.map(({ field, text }) => [field.trim(), operand(text)])),
+    each: nameOf(entries.each) || null,
+    filter: entries.filter.filter(isComplete).map(toCondition),
+    defaults: Object.fromEntries(defaults.map(({ field, text }) => [nameOf(field), operand(text)])),
     ...billingOf({ itemized: entries.itemized, late: entries.late }, aggregation),
     resolution: entries.resolution,
     alerts: entries.alerts,
@@ -82,7 +110,7 @@ export function unfinishedRows({ filter, defaults }) {
         ? [{ field, row, problem: `Give a field and a value, or remove the ${noun}.` }]
         : [],
     );
-  const names = defaults.map((typed) => (isComplete(typed) ? typed.field.trim() : ""));
+  const names = defaults.map((typed) => (isComplete(typed) ? nameOf(typed.field) : ""));
   const overridden = names.flatMap((name, row) =>
     name && names.lastIndexOf(name) > row
       ? [{ field: "defaults", row, problem: "This field has two defaults. Remove one." }]

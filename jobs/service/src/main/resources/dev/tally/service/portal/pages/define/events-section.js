@@ -1,6 +1,7 @@
 /** Which events a counter takes, and how it reads them. */
 import { fill, h } from "../kit/dom.js";
 import { chip, field } from "../kit/fields.js";
+import { nameOf, nameText } from "../words/conditions.js";
 import { grouped } from "../words/numbers.js";
 import { fold, section } from "./controls.js";
 import { FIELD_NAMES, rowEditor } from "./row-editors.js";
@@ -45,23 +46,24 @@ export function eventsSection(controls, typeLock) {
     rows: { filter, defaults },
     /** @param {Api.EventType[]} types @param {Api.Field[]} ofEvent @param {Api.Field[]} known all that it can read */
     refresh(types, ofEvent, known) {
+      const [chosenType, chosenArray] = [nameOf(entries.eventType), nameOf(entries.each)];
       filter.refresh(known);
       defaults.refresh(known);
       fill(
         typeList,
-        types.map(({ type }) => h("option", { value: type })),
+        types.map(({ type }) => h("option", { value: nameText(type) })),
       );
       fill(
         fieldList,
-        known.map(({ name }) => h("option", { value: name })),
+        known.map(({ name }) => h("option", { value: nameText(name) })),
       );
       fill(
         typeChips,
-        typesToOffer(typeLock ? [] : types, entries.eventType).map(({ type, events }) =>
+        typesToOffer(typeLock ? [] : types, chosenType).map(({ type, events }) =>
           chip(
             type,
-            type === entries.eventType,
-            () => change({ eventType: type }),
+            type === chosenType,
+            () => change({ eventType: nameText(type) }),
             grouped(events),
             "Its events in the sample",
           ),
@@ -72,8 +74,8 @@ export function eventsSection(controls, typeLock) {
         ofEvent
           .filter(({ kind }) => kind === "array" && !exists)
           .map(({ name }) =>
-            chip(name, name === entries.each, () =>
-              change({ each: name === entries.each ? "" : name }),
+            chip(name, name === chosenArray, () =>
+              change({ each: name === chosenArray ? "" : nameText(name) }),
             ),
           ),
       );

@@ -4,8 +4,8 @@ import { counterLink } from "../kit/links.js";
 import { button, empty, heading, notice } from "../kit/widgets.js";
 import { get, getCounter } from "../service/api.js";
 import { signOut } from "../service/token.js";
-import { dropDraft, readDraft } from "./drafts.js";
-import { lockedNote } from "./edit-notices.js";
+import { draftOf, dropDraft, readDraft } from "./drafts.js";
+import { invalidNotice, lockedNote } from "./edit-notices.js";
 import { dropFileSample, fileSample } from "./file-sample.js";
 import { formSession } from "./form-session.js";
 import { copyOf } from "./naming.js";
@@ -25,13 +25,14 @@ export async function newCounterPage({ params, signal, mayEdit }) {
     copied ? getCounter(copied, signal) : null,
   ]);
   const eventType = file?.eventType ?? params.get("type");
-  const source = file?.fileName ?? original?.id ?? "";
   const back = file ? "#/load" : original ? counterLink(original.name) : "#/";
   const note = file
     ? h("p", "muted", "For ", h("bdi", {}, file.fileName), ", which is not sent yet.")
     : original && h("p", "muted", `A duplicate of ${original.name}, with totals of its own.`);
   return formPage(title, note, signal, {
-    draftName: `new ${JSON.stringify([source, eventType])}`,
+    draftName: original
+      ? draftOf("copy", original)
+      : `new ${JSON.stringify([file?.fileName, eventType])}`,
     start: original ? { ...copyOf(original, rivals), backfill: true } : { eventType },
     base: null,
     rivals,
@@ -50,8 +51,7 @@ export async function editCounterPage({ name, signal, mayEdit }) {
   const base = await getCounter(name, signal);
   const lacksValue = base.aggregation !== "count" && !base.valueField && !base.valueExpression;
   return formPage(title, lockedNote(name), signal, {
-    // By its id, so that the draft of a deleted counter is not offered for another of that name.
-    draftName: `edit ${base.id}`,
+    draftName: draftOf("edit", base),
     start: base,
     base,
     rivals: [],
@@ -88,5 +88,12 @@ function formPage(title, note, signal, task) {
       button("Start afresh", startAfresh),
     );
   const head = h("div", {}, heading(title), note);
-  return h("div", "stack", head, restored, formSession(task, draft, signal));
+  return h(
+    "div",
+    "stack",
+    head,
+    invalidNotice(task.start),
+    restored,
+    formSession(task, draft, signal),
+  );
 }

@@ -16,7 +16,7 @@ import { previewPanel } from "./preview-panel.js";
 /**
  * @typedef {object} Task
  * @property {string} draftName
- * @property {Partial<Api.Definition>} start
+ * @property {Partial<Api.Counter>} start
  * @property {Api.Tagged | null} base the counter to edit, or null to create one
  * @property {import("./naming.js").Rivals} rivals
  * @property {import("./sample.js").Sample} sample

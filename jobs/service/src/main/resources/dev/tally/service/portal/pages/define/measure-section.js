@@ -2,6 +2,7 @@
 import { fill, h } from "../kit/dom.js";
 import { chip, field } from "../kit/fields.js";
 import { AGGREGATIONS } from "../words/aggregations.js";
+import { nameOf, nameText } from "../words/conditions.js";
 import { section } from "./controls.js";
 import { inFormula } from "./formulas.js";
 import { FIELD_NAMES } from "./row-editors.js";
@@ -95,8 +96,8 @@ export function measureSection({ entries, exists, change, text, choice, fixed })
         valuesToOffer(known, aggregation === "distinct").map(({ name, examples }) =>
           chip(
             name,
-            name === valueField,
-            () => change({ valueField: name }),
+            name === nameOf(valueField),
+            () => change({ valueField: nameText(name) }),
             "",
             examples.join(", "),
           ),

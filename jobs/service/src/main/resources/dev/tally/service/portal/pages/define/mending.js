@@ -1,5 +1,12 @@
 /** Takes up what a warning suggests. */
-import { operand, operandText, toCondition, toTyped } from "../words/conditions.js";
+import {
+  nameOf,
+  nameText,
+  operand,
+  operandText,
+  toCondition,
+  toTyped,
+} from "../words/conditions.js";
 import { inFormula, withFields } from "./formulas.js";
 
 /**
@@ -12,11 +19,11 @@ export function mendsFor(entries, { code, field, given, nearest }, exists) {
   if (given === undefined || nearest === undefined) return {};
   /** @type {Partial<Entries>} */
   let mends = {};
-  if (code === "unknown_event_type") mends = { eventType: nearest };
+  if (code === "unknown_event_type") mends = { eventType: nameText(nearest) };
   if (code === "unknown_field") mends = renamed(entries, given, nearest, exists);
   if (code === "unmatched_value") {
     const filter = entries.filter.map((row) =>
-      row.field.trim() === field ? withValue(row, given, nearest) : row,
+      nameOf(row.field) === field ? withValue(row, given, nearest) : row,
     );
     mends = { filter };
   }
@@ -31,7 +38,7 @@ export function mendsFor(entries, { code, field, given, nearest }, exists) {
 /** @param {Entries} entries @param {string} given @param {string} nearest @param {boolean} exists */
 function renamed(entries, given, nearest, exists) {
   /** @param {string} field */
-  const mend = (field) => (field.trim() === given ? nearest : field);
+  const mend = (field) => (nameOf(field) === given ? nameText(nearest) : field);
   const rows = {
     filter: entries.filter.map((row) => ({ ...row, field: mend(row.field) })),
     defaults: entries.defaults.map((row) => ({ ...row, field: mend(row.field) })),

@@ -1,4 +1,5 @@
 /** Finds the part of the form that the service's `<path>: <problem>` is about. */
+import { nameOf } from "../words/conditions.js";
 import { relabelled, sentence } from "../words/problems.js";
 import { isComplete } from "./entries.js";
 
@@ -17,7 +18,7 @@ export function objectionOf(detail, entries) {
     return { field, row: sent[Number(index)] ?? -1, problem };
   }
   if (field === "defaults" && member) {
-    const row = entries.defaults.findIndex((typed) => typed.field.trim() === member);
+    const row = entries.defaults.findIndex((typed) => nameOf(typed.field) === member);
     return { field, row, problem };
   }
   return { field: field === "alerts" ? path : field, problem };

@@ -3,6 +3,7 @@ import { fill, h } from "../kit/dom.js";
 import { button, empty, failure, loading, notice } from "../kit/widgets.js";
 import { refused } from "../service/api.js";
 import { debounced, poll } from "../service/poll.js";
+import { nameOf } from "../words/conditions.js";
 import { definitionOf, lacksValue, unfinishedRows } from "./entries.js";
 import { mendsFor } from "./mending.js";
 import { previewOf } from "./preview.js";
@@ -110,7 +111,7 @@ export function previewPanel(form, sample, objected, signal) {
   async function loadTypes(signal) {
     const isAwaited = sample.isLive && form.entries.eventType && !form.chosenType();
     if (!areTypesDue && !isAwaited) return;
-    const { eventTypes } = await sample.types(form.entries.eventType.trim(), signal);
+    const { eventTypes } = await sample.types(nameOf(form.entries.eventType), signal);
     areTypesDue = sample.isLive && !eventTypes.length;
     form.offer(eventTypes);
     fill(typesProblem);

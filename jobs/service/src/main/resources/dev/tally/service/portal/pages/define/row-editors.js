@@ -2,7 +2,7 @@
 import { fill, h } from "../kit/dom.js";
 import { textInput } from "../kit/fields.js";
 import { button, icon, options } from "../kit/widgets.js";
-import { OPS, operandText, takesValue } from "../words/conditions.js";
+import { nameOf, OPS, operandText, takesValue } from "../words/conditions.js";
 import { showValue } from "./controls.js";
 
 /** @import { Controls } from "./controls.js" */
@@ -61,13 +61,20 @@ export function rowEditor(name, { entries, change }) {
     const remove = button(icon("close"), drop, "quiet square");
     remove.ariaLabel = `Remove the ${noun}`;
     const between = op || h("span", "muted", "is taken as");
-    const element = h("div", { class: "condition", input }, field, between, value, remove);
+    const element = h("div", "condition", field, between, value, remove);
     element.append(examples, error);
+    element.addEventListener("input", input);
     const index = () => [...list.children].indexOf(element);
 
-    function input() {
-      const row = { field: field.value, ...(op && { op: op.value }), text: value.value };
-      change({ [name]: rows().with(index(), row) });
+    /** @param {Event} event */
+    function input({ target }) {
+      // Only what was typed in: a control may be unable to show what its entry holds.
+      const typed = {
+        ...(target === field && { field: field.value }),
+        ...(op && target === op && { op: op.value }),
+        ...(target === value && { text: value.value }),
+      };
+      change({ [name]: rows().map((row, at) => (at === index() ? { ...row, ...typed } : row)) });
     }
 
     function drop() {
@@ -86,7 +93,7 @@ export function rowEditor(name, { entries, change }) {
       value.disabled = !takesValue(chosen);
       const hint = chosen === "in" || chosen === "notIn" ? "a, b, c" : "value";
       value.placeholder = value.disabled ? "" : hint;
-      const found = known.find((each) => each.name === named.trim());
+      const found = known.find((each) => each.name === nameOf(named));
       const typed = (found?.examples ?? []).map((example) =>
         found?.kind === "string" ? operandText(example, chosen) : example,
       );
