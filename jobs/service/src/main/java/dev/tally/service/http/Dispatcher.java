@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
   /** In the metrics, for a request whose client went first. It is nginx's number for that. */
   static final int CLIENT_GONE = 499;
+
+  private static final Set<Integer> NOT_HEARD_OUT = Set.of(401, 403, 413);
 
   private static final Duration[] LATENCY_BUCKETS =
       LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000)
@@ -216,7 +219,7 @@ final class Dispatcher {
       request.response().closeHandler(null);
     }
     if (!request.isEnded() && BodyReceiver.isAnnounced(request)) {
-      UnwantedBody.drop(request, vertx, route != null && route.streamsBody());
+      UnwantedBody.drop(request, vertx, allowedBytes(route, reply));
     }
     if (reply.rest() != null || ReplySender.isNeeded(request, reply)) {
       sendLarge(request, route, reply, began);
@@ -224,6 +227,13 @@ final class Dispatcher {
       count(route, reply.status(), began);
       ReplySender.sendWhole(request, reply);
     }
+  }
+
+  /** Only a caller who may send a file, and keeps to its limit, is heard out when it is refused. */
+  private static int allowedBytes(@Nullable Route route, Reply refusal) {
+    return route == null || !route.streamsBody() || NOT_HEARD_OUT.contains(refusal.status())
+        ? 0
+        : route.maxBodyBytes();
   }
 
   private void sendLarge(

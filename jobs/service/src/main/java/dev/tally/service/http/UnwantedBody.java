@@ -10,32 +10,37 @@ import io.vertx.core.http.HttpServerRequest;
 final class UnwantedBody {
   private static final long LINGER_MILLIS = 5_000;
 
-  private boolean moved;
+  private long bytes;
+  private long bytesAtLastLook;
 
   private UnwantedBody() {}
 
   /**
    * Reads it for a few seconds, and then closes the connection.
    *
-   * @param whileItMoves whether to go on for as long as bytes come. A browser looks at no reply
-   *     until it has sent a whole file
+   * @param allowedBytes up to which it goes on for as long as the body moves. A browser may look at
+   *     no reply until it has sent a whole file
    */
-  static void drop(HttpServerRequest request, Vertx vertx, boolean whileItMoves) {
+  static void drop(HttpServerRequest request, Vertx vertx, int allowedBytes) {
     UnwantedBody body = new UnwantedBody();
     long linger =
         vertx.setPeriodic(
             LINGER_MILLIS,
             timer -> {
-              if (!body.moved) {
+              if (body.bytes > allowedBytes || body.hasStalled()) {
                 vertx.cancelTimer(timer);
                 request.connection().close();
               }
-              body.moved = false;
+              body.bytesAtLastLook = body.bytes;
             });
     request
-        .handler(unwanted -> body.moved = whileItMoves)
+        .handler(unwanted -> body.bytes += unwanted.length())
         .endHandler(end -> vertx.cancelTimer(linger))
         .resume();
     request.response().putHeader("Connection", "close");
+  }
+
+  private boolean hasStalled() {
+    return bytes - bytesAtLastLook < BodyReceiver.STEP_BYTES;
   }
 }

@@ -184,7 +184,6 @@ final class FileLoad implements SendWatcher {
             .put("kind", "failed")
             .put("phase", progress.phase().label())
             .put("message", describe(cause))
-            .put("stopped", cause.equals(stopped))
             .put("sent", progress.sent())
             .put("unsentFromLine", stop == null ? null : Long.valueOf(stop.line()))
             .putNull("inDoubt");

@@ -116,6 +116,8 @@ public final class LoadApi implements Api, AutoCloseable {
 
   private CompletableFuture<Reply> accept(Request request) {
     LoadRequest asked = LoadRequest.of(request);
+    // A repeat that found no place, or no room on the disk, would be told that nothing was sent.
+    marked.requireNew(asked.once());
     ClientPresence client = request.client();
     LoadAnswer answer = new LoadAnswer();
     Destination destination =

@@ -22,12 +22,17 @@ final class MarkedLoads {
     if (mark == null) {
       return;
     }
-    if (!remember(mark)) {
+    requireNew(mark);
+    remember(mark);
+    stoppers.put(mark, stopper);
+  }
+
+  synchronized void requireNew(@Nullable String mark) {
+    if (marks.contains(mark)) {
       throw new Problem(
           Problem.Code.CONFLICT,
           "This send has begun or been stopped before, and is not repeated. Some of its events may have been sent.");
     }
-    stoppers.put(mark, stopper);
   }
 
   synchronized void end(@Nullable String mark) {

@@ -67,7 +67,7 @@ class LoadApiTest {
         .isEqualTo(
             json(
                 """
-                {'kind': 'failed', 'phase': 'sending', 'message': 'Away.', 'stopped': false,
+                {'kind': 'failed', 'phase': 'sending', 'message': 'Away.',
                  'sent': 20000, 'unsentFromLine': 20002, 'summary': null,
                  'inDoubt': {'events': 20000, 'toLine': 40001}}"""));
     assertThat(rig.send("type=t", FILE).path("inDoubt").isNull()).isTrue();
@@ -113,7 +113,7 @@ class LoadApiTest {
     JsonNode stopped = send.get();
     int published = rig.publishedBatches.stream().mapToInt(events -> events).sum();
     assertThat(published).isLessThan(65_000);
-    assertThat(stopped.path("stopped").asBoolean()).isTrue();
+    assertThat(stopped.path("message").asText()).isEqualTo("It was stopped.");
     assertThat(stopped.path("sent").asInt()).isEqualTo(published);
     assertThat(stopped.path("unsentFromLine").asInt()).isEqualTo(published + 2);
     assertThat(stopped.path("inDoubt").isNull()).isTrue();
@@ -149,6 +149,7 @@ class LoadApiTest {
 
   @Test
   void oneLoadTooManyIsRefusedAndABodyThatIsCutShortIsNotSent() throws Exception {
+    rig.check("type=t&once=a", "v\n1\n");
     List<Socket> clients = new ArrayList<>();
     for (int i = 0; i < LoadApi.LOADS; i++) {
       clients.add(rig.begin(100));
@@ -157,6 +158,9 @@ class LoadApiTest {
     await().until(() -> rig.api.underWay() == LoadApi.LOADS);
 
     assertThat(statusAfterWholeBody("Authorization: Bearer sends")).isEqualTo(503);
+    assertThat(rig.post("name=f&mode=send&once=a", new byte[0]).statusCode())
+        .as("a repeat, which must not pass for a send that took nothing")
+        .isEqualTo(409);
 
     for (Socket client : clients) {
       client.close();
@@ -172,6 +176,23 @@ class LoadApiTest {
     assertThat(statusAfterWholeBody("Authorization: Bearer sends\r\nSec-Fetch-Site: cross-site"))
         .isEqualTo(403);
     rig.awaitIdle();
+  }
+
+  @Test
+  void aBodyThatNobodyMaySendIsNotReadWithoutEnd() throws Exception {
+    try (Socket stranger = rig.begin("HTTP/1.1", LoadRig.FILE_BYTES, "Accept: */*");
+        Socket reader = rig.begin("HTTP/1.1", LoadRig.FILE_BYTES, "Authorization: Bearer reads");
+        Socket tooLarge = rig.begin(Long.MAX_VALUE)) {
+      List<Socket> open = new ArrayList<>(List.of(stranger, reader, tooLarge));
+
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .until(
+              () -> {
+                open.removeIf(client -> !takesMore(client));
+                return open.isEmpty();
+              });
+    }
   }
 
   @Test
@@ -227,6 +248,15 @@ class LoadApiTest {
 
       assertThat(left).doesNotExist();
       assertThat(inUse.path()).exists();
+    }
+  }
+
+  private static boolean takesMore(Socket client) {
+    try {
+      client.getOutputStream().write(new byte[16 << 10]);
+      return true;
+    } catch (IOException closed) {
+      return false;
     }
   }
 
