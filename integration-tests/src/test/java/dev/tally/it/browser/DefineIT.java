@@ -246,7 +246,7 @@ class DefineIT {
       assertThat(browser.field("Event type")).isDisabled();
       assertThat(browser.field("Preview").locator(".row"))
           .hasText(new String[] {"Oslo3", "Bergen1"});
-      assertThat(browser.field("Preview")).containsText("the first 4 events of " + MARKUP);
+      assertThat(browser.field("Preview")).containsText("4 events from " + MARKUP);
       browser.inspect("define-file");
       browser.button("Create counter").click();
       assertThat(page).hasURL(Pattern.compile("#/load$"));

@@ -14,18 +14,23 @@ import { disclosure, examplesOf } from "./preview-examples.js";
 
 const SHOWN_KEYS = 10;
 
-/** @param {Api.SampleWarning} warning @param {Mender} mender @param {boolean} isOfFile */
-function warningOf(warning, mender, isOfFile) {
+const REREAD =
+  "A send does count amounts such as $1,200 or 1.200,50, which this preview leaves out. Once the counter exists, the file is checked again, and that check has the true figures.";
+
+/** A file's amounts become numbers only for a counter that exists. @param {Api.SampleWarning} warning @param {import("./sample.js").Sample} sample */
+const mayYetCount = ({ code }, { isLive }) => !isLive && code === "not_a_number";
+
+/** @param {Api.SampleWarning} warning @param {Mender} mender @param {import("./sample.js").Sample} sample */
+function warningOf(warning, mender, sample) {
   const { code, field, nearest, event } = warning;
   const mend = mender(warning);
-  const reread =
-    isOfFile &&
-    code === "not_a_number" &&
-    "Once the counter exists, the file is checked again, and amounts such as $1,200 are then read as numbers.";
+  const words = warningInWords(warning);
+  const told = mayYetCount(warning, sample)
+    ? `${words.replace(" is no number in ", " is no plain number in ").replace(/ An event with such a value is rejected.*$/, "")} ${REREAD}`
+    : words;
   return notice(
     "warning",
-    h("p", {}, warningInWords(warning)),
-    reread && h("p", "note", reread),
+    h("p", {}, told),
     mend && button(h("bdi", {}, `Use ${nearest}`), mend),
     event && disclosure(`${code} ${field}`, "See an event", h("pre", {}, event)),
   );
@@ -75,21 +80,21 @@ function keysOf({ keys, keyCount, more }, { template, aggregation }) {
   );
 }
 
-/** @param {Api.Preview} preview */
-function rejectsOf({ rejects, rejected }) {
+/** @param {Api.Preview} preview @param {string} title */
+function rejectsOf({ rejects, rejected }, title) {
   if (!rejected) return null;
   const causes = rejects.map(({ message, count, event }) => {
-    const title = [
+    const summary = [
       h("span", "message", inFormsTerms(message)),
       h("span", "badge paused", grouped(count)),
     ];
-    const cause = disclosure(message, title, h("pre", {}, event));
+    const cause = disclosure(message, summary, h("pre", {}, event));
     cause.className = "reject";
     return cause;
   });
   const rest = rejects.reduce((left, { count }) => left - count, rejected);
   const others = rest > 0 && h("p", "note", `And ${grouped(rest)} for other causes.`);
-  return h("div", {}, h("h3", {}, "Would be rejected"), causes, others);
+  return h("div", {}, h("h3", {}, title), causes, others);
 }
 
 /**
@@ -99,7 +104,8 @@ function rejectsOf({ rejects, rejected }) {
  */
 export function previewOf(preview, draft, sample, mender) {
   const { sampled, matched, counted, filtered, repeated, rejected } = preview;
-  const warnings = (preview.warnings ?? []).map((each) => warningOf(each, mender, !sample.isLive));
+  const warnings = (preview.warnings ?? []).map((each) => warningOf(each, mender, sample));
+  const isOpen = preview.warnings?.some((each) => mayYetCount(each, sample));
   if (!matched) {
     const nothing = sampled
       ? empty(
@@ -121,14 +127,14 @@ export function previewOf(preview, draft, sample, mender) {
     h(
       "dl",
       "figures small",
-      figure("Counted", grouped(counted)),
+      figure(isOpen ? "Counted, at least" : "Counted", grouped(counted)),
       figure("Filtered out", grouped(filtered)),
       repeated > 0 && figure("Repeats", grouped(repeated)),
-      figure("Rejected", grouped(rejected)),
+      figure(isOpen ? "Rejected, at most" : "Rejected", grouped(rejected)),
     ),
     effects.length > 0 && h("dl", "effects", effects),
     keysOf(preview, draft),
-    rejectsOf(preview),
+    rejectsOf(preview, isOpen ? "Left out of this preview" : "Would be rejected"),
     examplesOf(preview.examples, draft),
     rulesPreview(preview),
   ];

@@ -34,6 +34,6 @@ export function sampleOf(file) {
     isLive: false,
     types: (_, signal) => send("POST", "portal/event-types", { events }, signal),
     preview: (counter, signal) => send("POST", "portal/preview", { counter, events }, signal),
-    inWords: (sampled) => `the first ${plural(sampled, "event")} of ${fileName}`,
+    inWords: (sampled) => `${plural(sampled, "event")} from ${fileName}`,
   };
 }
