@@ -234,7 +234,7 @@ declare namespace Api {
     message: string;
     /** The events that were sent for certain: those before `unsentFromLine`, or all if that is null in `counting`. */
     sent: number;
-    /** Where sending stopped. Null outside `sending`. */
+    /** Where sending stopped. Null outside `sending`, and in it if that is not known: then all beyond `sent` is in doubt. */
     unsentFromLine: number | null;
     /** The events from `unsentFromLine` to `toLine` may count or not. Those after them were not sent. */
     inDoubt: { events: number; toLine: number } | null;

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { setImmediate as settled } from "node:timers/promises";
 import { FileLoad } from "#pages/load/file-load.js";
 import { sentFiles } from "#pages/load/sent-files.js";
+import { checkTitle } from "#pages/load/wording.js";
 import { Problem } from "#pages/service/api.js";
 import { checked, counter } from "./load-samples.js";
 
@@ -89,6 +90,27 @@ test("a send is forgotten only if it is certain to have taken nothing", async ()
   }
 });
 
+test("a check that fails after a broken send does not say that nothing was sent", async () => {
+  const { load, requests } = await checkedLoad();
+  load.start(load.checked);
+  await requests[0].fail(new Problem(0, "lost", "No."));
+  load.check();
+  await requests[1].fail(new Problem(0, "lost", "No."));
+  assert.equal(checkTitle(load), "The check did not finish");
+});
+
+test("a send that fails without saying where is in doubt", async () => {
+  const failed = { kind: "failed", phase: "sending", sent: 0, inDoubt: null };
+  const after = async (unsentFromLine) => {
+    const { load, requests } = await checkedLoad();
+    load.start(load.checked);
+    await requests[0].answer({ ...failed, unsentFromLine });
+    return load;
+  };
+  assert.equal((await after(null)).send.ending.kind, "lost");
+  assert.equal(checkTitle(await after(2)), "This send took no events");
+});
+
 test("a stop waits for the service's own account, and is in doubt without one", async () => {
   const stopped = async (answer, done = 9) => {
     const { load, requests } = await checkedLoad(async () => answer);
@@ -103,5 +125,5 @@ test("a stop waits for the service's own account, and is in doubt without one", 
   assert.equal((await stopped("unbegun")).send.ending.kind, "lost");
   const prevented = await stopped("unbegun", 3);
   assert.equal(prevented.send, null);
-  assert.match(prevented.error.message, /Nothing was sent/);
+  assert.match(prevented.error.message, /sent nothing/);
 });

@@ -34,6 +34,7 @@ test("only what was chosen becomes a parameter, and the zone always does", () =>
     amend: "true",
     idField: "invoice,line",
   });
+  assert.equal(parametersOf({ ...choices, sheet: "March " }, "UTC").sheet, "March ");
 });
 
 test("another sheet drops the columns, and another type the counter", () => {
@@ -125,6 +126,12 @@ test("what cannot be loaded is told before any upload", () => {
 test("what a counter gains keeps every digit", () => {
   const forecast = { counted: 2, corrections: 0, total: new Exact("9007199254740993.25") };
   assert.equal(gainInWords(forecast), "would count 2 events, and add 9,007,199,254,740,993.25.");
+});
+
+test("a file of corrections is not said to add nothing", () => {
+  const amends = { counted: 0, corrections: 2, total: 0, amendedTotal: 7 };
+  assert.match(gainInWords(amends), /^would take 2 corrections\. They add 7\./);
+  assert.match(gainInWords({ ...amends, counted: 1, total: 3 }), /add 3\. It would also take 2/);
 });
 
 test("a send that broke off says what is sent and what is in doubt", () => {

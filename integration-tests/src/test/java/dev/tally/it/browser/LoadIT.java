@@ -106,8 +106,10 @@ class LoadIT {
       settled(browser);
       browser.button("Define a counter from this file").click();
       browser.field("Aggregation").selectOption("sum");
-      browser.field("Value field").fill("Amount");
+      browser.field("Value field").fill("Shop");
       browser.field("Key template").fill(type + ":{Shop}");
+      assertThat(browser.field("Preview")).containsText("Rejected, at most");
+      browser.field("Value field").fill("Amount");
       browser.field("Name").fill(type);
       browser.button("Create counter").click();
 
@@ -125,6 +127,7 @@ class LoadIT {
       assertThat(page.locator("dialog")).containsText("Tick each box");
       browser.inspect("load-confirm");
       browser.byKeyboard(browser.field("The times are in Europe/Berlin"), "Space");
+      assertThat(page.locator("dialog")).not().containsText("Tick each box");
       browser.byKeyboard(browser.button("Send now"), "Enter");
 
       assertThat(result(browser)).containsText("Sent 4 events");
@@ -132,20 +135,33 @@ class LoadIT {
       browser.inspect("load-sent");
       browser.link(type).click();
       assertThat(page.locator(".figure .value").first()).hasText(total);
-      assertThat(page).hasURL(Pattern.compile("from=2019-04-03T00:00&to=2019-04-06T00:00"));
+      assertThat(page)
+          .hasURL(Pattern.compile("explore.*from=2019-04-03T00:00&to=2019-04-06T00:00"));
     }
   }
 
   @Test
   void jsonAndAWorkbookAreSentOnceWhateverComesBetween() throws Exception {
     Stack stack = Stack.shared();
-    String type = stack.defineSum();
+    String type = Servers.uniqueName("sum");
+    stack.define(
+        """
+        {"name": "%1$s", "template": "%1$s:{k}", "eventType": "%1$s",
+         "aggregation": "sum", "valueField": "v", "itemized": true}
+        """
+            .formatted(type));
     try (Chromium browser = new Chromium("UTC")) {
       Page page = browser.open(stack, "/load");
       sendJson(browser, type);
       assertThat(stack.count(type + ":json")).isEqualByComparingTo("" + (1_000 * 1_001 / 2));
       sendWorkbook(browser, type);
       assertThat(stack.count(type + ":book")).isEqualByComparingTo("19.75");
+
+      browser.button("Define a counter from this file").click();
+      assertThat(page).hasURL(Pattern.compile("#/new\\?type=" + type));
+      browser.link("Load").click();
+      amend(browser, type);
+      assertThat(stack.count(type + ":book")).isEqualByComparingTo("14.5");
 
       page.route("**/portal/admin", route -> route.fulfill(answer(403, "text/plain", "")));
       page.reload();
@@ -218,25 +234,43 @@ class LoadIT {
 
   private void sendWorkbook(Chromium browser, String type) throws IOException {
     Path file = folder.resolve(type + ".xlsx");
-    List<Object> header = List.of("Time", "K", "V");
+    List<Object> header = List.of("Time", "K", "V", "Ref");
     // Day 43538 of a spreadsheet is 14 March 2019.
     SmallWorkbook.write(
         file,
         Map.of(
-            "Plan", List.of(header, List.of(43538, "book", 99)),
+            "Plan", List.of(header, List.of(43538, "book", 99, "a")),
             "Actual",
-                List.of(header, List.of(43538.5, "book", 12.5), List.of(43539.25, "book", 7.25))));
+                List.of(
+                    header,
+                    List.of(43538.5, "book", 12.5, "a"),
+                    List.of(43539.25, "book", 7.25, "b"))));
     browser.button("Load another file").click();
     browser.page().waitForFileChooser(browser.button("Choose a file")::click).setFiles(file);
     assertThat(browser.field("Event type")).hasValue(type);
     assertThat(browser.field("Sheet")).hasAttribute("aria-invalid", "true");
     browser.field("Sheet").selectOption("Actual");
     browser.field("Time zone").selectOption("Asia/Kolkata");
+    browser.field("Id column").selectOption("Ref");
     assertThat(check(browser)).containsText("14 Mar 2019, 12:00Asia/Kolkata");
     assertThat(forecast(browser)).hasText(new String[] {"2", "0", "0", "0", "19.75"});
     send(browser);
     assertThat(result(browser)).containsText("Sent 2 events");
     assertThat(result(browser)).containsText("rejected none");
+  }
+
+  private static void amend(Chromium browser, String type) {
+    browser.button("Load another file").click();
+    browser.page().evaluate(DROP, Map.of(type + ".csv", "time,k,v,ref\n2019-03-15,book,2,b\n"));
+    browser.field("Event type").fill(type);
+    browser.field("Id column").selectOption("ref");
+    browser.page().getByText("Source, one counter, corrections").click();
+    browser.field("Replace earlier events").check();
+    assertThat(forecast(browser))
+        .hasText(new String[] {"0", "1", "0", "0", "0", "Known afterwards"});
+    browser.inspect("load-amend");
+    send(browser);
+    assertThat(result(browser)).containsText("Sent 1 event");
   }
 
   /** With every consent, and a double click. */

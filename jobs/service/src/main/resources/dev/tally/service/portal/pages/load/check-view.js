@@ -1,26 +1,18 @@
 /** A file before its send: the options, and all that the check says. */
 import { fill, h } from "../kit/dom.js";
-import { counterLink } from "../kit/links.js";
-import { failure, figure, notice, number, statusBadge } from "../kit/widgets.js";
+import { failure, figure, notice } from "../kit/widgets.js";
 import { refused } from "../service/api.js";
 import { grouped, plural } from "../words/numbers.js";
 import { moment } from "../words/times.js";
 import { following, LABELS, mentionInWords } from "./choices.js";
 import { choicesForm } from "./choices-form.js";
-import {
-  action,
-  defineButton,
-  progressBar,
-  rejects,
-  sentences,
-  table,
-  titledList,
-} from "./parts.js";
+import { forecast } from "./forecast.js";
+import { action, defineButton, progressBar, rejects, sentences, titledList } from "./parts.js";
 import { readingView } from "./reading-view.js";
 import { isTaken, risksOf } from "./risks.js";
 import { askToSend } from "./send-dialog.js";
 import { sentFiles } from "./sent-files.js";
-import { gainInWords, rowsInWords } from "./wording.js";
+import { checkTitle, rowsInWords } from "./wording.js";
 
 /** @import { FileLoad } from "./file-load.js" */
 
@@ -145,7 +137,7 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
     const { checking, error } = load;
     const outcome = error ? null : load.outcome;
     form.update();
-    fill(title, titleOf(load));
+    fill(title, checkTitle(load));
     progress.element.hidden = !checking;
     if (checking) progress.show(checking);
     if (error !== shownError) fill(problem, Boolean(error) && errorOf(error));
@@ -159,14 +151,6 @@ export function checkView(load, chooseFile, refreshCounters, signal) {
   }
 
   return { element: h("div", "load-check", verdict, form.element, reading.element), update };
-}
-
-/** @param {FileLoad} load */
-function titleOf({ checking, outcome, error }) {
-  if (checking) return outcome ? "Checking again…" : "Checking…";
-  if (error || !outcome) return "Nothing was sent";
-  if (outcome.kind === "refused") return "It cannot be sent as it is";
-  return outcome.events > 0 ? "What it would add" : "It holds no events";
 }
 
 /** @param {Api.Counter} counter */
@@ -186,33 +170,5 @@ function figures({ events, reading: { time } }) {
     figure("Events", grouped(events)),
     bound("Earliest", time?.earliest),
     bound("Latest", time?.latest),
-  );
-}
-
-/** @param {Api.FileChecked} checked @param {Api.Counter[]} counters */
-function forecast(checked, counters) {
-  const rows = checked.counters.map(({ name, counted, filtered, repeated, rejected, total }) => {
-    const counter = counters.find((each) => each.name === name);
-    const badge = counter && counter.status !== "active" && statusBadge(counter);
-    return [
-      [h("a", { href: counterLink(name), "data-id": name }, name), " ", badge],
-      ...[counted, filtered, repeated, rejected].map(grouped),
-      total === undefined
-        ? h("span", { class: "muted", title: "Only counts and sums add up" }, "–")
-        : number(total),
-    ];
-  });
-  const remarks = checked.counters
-    .filter(({ paused, corrections }) => paused || corrections > 0)
-    .map((each) => h("p", {}, `${each.name} ${gainInWords(each)}`));
-  const heads = ["Counter", "Counted", "Filtered", "Repeated", "Rejected", "Adds"];
-  const caveat =
-    "Rows whose ids a counter has from an earlier send show as counted here, and will not count again.";
-  return h(
-    "div",
-    "stack tight",
-    table("What each counter would take", heads, rows, "load-forecast"),
-    remarks,
-    checked.unidentified < checked.events && h("p", "note", caveat),
   );
 }

@@ -88,8 +88,10 @@ export function changed(choices, changes) {
 
 /** @param {Choices} choices @param {string} assumedZone @returns {Record<string, string>} */
 export function parametersOf(choices, assumedZone) {
-  const given = Object.entries({ ...choices, zone: choices.zone || assumedZone })
-    .map(([option, value]) => [option, String(value || "").trim()])
+  // Only what is typed is trimmed: a sheet's name may well end in a space.
+  const typed = { type: choices.type.trim(), source: choices.source.trim() };
+  const given = Object.entries({ ...choices, ...typed, zone: choices.zone || assumedZone })
+    .map(([option, value]) => [option, String(value || "")])
     .filter(([, value]) => value);
   return Object.fromEntries(given);
 }

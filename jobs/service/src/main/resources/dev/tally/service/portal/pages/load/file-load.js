@@ -5,7 +5,7 @@ import { changed, firstChoices, parametersOf } from "./choices.js";
 import { fingerprint, reached } from "./reach.js";
 import { sentFiles } from "./sent-files.js";
 import { areEvents, typeFromName } from "./suggestions.js";
-import { STOPPED } from "./wording.js";
+import { LOST, STOPPED } from "./wording.js";
 
 /** @import { Choices } from "./choices.js" */
 /** @import { Progress, recall, transfer } from "./transfer.js" */
@@ -28,7 +28,6 @@ import { STOPPED } from "./wording.js";
  */
 
 const TYPING_MILLIS = 250;
-const LOST = "The connection to Tally broke off.";
 
 /** @type {Progress} */
 const START = { phase: "uploading", done: 0, total: 0, sent: 0, sentToLine: 0 };
@@ -42,7 +41,10 @@ const tookNothing = (error) =>
 /** Only then can no other copy of the service have the file either. @param {Progress} progress */
 const isUnfinished = ({ phase, done, total }) => phase === "uploading" && done < total;
 
-const stoppedInTime = () => new Problem(0, "stopped", `${STOPPED} Nothing was sent.`);
+/** A fault of the service's own may leave it unable to say where it stopped. @param {Api.FileFailed} failed */
+const lacksAccount = ({ phase, unsentFromLine }) => phase === "sending" && unsentFromLine === null;
+
+const stoppedInTime = () => new Problem(0, "stopped", `${STOPPED} It had sent nothing yet.`);
 
 export class FileLoad extends EventTarget {
   /** Of the latest check that ended. It is out of date while `checking`. @type {Api.FileChecked | Api.FileRefused | null} */
@@ -51,6 +53,8 @@ export class FileLoad extends EventTarget {
   checking = null;
   /** Why the latest check did not end, or a send took nothing. @type {unknown} */
   error = null;
+  /** Whether a send has been tried since the latest check. */
+  triedToSend = false;
   /** The latest that had columns or sheets, for the controls. @type {Api.FileReading | null} */
   reading = null;
   /** @type {Send | null} */
@@ -110,6 +114,7 @@ export class FileLoad extends EventTarget {
     const signal = this.#restart();
     this.send = null;
     this.error = null;
+    this.triedToSend = false;
     this.#checkedCounters = this.counters;
     /** @param {Progress} progress */
     const advance = (progress) => {
@@ -158,12 +163,15 @@ export class FileLoad extends EventTarget {
       this.#tell();
     };
     this.send = send;
+    this.triedToSend = true;
     sentFiles.add(this.file, once, send.began);
     this.#tell();
     try {
       const parameters = { ...this.#parameters(), mode: "send", once };
       const outcome = await this.#service.transfer(this.file, parameters, advance, signal);
       if (outcome.kind === "refused" || outcome.kind === "checked") this.#take(outcome);
+      else if (outcome.kind === "failed" && lacksAccount(outcome))
+        send.ending = { kind: "lost", message: outcome.message };
       else if (outcome.kind === "sent" || outcome.sent > 0 || outcome.inDoubt)
         send.ending = outcome;
       else this.error = send.recalled ? stoppedInTime() : new Problem(0, "failed", outcome.message);

@@ -2,7 +2,9 @@
 import { codeInWords } from "../activity/reject-codes.js";
 import { defineFromFile } from "../define/file-sample.js";
 import { h } from "../kit/dom.js";
+import { query } from "../kit/links.js";
 import { plural } from "../words/numbers.js";
+import { inFormsTerms } from "../words/warnings.js";
 import { mentionInWords } from "./choices.js";
 import { typeToCount } from "./suggestions.js";
 import { forThePage, progressInWords } from "./wording.js";
@@ -42,7 +44,7 @@ export function rejects({ rejected, reasons }, verb) {
     reasons.map(({ code, counter, events, line, message }) => [
       h("strong", {}, codeInWords(code).title),
       `: ${plural(events, "event")}${counter ? ` for ${counter}` : ""}, ${events === 1 ? "on" : "first on"} line ${line}. `,
-      h("bdi", {}, message),
+      h("bdi", {}, inFormsTerms(message)),
     ]),
   );
 }
@@ -92,7 +94,9 @@ export function defineButton(load, primary) {
     const { checked, choices, file } = load;
     if (!checked) return;
     const eventType = typeToCount(choices.type, checked);
-    defineFromFile({ fileName: file.name, eventType, events: checked.sample });
+    // Once sent, the events count as they are in Kafka, and are not read again for a new counter.
+    if (load.send) location.hash = `#/new${query({ type: eventType })}`;
+    else defineFromFile({ fileName: file.name, eventType, events: checked.sample });
   }
   const button = action("Define a counter from this file", define, primary ? "primary" : "");
   button.disabled = !load.checked;

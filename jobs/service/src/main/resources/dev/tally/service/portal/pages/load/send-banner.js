@@ -1,7 +1,7 @@
 /** Keeps a send in sight on the other pages, and warns before its tab is closed. */
 import { fill, h } from "../kit/dom.js";
 import { button } from "../kit/widgets.js";
-import { endingTitle, isAllSent, progressInWords } from "./wording.js";
+import { endingTitle, isAllSent, progressInWords, TOOK_NOTHING } from "./wording.js";
 
 let watching = new AbortController();
 
@@ -27,7 +27,7 @@ export function watchSend(load) {
     if (location.hash.split("?")[0] === "#/load") return banner.remove();
     if (isSending && !banner.isConnected) document.body.append(banner);
     dismiss.hidden = isSending;
-    if (!send) fill(words, "Nothing was sent");
+    if (!send) fill(words, TOOK_NOTHING);
     else fill(words, isSending ? progressInWords(send.progress) : endingTitle(send));
   };
 

@@ -7,7 +7,7 @@ import { moment } from "../words/times.js";
 import { titledList } from "./parts.js";
 import { risksOf } from "./risks.js";
 import { sentFiles } from "./sent-files.js";
-import { gainInWords } from "./wording.js";
+import { gainInWords, UNKNOWN_IDS } from "./wording.js";
 
 /**
  * @param {import("./file-load.js").FileLoad} load @param {Api.FileChecked} checked
@@ -26,6 +26,7 @@ export function askToSend(load, checked, refreshCounters, signal) {
     "div",
     "stack load-consent",
     titledList("What it adds", gains),
+    choices.amend && h("p", {}, UNKNOWN_IDS),
     rejected > 0 && h("p", {}, `${plural(rejected, "event")} would be rejected.`),
     consents.length > 0 &&
       h(

@@ -3,6 +3,7 @@ import { fill, h } from "../kit/dom.js";
 import { counterLink, query } from "../kit/links.js";
 import { failure, notice, statusBadge } from "../kit/widgets.js";
 import { editCounter, getCounter } from "../service/api.js";
+import { fieldsOf } from "../words/templates.js";
 import { now } from "../words/times.js";
 import { action, defineButton, progressBar, rejects, sentences, titledList } from "./parts.js";
 import { breakInWords, endingTitle, isAllSent, rangeOf, rowsInWords } from "./wording.js";
@@ -42,12 +43,14 @@ export function sendView(load, send, clear) {
 
   /** @param {Api.Counter} counter */
   function counterRow(counter) {
-    const { name, status, backfill } = counter;
+    const { name, status, backfill, template } = counter;
     const forecast = send.checked.counters.find((each) => each.name === name);
     const range = query(rangeOf(send, now()));
     const missed = !send.counterIds.includes(counter.id) && !backfill;
+    // The overview shows one key, whose total would pass for the file's.
+    const totals = fieldsOf(template).length > 0 ? counterLink(name, "explore") : counterLink(name);
     return [
-      h("a", { href: counterLink(name) + range, "data-id": name }, name),
+      h("a", { href: totals + range, "data-id": name }, name),
       status !== "active" && statusBadge(counter),
       h(
         "a",

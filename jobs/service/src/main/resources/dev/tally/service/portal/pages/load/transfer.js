@@ -3,7 +3,7 @@ import { query } from "../kit/links.js";
 import { exchange, Problem, refused } from "../service/api.js";
 import { parse } from "../service/json.js";
 import { askForToken, authorization } from "../service/token.js";
-import { STOPPED } from "./wording.js";
+import { LOST, STOPPED } from "./wording.js";
 
 /**
  * While `uploading`, it counts bytes.
@@ -72,7 +72,7 @@ function post(file, parameters, advance, signal) {
       readLines();
       clearTimeout(watchdog);
       signal.removeEventListener("abort", abort);
-      const lost = new Problem(0, "lost", "The connection to Tally broke off.");
+      const lost = new Problem(0, "lost", LOST);
       reject([0, 200].includes(request.status) ? lost : problemOf(request));
     });
     signal.addEventListener("abort", abort);

@@ -6,6 +6,10 @@ import { DAY, localText, wallClock } from "../words/times.js";
 /** @import { Progress } from "./transfer.js" */
 
 export const STOPPED = "You stopped it.";
+export const LOST = "The connection to Tally broke off.";
+export const TOOK_NOTHING = "This send took no events";
+export const UNKNOWN_IDS =
+  "A replacement counts on top if the counter does not know its id and source, or has forgotten them, by default after 35 days.";
 
 const SAFE_AGAIN =
   "Every event has an id, so you can send the file again with the same options. Counters drop the ids that they remember, by default for a day.";
@@ -66,7 +70,7 @@ export function forThePage(text, fileName) {
     return own
       .replace(/^( *)line (?=\d+:)/gm, "$1Line ")
       .replace(/\bgive (?=$|one of them\.$)/, "choose ")
-      .replace(/\bGive $/, "Choose ")
+      .replace(/\bGive (?=$|one of them\.$)/, "Choose ")
       .replace(/,? as in $/, (asIn) =>
         typeof next === "object" && !next.value ? " under " : asIn,
       );
@@ -112,8 +116,21 @@ export function gainInWords({ paused, counted, total, corrections, amendedTotal 
   if (paused) return "is paused, and would take none.";
   const adds = total === undefined ? "" : `, and add ${grouped(total)}`;
   const amends = amendedTotal === undefined ? "" : ` They add ${grouped(amendedTotal)}.`;
-  const corrects = ` It would also take ${plural(corrections, "correction")}.${amends} What they take back is known only afterwards.`;
-  return `would count ${plural(counted, "event")}${adds}.${corrections > 0 ? corrects : ""}`;
+  const counts = `would count ${plural(counted, "event")}${adds}.`;
+  if (corrections === 0) return counts;
+  const corrects = `take ${plural(corrections, "correction")}.${amends} What they take back is known only afterwards.`;
+  return counted > 0 ? `${counts} It would also ${corrects}` : `would ${corrects}`;
+}
+
+/**
+ * A check that fails says nothing of what was sent, since a send may have broken off before it.
+ * @param {Pick<import("./file-load.js").FileLoad, "checking" | "outcome" | "error" | "triedToSend">} load
+ */
+export function checkTitle({ checking, outcome, error, triedToSend }) {
+  if (checking) return outcome ? "Checking again…" : "Checking…";
+  if (error || !outcome) return triedToSend ? TOOK_NOTHING : "The check did not finish";
+  if (outcome.kind === "refused") return "It cannot be sent as it is";
+  return outcome.events > 0 ? "What it would add" : "It holds no events";
 }
 
 /** Whether every event is sent for certain. @param {Send} send */
