@@ -216,6 +216,7 @@
             <configuration>
               <forkCount>3</forkCount>
               <reuseForks>false</reuseForks>
+              <runOrder>alphabetical</runOrder>
               <systemPropertyVariables>
                 <tally.scratch>${project.build.directory}/servers/lane-${surefire.forkNumber}</tally.scratch>
               </systemPropertyVariables>

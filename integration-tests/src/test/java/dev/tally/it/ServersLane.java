@@ -1,6 +1,7 @@
 package dev.tally.it;
 
 import org.junit.platform.suite.api.ExcludeClassNamePatterns;
+import org.junit.platform.suite.api.ExcludePackages;
 import org.junit.platform.suite.api.ExcludeTags;
 import org.junit.platform.suite.api.IncludeClassNamePatterns;
 import org.junit.platform.suite.api.SelectPackages;
@@ -15,5 +16,6 @@ import org.junit.platform.suite.api.Suite;
 @SelectPackages("dev.tally.it")
 @IncludeClassNamePatterns(".*IT")
 @ExcludeClassNamePatterns({".*ClusterIT", ".*UpgradeIT", ConfigLane.CLASSES})
+@ExcludePackages("dev.tally.it.browser")
 @ExcludeTags(Stack.TAG)
 class ServersLane {}

@@ -15,11 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An analyst finds out why events did not count. */
-@Tag(Stack.TAG)
 class ActivityIT {
   private static final String OWN = "Rejected by this counter";
   private static final String STRAY = "Rejected, and perhaps meant for it";

@@ -23,11 +23,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The month of docs/billing.md, done in the portal alone. */
-@Tag(Stack.TAG)
 class BillIT {
   private static final BigDecimal PRICE = new BigDecimal("0.08");
   private static final String MARCH = "range=custom&from=2025-03-01&to=2025-04-01";
@@ -298,7 +296,7 @@ class BillIT {
       // As for a token that may only read.
       page.route("**/portal/admin", it -> it.fulfill(new Route.FulfillOptions().setStatus(403)));
       page.reload();
-      assertThat(page.locator("main")).containsText("You may only read");
+      assertThat(page.locator("main")).containsText("Your token may only read");
       browser.open(stack, "/counters/" + name + "/bill?key=" + name + ":big:eu");
       assertThat(rows(page)).hasCount(50);
       assertThat(page.locator(".bill-standing .actions, .bill-lines .acts")).hasCount(0);

@@ -19,11 +19,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Defining a counter in the form, whose preview and totals are held against the raw events. */
-@Tag(Stack.TAG)
 class DefineIT {
   private static final String TYPE = Servers.uniqueName("order");
 

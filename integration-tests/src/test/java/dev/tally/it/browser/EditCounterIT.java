@@ -12,11 +12,9 @@ import com.microsoft.playwright.Page;
 import dev.tally.it.Servers;
 import dev.tally.it.Stack;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Editing a counter that someone else edits too. */
-@Tag(Stack.TAG)
 class EditCounterIT {
   @Test
   void twoTabsThatBothSaveAnEditGetAChoice() throws Exception {

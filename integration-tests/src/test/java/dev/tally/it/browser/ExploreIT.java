@@ -32,11 +32,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The Explore tab's tables, tooltips and files, against the events that they come from. */
-@Tag(Stack.TAG)
 class ExploreIT {
   private static final String TYPE = Servers.uniqueName("sale");
   private static final String ZONE = "America/New_York";

@@ -11,11 +11,9 @@ import dev.tally.it.Servers;
 import dev.tally.it.Stack;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A counter that is corrected, counted again, deleted and brought back. */
-@Tag(Stack.TAG)
 class LifeCycleIT {
   private final String name = Servers.uniqueName("trips");
   private final String path = "/v1/counters/" + name;

@@ -25,12 +25,10 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An analyst's way from a file to its totals. */
-@Tag(Stack.TAG)
 class LoadIT {
   private static final Pattern SEND = Pattern.compile("/portal/files\\?.*mode=send");
   private static final String DROP =

@@ -20,11 +20,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The list of counters and a counter's overview, held against the events that were sent. */
-@Tag(Stack.TAG)
 class OverviewIT {
   private static final String TYPE = Servers.uniqueName("seen");
 

@@ -11,11 +11,9 @@ import dev.tally.it.Stack;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An analyst's way from events that are already in Kafka to a chart, on the whole stack. */
-@Tag(Stack.TAG)
 class PortalIT {
   /** The share of the chart that is painted in a colour. Axes and labels are grey. */
   private static final String COLOURED =

@@ -13,11 +13,9 @@ import dev.tally.it.Stack;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An analyst writes alert rules, and sees them fire. */
-@Tag(Stack.TAG)
 class WatchIT {
   private static final List<String> AMOUNTS = List.of("9007199254740993", "0.25");
   private static final Route.FulfillOptions UNKNOWN_COUNTER =
