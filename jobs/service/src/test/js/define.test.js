@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { draftOf } from "#pages/define/drafts.js";
 import { changesOf, comparison, countingChanges } from "#pages/define/edits.js";
 import { effectsOf } from "#pages/define/effects.js";
 import { definitionOf, entriesOf, omissions, unreadableParts } from "#pages/define/entries.js";
@@ -9,6 +8,7 @@ import { mendsFor } from "#pages/define/mending.js";
 import { copyOf, followingNames } from "#pages/define/naming.js";
 import { objectionOf } from "#pages/define/objections.js";
 import { groupsToOffer, readable, valuesToOffer } from "#pages/define/suggestions.js";
+import { draftOf } from "#pages/kit/drafts.js";
 import { parse } from "#pages/service/json.js";
 import { inFormsTerms } from "#pages/words/warnings.js";
 

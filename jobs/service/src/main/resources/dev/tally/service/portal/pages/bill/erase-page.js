@@ -3,6 +3,7 @@ import { keptCounters } from "../counter/deletion.js";
 import { fill, h } from "../kit/dom.js";
 import { field, textInput } from "../kit/fields.js";
 import { remember } from "../kit/links.js";
+import { readOnlyPage } from "../kit/read-only.js";
 import { empty, failure, heading, loading, options } from "../kit/widgets.js";
 import { get } from "../service/api.js";
 import { fieldsOf } from "../words/templates.js";
@@ -114,6 +115,7 @@ async function choice({ signal }, target, begun) {
 /** @param {Visit} visit */
 export async function erasePage(visit) {
   const { params, signal, mayEdit } = visit;
+  if (!mayEdit) return readOnlyPage("Erase a customer", "Erasing");
   const [field = "", value = "", counter = "", id = ""] = ["field", "value", "counter", "id"].map(
     (name) => params.get(name) ?? "",
   );
@@ -129,9 +131,7 @@ export async function erasePage(visit) {
     card.focus();
   }
 
-  if (!mayEdit)
-    fill(body, h("div", "card", empty("You may only read", "Erasing takes an admin's token.")));
-  else fill(body, id ? progressCard(id, target, signal) : await choice(visit, target, begun));
+  fill(body, id ? progressCard(id, target, signal) : await choice(visit, target, begun));
   const about = h(
     "p",
     "muted",

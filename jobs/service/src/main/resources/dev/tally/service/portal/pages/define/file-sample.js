@@ -1,5 +1,5 @@
 /** Events of a file that is not sent yet, which the form previews in place of Kafka's. */
-import { dropDraft, keepDraft, readDraft } from "./drafts.js";
+import { dropDraft, keepDraft, readDraft } from "../kit/drafts.js";
 
 /** @typedef {{fileName: string, eventType: string, events: string[]}} FileSample */
 

@@ -1,10 +1,10 @@
 /** The pages that create, duplicate and edit a counter. */
 import { h } from "../kit/dom.js";
+import { draftOf, dropDraft, readDraft } from "../kit/drafts.js";
 import { counterLink } from "../kit/links.js";
-import { button, empty, heading, notice } from "../kit/widgets.js";
+import { readOnlyPage } from "../kit/read-only.js";
+import { button, heading, notice } from "../kit/widgets.js";
 import { get, getCounter } from "../service/api.js";
-import { signOut } from "../service/token.js";
-import { draftOf, dropDraft, readDraft } from "./drafts.js";
 import { invalidNotice, lockedNote } from "./edit-notices.js";
 import { dropFileSample, fileSample } from "./file-sample.js";
 import { formSession } from "./form-session.js";
@@ -17,7 +17,7 @@ import { sampleOf } from "./sample.js";
 /** @param {Visit} visit */
 export async function newCounterPage({ params, signal, mayEdit }) {
   const title = "New counter";
-  if (!mayEdit) return refusal(title);
+  if (!mayEdit) return readOnlyPage(title, "Defining a counter");
   const copied = params.get("copy");
   const file = params.get("from") === "file" ? fileSample() : null;
   const [{ counters: rivals }, original] = await Promise.all([
@@ -47,7 +47,7 @@ export async function newCounterPage({ params, signal, mayEdit }) {
 /** @param {Visit} visit */
 export async function editCounterPage({ name, signal, mayEdit }) {
   const title = `Edit ${name}`;
-  if (!mayEdit) return refusal(title);
+  if (!mayEdit) return readOnlyPage(title, "Defining a counter");
   const base = await getCounter(name, signal);
   const lacksValue = base.aggregation !== "count" && !base.valueField && !base.valueExpression;
   return formPage(title, lockedNote(name), signal, {
@@ -60,13 +60,6 @@ export async function editCounterPage({ name, signal, mayEdit }) {
     back: counterLink(name),
     onward: counterLink,
   });
-}
-
-/** @param {string} title */
-function refusal(title) {
-  const advice = "Creating and changing counters takes a token with the role admin.";
-  const state = empty("Your token may only read", advice, button("Use another token", signOut));
-  return h("div", "stack", heading(title), h("div", "card", state));
 }
 
 /** @param {string} title @param {Child} note @param {AbortSignal} signal @param {Task} task */

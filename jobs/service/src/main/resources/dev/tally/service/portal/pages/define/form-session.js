@@ -1,11 +1,11 @@
 /** One counter's way from an open form to being saved: its draft, preview and errors. */
 import { fill, h } from "../kit/dom.js";
+import { dropDraft, keepDraft } from "../kit/drafts.js";
 import { counterLink } from "../kit/links.js";
 import { button, failure } from "../kit/widgets.js";
 import { refused, send } from "../service/api.js";
 import { saveEdit } from "./conflict.js";
 import { counterForm } from "./counter-form.js";
-import { dropDraft, keepDraft } from "./drafts.js";
 import { deletedNotice, fromNowOnNotice, staleNotice } from "./edit-notices.js";
 import { changesOf, isSame } from "./edits.js";
 import { definitionOf, entriesOf } from "./entries.js";

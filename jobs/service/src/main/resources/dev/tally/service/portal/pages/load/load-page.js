@@ -1,9 +1,9 @@
 /** The page that takes a file. The file stays here while the user is on other pages. */
 import { fill, h } from "../kit/dom.js";
+import { readOnlyPage } from "../kit/read-only.js";
 import { button, empty, failure, heading, notice } from "../kit/widgets.js";
 import { get } from "../service/api.js";
 import { poll } from "../service/poll.js";
-import { signOut } from "../service/token.js";
 import { checkView } from "./check-view.js";
 import { FileLoad } from "./file-load.js";
 import { filePicker } from "./file-picker.js";
@@ -22,11 +22,7 @@ const readCounters = async (signal) => (await get("v1/counters", {}, signal)).co
 
 /** @param {Visit} visit */
 export async function loadPage({ signal, mayEdit }) {
-  if (!mayEdit) {
-    const advice = "Loading a file takes a token with the role admin.";
-    const refusal = empty("Your token may only read", advice, button("Use another token", signOut));
-    return h("div", "stack", heading(TITLE), h("div", "card", refusal));
-  }
+  if (!mayEdit) return readOnlyPage(TITLE, "Loading a file");
 
   /** @type {Api.FileLimits} */
   const { maxFileBytes } = await get("portal/settings", {}, signal);

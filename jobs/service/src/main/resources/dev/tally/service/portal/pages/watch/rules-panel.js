@@ -1,7 +1,8 @@
 /** A counter's rules, read as sentences or edited in place. */
-import { dropDraft, keepDraft, readDraft } from "../define/drafts.js";
+
 import { confirm } from "../kit/confirm.js";
 import { fill, h } from "../kit/dom.js";
+import { draftOf, dropDraft, keepDraft, readDraft } from "../kit/drafts.js";
 import { button, failure, notice } from "../kit/widgets.js";
 import { refused } from "../service/api.js";
 import { stringify } from "../service/json.js";
@@ -30,7 +31,7 @@ function sentences(counter, mayEdit) {
 
 /** @param {CounterVisit} visit */
 export function rulesPanel({ signal, mayEdit, counter, follow, update }) {
-  const draftName = `rules.${counter().id}`;
+  const draftName = draftOf("rules", counter());
   /** @type {{editor: ReturnType<typeof rulesEditor>, start: Api.AlertRule[], seen: string} | null} */
   let edit = null;
   let saving = false;
