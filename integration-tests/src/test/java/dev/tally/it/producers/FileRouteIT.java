@@ -109,7 +109,7 @@ class FileRouteIT {
     List<String> words =
         new ArrayList<>(List.of("send", file.toString(), "--json", "--type=" + name));
     for (String option : options) {
-      String[] parts = option.split("=");
+      String[] parts = option.split("=", -1);
       words.add(flag(parts[0]) + (parts[1].equals("true") ? "" : "=" + parts[1]));
     }
     words.addAll(List.of(more));
