@@ -10,6 +10,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.ReducedMotion;
 import dev.tally.it.Stack;
 import java.io.File;
 import java.nio.file.Files;
@@ -70,7 +71,10 @@ final class Chromium implements AutoCloseable {
     window =
         browser()
             .newContext(
-                new Browser.NewContextOptions().setTimezoneId(zone).setViewportSize(WIDE, HEIGHT));
+                new Browser.NewContextOptions()
+                    .setReducedMotion(ReducedMotion.REDUCE)
+                    .setTimezoneId(zone)
+                    .setViewportSize(WIDE, HEIGHT));
     window.setDefaultTimeout(PATIENCE_MILLIS);
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
     window.onWebError(error -> faults.add(error.error()));

@@ -31,6 +31,7 @@ import dev.tally.scylla.StoreSession;
 import dev.tally.service.admin.AdminApi;
 import dev.tally.service.http.Problem;
 import dev.tally.service.ingest.IngestApi;
+import dev.tally.service.load.LoadApi;
 import dev.tally.settings.Secret;
 import dev.tally.settings.Settings;
 import dev.tally.stack.Loopback;
@@ -280,8 +281,11 @@ class QueryServiceIT {
         Map.of("url", "http://127.0.0.1:" + Loopback.freePort() + "/", "secret", "whsec_c2VjcmV0");
     String page =
         Files.readString(Path.of(System.getProperty("tally.checkout"), "docs/service.md"));
-    try (Service hooked =
-        new Service(settings.with("webhooks", Map.of("risk", webhook)), counters)) {
+    try (IngestApi ingest =
+            new IngestApi(settings.kafka(), counters, CompletableFuture::new, Clock.systemUTC());
+        LoadApi loads = LoadApi.of(settings.kafka(), ingest, Clock.systemUTC());
+        Service hooked =
+            new Service(settings.with("webhooks", Map.of("risk", webhook)), counters, loads)) {
       // A warning has no gauge until a status has shown it.
       await().atMost(PATIENCE).until(() -> !hooked.json("/v1/status").get("warnings").isEmpty());
       assertThat(found("`(tally_\\w+)`", page))
