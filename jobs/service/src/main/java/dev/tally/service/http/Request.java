@@ -33,17 +33,6 @@ public record Request(
     ClientPresence client,
     @Nullable StreamedBody stream) {
 
-  public Request(
-      Map<String, String> path,
-      Map<String, List<String>> parameters,
-      MultiMap headers,
-      @Nullable String tokenName,
-      Predicate<Role> hasRole,
-      byte[] body,
-      ClientPresence client) {
-    this(path, parameters, headers, tokenName, hasRole, body, client, null);
-  }
-
   /** The value of a {@code {name}} in the route's path. */
   public String path(String name) {
     return requireNonNull(path.get(name), name);

@@ -39,6 +39,7 @@ class HistoryRouteTest {
         null,
         role -> true,
         new byte[0],
-        new ClientPresence());
+        new ClientPresence(),
+        null);
   }
 }

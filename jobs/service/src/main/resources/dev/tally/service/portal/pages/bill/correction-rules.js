@@ -13,7 +13,7 @@ export function correctionOf(action, { eventType }, key, { id, source }) {
 }
 
 /** @param {Api.Counter} counter @param {Api.Line} line */
-export const isClosed = ({ closedBefore }, { time }) => time < (closedBefore ?? 0);
+const isClosed = ({ closedBefore }, { time }) => time < (closedBefore ?? 0);
 
 /** Why the counter would not take a correction of the line, or empty. @param {Api.Counter} counter @param {Api.Line} line @param {string} zone */
 export function obstacle(counter, line, zone) {

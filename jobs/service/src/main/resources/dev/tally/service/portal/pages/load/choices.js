@@ -67,7 +67,7 @@ export const ENCODINGS = new Map([
 ]);
 
 /** @returns {Pick<Choices, ColumnsOption>} */
-export const noColumns = () => ({ timeField: [], idField: [], zoneField: [], wholeNumbers: [] });
+const noColumns = () => ({ timeField: [], idField: [], zoneField: [], wholeNumbers: [] });
 
 /** @param {string} type @returns {Choices} */
 export function firstChoices(type) {
