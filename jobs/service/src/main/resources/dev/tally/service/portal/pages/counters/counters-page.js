@@ -1,7 +1,7 @@
 import { fill, h } from "../kit/dom.js";
 import { counterLink, remember } from "../kit/links.js";
 import { empty, failure, heading, icon, loading, statusBadge } from "../kit/widgets.js";
-import { get } from "../service/api.js";
+import { readCounters } from "../service/api.js";
 import { debounced, poll } from "../service/poll.js";
 import { measureOf } from "../words/aggregations.js";
 import { plural } from "../words/numbers.js";
@@ -131,7 +131,7 @@ export function countersPage({ params, signal, mayEdit }) {
     signal,
     3000,
     async (signal) => {
-      show((await get("v1/counters", {}, signal)).counters);
+      show(await readCounters(signal));
       fill(problem);
     },
     (error) => {

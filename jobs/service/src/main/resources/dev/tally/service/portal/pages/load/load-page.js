@@ -2,7 +2,7 @@
 import { fill, h } from "../kit/dom.js";
 import { readOnlyPage } from "../kit/read-only.js";
 import { button, empty, failure, heading, notice } from "../kit/widgets.js";
-import { get } from "../service/api.js";
+import { get, readCounters } from "../service/api.js";
 import { poll } from "../service/poll.js";
 import { checkView } from "./check-view.js";
 import { FileLoad } from "./file-load.js";
@@ -16,9 +16,6 @@ const TITLE = "Load a file";
 
 /** @type {FileLoad | null} */
 let held = null;
-
-/** @param {AbortSignal} signal @returns {Promise<Api.Counter[]>} */
-const readCounters = async (signal) => (await get("v1/counters", {}, signal)).counters;
 
 /** @param {Visit} visit */
 export async function loadPage({ signal, mayEdit }) {

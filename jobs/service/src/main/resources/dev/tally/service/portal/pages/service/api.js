@@ -142,3 +142,8 @@ export async function editCounter({ name, tag }, changes) {
 export async function deleteCounter({ name, tag }, keep) {
   await exchange("DELETE", `${counterPath(name)}?keep=${keep}`, null, undefined, tag);
 }
+
+/** @param {AbortSignal} signal @returns {Promise<Api.Counter[]>} */
+export async function readCounters(signal) {
+  return (await get("v1/counters", {}, signal)).counters;
+}

@@ -2,7 +2,7 @@ import { sparkline } from "../chart/sparkline.js";
 import { fill, h } from "../kit/dom.js";
 import { counterLink } from "../kit/links.js";
 import { failure, figure, heading, icon, loading, number, statusBadge } from "../kit/widgets.js";
-import { get } from "../service/api.js";
+import { readCounters } from "../service/api.js";
 import { followPipeline } from "../service/pipeline.js";
 import { poll } from "../service/poll.js";
 import { plural } from "../words/numbers.js";
@@ -100,8 +100,7 @@ export function statusPage({ signal, flinkUrl }) {
   poll(
     signal,
     5000,
-    async (signal) =>
-      fill(counters, countersOfNote((await get("v1/counters", {}, signal)).counters)),
+    async (signal) => fill(counters, countersOfNote(await readCounters(signal))),
     (error) => fill(counters, failure(error)),
   );
 

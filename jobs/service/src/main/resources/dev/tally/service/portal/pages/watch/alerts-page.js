@@ -4,14 +4,11 @@ import { textInput } from "../kit/fields.js";
 import { counterLink, remember } from "../kit/links.js";
 import { button, empty, heading, options, statusBadge } from "../kit/widgets.js";
 import { labelled } from "../range/range-controls.js";
-import { get } from "../service/api.js";
+import { readCounters } from "../service/api.js";
 import { poll } from "../service/poll.js";
 import { rulesInWords } from "../words/alerts.js";
 import { alertFeed, smallPrint } from "./alert-feed.js";
 import { hasRules } from "./blind-spots.js";
-
-/** @param {AbortSignal} signal @returns {Promise<Api.Counter[]>} */
-const readCounters = async (signal) => (await get("v1/counters", {}, signal)).counters;
 
 /** @param {Api.Counter} counter */
 function watchedRow(counter) {
