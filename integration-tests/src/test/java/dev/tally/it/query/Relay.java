@@ -41,8 +41,9 @@ public final class Relay implements AutoCloseable {
     return listener.getLocalPort();
   }
 
-  /** Freezes once that many more bytes have passed, so in the middle of whatever is under way. */
-  public synchronized void freezeAfter(long bytes) {
+  /** Passes that many more bytes, and then freezes in the middle of whatever is under way. */
+  public synchronized void freezeAfter(long bytes) throws IOException {
+    become(Mode.PASSING);
     bytesLeft = bytes;
   }
 

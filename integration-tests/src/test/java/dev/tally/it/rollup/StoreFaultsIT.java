@@ -12,6 +12,7 @@ import dev.tally.it.query.Service;
 import dev.tally.it.rollup.Pipeline.Job;
 import dev.tally.kafka.CatalogFollower;
 import dev.tally.settings.Settings;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,9 +50,9 @@ class StoreFaultsIT {
       Job job = pipeline.submit(2, null, pipeline.settings().with("store.port", link.port()));
       pipeline.drain();
 
-      link.freezeAfter(200_000);
+      link.become(Relay.Mode.FROZEN);
       add(KEYS, 1);
-      await().atMost(PATIENCE).until(link::isFrozen);
+      passUntilSomeKeysAreStored(link);
       add(KEYS, 10);
       await().during(CUT).atMost(CUT.plus(PATIENCE)).until(job::status, JobStatus.RUNNING::equals);
       assertThat(pipeline.totals(1, SUM, Grain.DAY)).hasSizeBetween(1, KEYS - 1);
@@ -100,6 +101,17 @@ class StoreFaultsIT {
       assertThat(pipeline.totals(1, SUM)).isEqualTo(expected);
       service.awaitRunning();
     }
+  }
+
+  /**
+   * Reads and listings come first, in an order of the store's, so no fixed number of bytes would
+   * do.
+   */
+  private void passUntilSomeKeysAreStored(Relay link) throws IOException {
+    do {
+      link.freezeAfter(20_000);
+      await().atMost(PATIENCE).pollInterval(Duration.ofMillis(5)).until(link::isFrozen);
+    } while (pipeline.totals(1, SUM, Grain.DAY).isEmpty());
   }
 
   private void add(int keys, int value) throws Exception {
