@@ -13,7 +13,7 @@ interface Visit {
 interface CounterVisit extends Visit {
   /** As it is now. */
   counter(): Api.Tagged;
-  /** Calls the follower at once, and whenever the counter or its status has changed. */
+  /** Calls the follower at once, and whenever more than a backfill's progress has changed. */
   follow(follower: (counter: Api.Tagged) => void): void;
   /** Shows the answer to an edit without waiting for the next poll. */
   update(counter: Api.Tagged): void;

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { whyPartial } from "#pages/chart/partial.js";
 import { ticks } from "#pages/chart/ticks.js";
 import { readView } from "#pages/overview/view.js";
 import { stepFor } from "#pages/range/steps.js";
 import { parse } from "#pages/service/json.js";
 import { rulesInWords } from "#pages/words/alerts.js";
-import { isPartial } from "#pages/words/times.js";
 
 test("rules are put in words with every digit, and junk in none", () => {
   const rules = parse(`[{"name": "burst", "window": "10m", "atLeast": [5, 9007199254740993]},
@@ -29,7 +29,8 @@ test("only a minute counter has steps under a quarter hour", () => {
 
 test("a range that ends on a minute may cut its last step", () => {
   const cut = (step, toTime) =>
-    isPartial({ points: [{ time: 0 }], step, fromTime: 0, toTime }, 0, "UTC");
+    whyPartial({ points: [{ time: 0 }], step, fromTime: 0, toTime }, "UTC")[0] ===
+    "cut by the range";
   assert.deepEqual([cut("15m", 420), cut("5m", 120)], [true, true]);
   assert.deepEqual([cut("15m", 900), cut("5m", 300), cut("1m", 60)], [false, false, false]);
 });

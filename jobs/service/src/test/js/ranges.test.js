@@ -9,7 +9,7 @@ import { Problem } from "#pages/service/api.js";
 import { fileName } from "#pages/words/file-names.js";
 import { freshness } from "#pages/words/freshness.js";
 import { notesInWords } from "#pages/words/notes.js";
-import { END_OF_TIME, isPartial } from "#pages/words/times.js";
+import { END_OF_TIME } from "#pages/words/times.js";
 
 const at = (text) => Date.parse(text) / 1000;
 
@@ -63,15 +63,6 @@ test("an answer is live only while the job keeps up", () => {
   assert.equal(label(open, null), "Not connected");
   assert.equal(label(open, undefined), undefined);
   assert.equal(label({ ...open, final: true }, null), "Final");
-});
-
-test("the running step is unfinished, also when the range goes on after it", () => {
-  const points = [0, 3600, 7200].map((time) => ({ time, value: 0 }));
-  const series = { points, step: "1h", fromTime: 0, toTime: 10_800 };
-  assert.deepEqual(
-    points.map((_, index) => isPartial(series, index, "UTC", 4000)),
-    [false, true, false],
-  );
 });
 
 test("a list repeats its parameter, whose name is escaped too", () => {

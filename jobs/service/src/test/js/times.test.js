@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { whyPartial } from "#pages/chart/partial.js";
 import { ticks } from "#pages/chart/ticks.js";
 import { rate } from "#pages/status/rate.js";
-import { DAY, HOUR, isPartial, isZone, localText, stepName } from "#pages/words/times.js";
+import { DAY, HOUR, isZone, localText, stepName } from "#pages/words/times.js";
 
 const NEW_YORK = "America/New_York";
 const at = (text) => Date.parse(text) / 1000;
@@ -53,26 +54,14 @@ test("the rate is taken over the last 20 seconds, past readings that are unknown
   assert.equal(rate([reading(0, 0), reading(10, 9000), reading(20, 9100), reading(30, 9200)]), 10);
 });
 
-test("a step is partial if the range cuts it, or while it lasts", () => {
+test("a step is partial if the range cuts it, or until it is over", () => {
   const points = steps("2019-03-01T05:00Z", DAY, 3).map((time) => ({ time, value: 1 }));
-  const partial = (from, to, now) =>
-    points.map((_, index) =>
-      isPartial(
-        { points, step: "1d", fromTime: at(from), toTime: at(to) },
-        index,
-        NEW_YORK,
-        at(now),
-      ),
-    );
-  assert.deepEqual(partial("2019-03-01T05:00Z", "2019-03-04T05:00Z", "2020"), [
-    false,
-    false,
-    false,
-  ]);
-  assert.deepEqual(partial("2019-03-01T06:00Z", "2019-03-04T00:00Z", "2020"), [true, false, true]);
-  assert.deepEqual(partial("2019-03-01T05:00Z", "2019-03-04T05:00Z", "2019-03-04T04:50Z"), [
-    false,
-    false,
-    true,
-  ]);
+  const why = (from, to, now) =>
+    whyPartial({ points, step: "1d", fromTime: at(from), toTime: at(to) }, NEW_YORK, at(now));
+  const whole = ["2019-03-01T05:00Z", "2019-03-04T05:00Z"];
+  const cut = "cut by the range";
+  assert.deepEqual(why(...whole, "2020"), ["", "", ""]);
+  assert.deepEqual(why("2019-03-01T06:00Z", "2019-03-04T00:00Z", "2020"), [cut, "", cut]);
+  assert.deepEqual(why(...whole, "2019-03-04T04:50Z"), ["", "", "not over yet"]);
+  assert.deepEqual(why(...whole, "2019-03-02T06:00Z"), ["", "not over yet", "in the future"]);
 });

@@ -2,7 +2,7 @@
 import { fill, h } from "../kit/dom.js";
 import { query, remember } from "../kit/links.js";
 import { button, failure, heading, loading, options } from "../kit/widgets.js";
-import { get } from "../service/api.js";
+import { get, readCounters } from "../service/api.js";
 import { poll } from "../service/poll.js";
 import { jobState } from "../status/job-state.js";
 import { outcomesOfAll, outcomesOfOne } from "./outcomes-panel.js";
@@ -36,9 +36,9 @@ function numbers({ name, signal, mayEdit }, seen) {
 
   /** @param {AbortSignal} signal */
   async function load(signal) {
-    const [activity, { counters }] = await Promise.all([
+    const [activity, counters] = await Promise.all([
       get("v1/activity", {}, signal),
-      get("v1/counters", {}, signal),
+      readCounters(signal),
     ]);
     fill(state);
     outcomes.element.hidden = false;

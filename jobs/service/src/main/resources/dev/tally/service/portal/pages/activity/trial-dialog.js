@@ -3,7 +3,7 @@ import { fill, h } from "../kit/dom.js";
 import { field } from "../kit/fields.js";
 import { counterLink } from "../kit/links.js";
 import { button, failure, loading, notice } from "../kit/widgets.js";
-import { accepted, get, refused } from "../service/api.js";
+import { accepted, readCounters, refused } from "../service/api.js";
 import { parse } from "../service/json.js";
 import { debounced } from "../service/poll.js";
 import { refusalVerdict, verdicts } from "./trial.js";
@@ -38,9 +38,9 @@ function unmatchedRow(type, counters) {
 /** The text goes as it was typed, so that its faults are the ones found. @param {string} text @param {AbortSignal} signal */
 async function resultOf(text, signal) {
   const headers = { "Content-Type": "application/json" };
-  const [response, { counters }] = await Promise.all([
+  const [response, counters] = await Promise.all([
     accepted("v1/events?dryRun=true", { method: "POST", headers, body: text, signal }),
-    get("v1/counters", {}, signal),
+    readCounters(signal),
   ]);
   /** @type {Api.Trial} */
   const trial = parse(await response.text());

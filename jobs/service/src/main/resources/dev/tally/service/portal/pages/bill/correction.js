@@ -2,7 +2,7 @@
 import { countingChanges } from "../counter/recount.js";
 import { h } from "../kit/dom.js";
 import { counterLink } from "../kit/links.js";
-import { exchange, get, getCounter, Problem, refused, send } from "../service/api.js";
+import { exchange, get, getCounter, Problem, readCounters, refused, send } from "../service/api.js";
 import { stringify } from "../service/json.js";
 import { effectIn, obstacle, outcomeOf, siblingsOf, supersession } from "./correction-rules.js";
 import { isSameEvent, newLines, readLines } from "./lines.js";
@@ -35,9 +35,9 @@ async function linesOf({ visit, view }, line) {
 /** @param {Bill} bill @param {Api.Line} line @returns {Promise<Situation>} */
 async function situationOf(bill, line) {
   const { name, signal } = bill.visit;
-  const [counter, { counters }, lines] = await Promise.all([
+  const [counter, counters, lines] = await Promise.all([
     getCounter(name, signal),
-    get("v1/counters", {}, signal),
+    readCounters(signal),
     linesOf(bill, line),
   ]);
   return { counter, siblings: siblingsOf(counter, counters), lines };

@@ -5,7 +5,7 @@ import { field, textInput } from "../kit/fields.js";
 import { remember } from "../kit/links.js";
 import { readOnlyPage } from "../kit/read-only.js";
 import { empty, failure, heading, loading, options } from "../kit/widgets.js";
-import { get } from "../service/api.js";
+import { readCounters } from "../service/api.js";
 import { fieldsOf } from "../words/templates.js";
 import { dryRun, planCard } from "./erase-plan.js";
 import { progressCard } from "./erase-progress.js";
@@ -14,10 +14,7 @@ import { progressCard } from "./erase-progress.js";
 
 /** @param {Visit} visit @param {Target} target changed in place @param {(id: number, target: Target) => void} begun */
 async function choice({ signal }, target, begun) {
-  const [{ counters: inForce }, deleted] = await Promise.all([
-    get("v1/counters", {}, signal),
-    keptCounters(signal),
-  ]);
+  const [inForce, deleted] = await Promise.all([readCounters(signal), keptCounters(signal)]);
   /** @type {Api.Definition[]} */
   const counters = [...inForce, ...deleted];
   const fields = [...new Set(counters.flatMap(({ template }) => fieldsOf(template)))].sort();

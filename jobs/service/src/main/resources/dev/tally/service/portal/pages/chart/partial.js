@@ -1,4 +1,19 @@
-import { isPartial, now } from "../words/times.js";
+import { clockOf, now, wallClock } from "../words/times.js";
+
+/** @param {Omit<Api.Series, "key">} series @param {string} zone */
+function endsWithAStep({ step, toTime }, zone) {
+  const end = wallClock(toTime, zone);
+  const midnight = clockOf(end) === "00:00";
+  return {
+    "1m": true,
+    "5m": toTime % 300 === 0,
+    "15m": toTime % 900 === 0,
+    "1h": end.getUTCMinutes() === 0,
+    "1d": midnight,
+    "1w": midnight && end.getUTCDay() === 1,
+    "1mo": midnight && end.getUTCDate() === 1,
+  }[step];
+}
 
 /**
  * For each step, why it is not whole, or empty. One in the future can hold events that are dated ahead.
@@ -7,8 +22,10 @@ import { isPartial, now } from "../words/times.js";
 export function whyPartial(series, zone, current = now()) {
   return series.points.map(({ time }, index) => {
     if (time > current) return "in the future";
-    if (current < (series.points[index + 1]?.time ?? series.toTime)) return "not over yet";
-    return isPartial(series, index, zone, current) ? "cut by the range" : "";
+    const next = series.points[index + 1];
+    if (current < (next?.time ?? series.toTime)) return "not over yet";
+    const isCut = time < series.fromTime || (!next && !endsWithAStep(series, zone));
+    return isCut ? "cut by the range" : "";
   });
 }
 

@@ -30,6 +30,9 @@ function statusNotice({ status, statusReason, backfillProgress }) {
   );
 }
 
+/** A backfill's progress changes at every poll, and some followers ask the service. @param {Api.Counter} counter */
+const withoutProgress = (counter) => stringify({ ...counter, backfillProgress: null });
+
 /** It takes the range and the zone along. @param {Visit} visit @param {CounterTab} tab @param {boolean} isOpen */
 function tabLink({ name, params }, { slug, label }, isOpen) {
   // A tab changes its address without a word, so the link looks before each use.
@@ -60,8 +63,10 @@ export async function counterPage(visit, tab, tabs) {
     // Another counter has the name now, and nothing on the page is about it.
     if (latest.id !== counter.id) return reopen();
     if (stringify(latest) === stringify(counter)) return;
+    const onlyProgressed = withoutProgress(latest) === withoutProgress(counter);
     counter = latest;
-    for (const follower of followers) follower(counter);
+    drawFrame();
+    if (!onlyProgressed) for (const follower of followers) follower(counter);
   }
 
   /** @param {(counter: Api.Tagged) => void} follower */
@@ -99,7 +104,8 @@ export async function counterPage(visit, tab, tabs) {
       button("Delete", () => askToDelete(counter, signal), "danger"),
     ],
   );
-  follow(() => {
+
+  function drawFrame() {
     fill(badge, statusBadge(counter));
     fill(about, counter.description || measureOf(counter));
     fill(
@@ -108,8 +114,9 @@ export async function counterPage(visit, tab, tabs) {
       counter.warnings?.map((warning) => notice("warning", warningInWords(warning))),
     );
     fill(pause, counter.paused ? "Resume" : "Pause");
-  });
+  }
 
+  drawFrame();
   const opened = { ...visit, counter: () => counter, follow, update };
   const links = tabs.map((each) => tabLink(visit, each, each.slug === tab.slug));
   const content = h(

@@ -4,7 +4,7 @@ import { draftOf, dropDraft, readDraft } from "../kit/drafts.js";
 import { counterLink } from "../kit/links.js";
 import { readOnlyPage } from "../kit/read-only.js";
 import { button, heading, notice } from "../kit/widgets.js";
-import { get, getCounter } from "../service/api.js";
+import { getCounter, readCounters } from "../service/api.js";
 import { invalidNotice, lockedNote } from "./edit-notices.js";
 import { dropFileSample, fileSample } from "./file-sample.js";
 import { formSession } from "./form-session.js";
@@ -20,8 +20,8 @@ export async function newCounterPage({ params, signal, mayEdit }) {
   if (!mayEdit) return readOnlyPage(title, "Defining a counter");
   const copied = params.get("copy");
   const file = params.get("from") === "file" ? fileSample() : null;
-  const [{ counters: rivals }, original] = await Promise.all([
-    get("v1/counters", {}, signal),
+  const [rivals, original] = await Promise.all([
+    readCounters(signal),
     copied ? getCounter(copied, signal) : null,
   ]);
   const eventType = file?.eventType ?? params.get("type");

@@ -106,25 +106,3 @@ export function ago(time, current = now()) {
   if (seconds < 2 * DAY) return `${Math.floor(seconds / HOUR)} h ago`;
   return `${Math.floor(seconds / DAY)} days ago`;
 }
-
-/**
- * Whether a point covers less than its step: the range cuts it, or it is not over yet.
- * @param {Omit<Api.Series, "key">} series @param {number} index @param {string} zone
- */
-export function isPartial({ points, step, fromTime, toTime }, index, zone, current = now()) {
-  if (index === 0 && Number(points[0]?.time) < fromTime) return true;
-  const next = points[index + 1];
-  if (next) return Number(points[index]?.time) <= current && current < next.time;
-  const end = wallClock(toTime, zone);
-  const midnight = clockOf(end) === "00:00";
-  const endsStep = {
-    "1m": true,
-    "5m": toTime % 300 === 0,
-    "15m": toTime % 900 === 0,
-    "1h": end.getUTCMinutes() === 0,
-    "1d": midnight,
-    "1w": midnight && end.getUTCDay() === 1,
-    "1mo": midnight && end.getUTCDate() === 1,
-  };
-  return !endsStep[step] || (Number(points[index]?.time) <= current && current < toTime);
-}
