@@ -60,6 +60,7 @@ class PortalIT {
       assertThat(page.locator("main")).containsText(Pattern.compile("Rate[\\d,.]+Records"));
       assertThat(browser.link("Flink UI"))
           .hasAttribute("href", stack.endpoints().required("flink").asText());
+      browser.inspect("status");
 
       seeAWarning(stack, browser);
       findAndPause(browser);
