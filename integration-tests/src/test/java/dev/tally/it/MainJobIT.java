@@ -136,6 +136,19 @@ class MainJobIT {
         .until(() -> Files.readString(tally.data().resolve("logs/http.log")).contains(purged));
   }
 
+  /** An open page of the portal searches every few seconds, each time with a new consumer. */
+  @Test
+  void aSearchOfKafkaLeavesNothingInTheLog() throws Exception {
+    Path log = tally.data().resolve("logs/http.log");
+    int before = Files.readString(log).length();
+    for (String search : List.of("/v1/rejected", "/v1/alerts", "/v1/event-types")) {
+      tally.get(search).ok();
+    }
+
+    assertThat(Files.readString(log).substring(before))
+        .doesNotContain("no longer assigned", "AppInfoParser", "Metrics reporters closed");
+  }
+
   @Test
   void flinkRunsBothJobsAndTakesNoUploads() throws Exception {
     assertThat(tally.flink("/jobs").findValuesAsText("status"))

@@ -78,6 +78,8 @@ final class TopicSearch<T> {
         IntStream.range(0, consumer.partitionsFor(topic, timeLeft()).size())
             .mapToObj(partition -> new TopicPartition(topic, partition))
             .toList();
+    // The client logs a warning for each offset that it fetches of an unassigned partition.
+    consumer.assign(partitions);
     starts = consumer.beginningOffsets(partitions, timeLeft());
     ends = consumer.endOffsets(partitions, timeLeft());
   }

@@ -23,6 +23,9 @@
   <logger name="org.apache.kafka.common.config" level="WARN"/>
   <logger name="org.apache.cassandra.config.Config" level="WARN"/>
   <logger name="state.change.logger" level="WARN"/>
+  <!-- These greet each consumer and see it off, and every search for rejects or alerts has its own. -->
+  <logger name="org.apache.kafka.common.metrics" level="WARN"/>
+  <logger name="org.apache.kafka.common.utils" level="WARN"/>
   <!-- It calls each poll that Tally ends early an error. A real one is thrown as well. -->
   <logger name="org.apache.kafka.clients.consumer.internals.CompletedFetch" level="OFF"/>
 
