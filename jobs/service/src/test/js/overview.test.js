@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { filterOf, matches, traitsOf } from "#pages/counters/summary.js";
+import { matches, traitsOf } from "#pages/counters/summary.js";
 import { keyMatcher, keyPrefixes } from "#pages/overview/key-search.js";
 import { countInWords, findKeys } from "#pages/overview/keys.js";
 import { extremes, marked } from "#pages/overview/points.js";
 import { whyNoKey } from "#pages/overview/remarks.js";
 import { exactly } from "#pages/service/json.js";
 import { measureOf, valueName } from "#pages/words/aggregations.js";
+import { filterOf } from "#pages/words/conditions.js";
 import { percentileChoices, readPercentile } from "#pages/words/percentiles.js";
 import { dimensionsOf, keyOf } from "#pages/words/templates.js";
 

@@ -1,5 +1,5 @@
 /** What can become of an event, in words. */
-import { inWords } from "../words/conditions.js";
+import { filterOf } from "../words/conditions.js";
 import { localZone, moment } from "../words/times.js";
 
 /** @type {[Api.Outcome, string][]} */
@@ -10,14 +10,11 @@ export const OUTCOMES = [
   ["rejected", "Rejected"],
 ];
 
-/** An invalid row is shown as it was written, and its filter may be anything. @param {Api.Counter} counter */
-export const conditionsOf = ({ filter }) => (Array.isArray(filter) ? filter.filter(Boolean) : []);
-
 /** @param {Api.Counter | undefined} counter */
 function filteredMeaning(counter) {
   if (!counter)
     return "Of the counter's type, but turned away by its filter. Edit the filter if they should count.";
-  const filter = conditionsOf(counter).map(inWords).join(", and ");
+  const filter = filterOf(counter);
   return filter
     ? `Turned away by the filter, which takes only events where ${filter}. Edit it if they should count.`
     : "It has no filter now.";

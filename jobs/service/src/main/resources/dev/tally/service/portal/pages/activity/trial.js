@@ -1,8 +1,7 @@
 /** What a dry run of one event comes to, in words. */
 import { parse, stringify } from "../service/json.js";
-import { inWords } from "../words/conditions.js";
+import { conditionsOf, inWords } from "../words/conditions.js";
 import { grouped } from "../words/numbers.js";
-import { conditionsOf } from "./outcomes.js";
 import { codeInWords } from "./reject-codes.js";
 
 /** @typedef {{counter: string | null, label: string, tone: string, why: string[]}} Verdict */

@@ -7,7 +7,7 @@ import { stringify } from "../service/json.js";
 import { poll } from "../service/poll.js";
 import { rulesInWords } from "../words/alerts.js";
 import { closingInWords } from "../words/billing.js";
-import { defaultsInWords, inWords } from "../words/conditions.js";
+import { defaultsInWords, filterOf } from "../words/conditions.js";
 import { relabelled, sentence } from "../words/problems.js";
 import { moment } from "../words/times.js";
 
@@ -21,7 +21,7 @@ function shown(name, fields) {
     return defaultsInWords(/** @type {Api.Counter["defaults"]} */ (value)) || "none";
   // An entry from before counters had a resolution lacks it.
   if (name === "resolution") return stringify(value ?? "15m");
-  if (Array.isArray(value)) return value.filter(Boolean).map(inWords).join(", and ") || "none";
+  if (Array.isArray(value)) return filterOf({ filter: value }) || "none";
   const text = stringify(value ?? "");
   return text === '""' ? "none" : text;
 }

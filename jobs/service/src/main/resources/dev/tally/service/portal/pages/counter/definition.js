@@ -1,12 +1,12 @@
 /** What a counter is, and how it came to be so. */
-import { filterOf } from "../counters/summary.js";
+
 import { fill, h } from "../kit/dom.js";
 import { counterLink } from "../kit/links.js";
 import { RESOLUTIONS } from "../range/steps.js";
 import { measureOf } from "../words/aggregations.js";
 import { rulesInWords } from "../words/alerts.js";
 import { billingInWords } from "../words/billing.js";
-import { defaultsInWords } from "../words/conditions.js";
+import { defaultsInWords, filterOf } from "../words/conditions.js";
 import { grouped, plural } from "../words/numbers.js";
 import { moment } from "../words/times.js";
 import { changesPanel } from "./changes.js";

@@ -4,9 +4,10 @@ import { empty, failure, heading, icon, loading, statusBadge } from "../kit/widg
 import { readCounters } from "../service/api.js";
 import { debounced, poll } from "../service/poll.js";
 import { measureOf } from "../words/aggregations.js";
+import { filterOf } from "../words/conditions.js";
 import { plural } from "../words/numbers.js";
 import { deletedPanel } from "./deleted-panel.js";
-import { filterOf, matches, traitsOf } from "./summary.js";
+import { matches, traitsOf } from "./summary.js";
 import { trendOf } from "./trend.js";
 
 /** Each costs some five requests, so they are refreshed less often than the list. */

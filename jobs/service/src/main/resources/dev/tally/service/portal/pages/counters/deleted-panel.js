@@ -4,7 +4,7 @@ import { askToPurge, keptCounters, restore } from "../counter/deletion.js";
 import { fill, h } from "../kit/dom.js";
 import { button } from "../kit/widgets.js";
 import { poll } from "../service/poll.js";
-import { inWords } from "../words/conditions.js";
+import { filterOf } from "../words/conditions.js";
 import { moment } from "../words/times.js";
 
 /** @param {boolean} mayEdit @param {AbortSignal} signal */
@@ -22,7 +22,7 @@ export function deletedPanel(mayEdit, signal) {
   /** @param {Api.Kept} counter */
   function row(counter) {
     const until = `Its totals are kept until ${moment(counter.purgeAt)}.`;
-    const filter = counter.filter.map(inWords).join(", and ");
+    const filter = filterOf(counter);
     /** Rows of one name differ by it, so `fill` keeps no button of another row. @param {HTMLElement} control */
     const named = (control) => {
       control.dataset.id = `${control.textContent}-${counter.id}`;

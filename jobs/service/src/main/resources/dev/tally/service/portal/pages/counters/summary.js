@@ -1,12 +1,8 @@
 /** What the list says about a counter, all of which its search finds. */
 import { measureOf } from "../words/aggregations.js";
-import { inWords } from "../words/conditions.js";
+import { filterOf } from "../words/conditions.js";
 import { plural } from "../words/numbers.js";
 import { moment } from "../words/times.js";
-
-/** Empty if it has none. An invalid row is shown as it was written, so it may be anything. @param {Api.Counter} counter */
-export const filterOf = ({ filter }) =>
-  Array.isArray(filter) ? filter.filter(Boolean).map(inWords).join(", and ") : "";
 
 /** @param {Api.Counter} counter @returns {string[]} */
 export function traitsOf({ itemized, closedBefore, alerts }) {

@@ -1,7 +1,7 @@
 /** What an edit changes, and how that stands to someone else's. */
 import { Exact, stringify } from "../service/json.js";
 import { rulesInWords } from "../words/alerts.js";
-import { defaultsInWords, inWords } from "../words/conditions.js";
+import { defaultsInWords, filterOf } from "../words/conditions.js";
 import { moment } from "../words/times.js";
 import { definitionOf, entriesOf } from "./entries.js";
 
@@ -10,7 +10,7 @@ import { definitionOf, entriesOf } from "./entries.js";
 /** The fields that can change, with their labels and their values in words. @type {[keyof Api.Counter, string, (fields: Fields) => string][]} */
 const CHANGEABLE = [
   ["eventType", "Event type", ({ eventType }) => eventType ?? ""],
-  ["filter", "Filter", (all) => definitionOf(entriesOf(all)).filter.map(inWords).join(", and ")],
+  ["filter", "Filter", (all) => filterOf(definitionOf(entriesOf(all)))],
   ["defaults", "Defaults", ({ defaults }) => defaultsInWords(defaults)],
   ["description", "Description", ({ description }) => description ?? ""],
   ["backfill", "Count past events", ({ backfill }) => (backfill ? "Yes" : "No")],

@@ -92,6 +92,12 @@ export function inWords(condition) {
   return `${field} ${OPS.get(op) ?? op} ${text}`.trim();
 }
 
+/** An invalid row is shown as it was written, and its filter may be anything. @param {{filter?: unknown}} counter @returns {Api.Condition[]} */
+export const conditionsOf = ({ filter }) => (Array.isArray(filter) ? filter.filter(Boolean) : []);
+
+/** Its filter in words, or nothing. @param {{filter?: unknown}} counter */
+export const filterOf = (counter) => conditionsOf(counter).map(inWords).join(", and ");
+
 /** Such as `region is "none"`, or nothing. @param {Api.Definition["defaults"]} defaults */
 export function defaultsInWords(defaults) {
   // An invalid row is shown as it was written, and its defaults may be anything.

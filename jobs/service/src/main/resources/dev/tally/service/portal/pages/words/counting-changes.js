@@ -1,5 +1,5 @@
 /** What a counter's totals do not show, such as edits and pauses, and what counting again changes. */
-import { defaultsInWords, inWords } from "./conditions.js";
+import { defaultsInWords, filterOf } from "./conditions.js";
 import { moment } from "./times.js";
 
 /** @param {NonNullable<Api.CountingChanges["edit"]>} edit @param {string} [zone] */
@@ -7,7 +7,7 @@ export function editInWords({ time, from, more }, zone) {
   const { eventType, filter, defaults } = from;
   const parts = [
     eventType !== undefined && ["event type", eventType ?? "none"],
-    filter && ["filter", filter.map(inWords).join(", and ") || "none"],
+    filter && ["filter", filterOf(from) || "none"],
     defaults && ["defaults", defaultsInWords(defaults) || "none"],
   ].filter((part) => Array.isArray(part));
   const names = new Intl.ListFormat("en").format(parts.map(([name = ""]) => name));
