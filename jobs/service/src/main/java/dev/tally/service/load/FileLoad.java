@@ -38,8 +38,7 @@ final class FileLoad implements SendWatcher {
   private @Nullable FileOutline outline;
   private @Nullable Summary allSent;
 
-  /** What the work is to end with, once that is asked for. */
-  private volatile @Nullable Problem stopped;
+  private volatile boolean stopped;
 
   FileLoad(LoadRequest asked, Destination destination, LoadProgress progress, Clock clock) {
     this.asked = asked;
@@ -62,10 +61,8 @@ final class FileLoad implements SendWatcher {
   }
 
   /** Ends it at its next row, and once the batch under way is answered. Any thread may call it. */
-  synchronized void stop() {
-    if (stopped == null) {
-      stopped = new Problem(Problem.Code.CONFLICT, "It was stopped.");
-    }
+  void stop() {
+    stopped = true;
   }
 
   @Override
@@ -107,9 +104,8 @@ final class FileLoad implements SendWatcher {
   }
 
   private void stopIfAsked() {
-    Problem end = stopped;
-    if (end != null) {
-      throw end;
+    if (stopped) {
+      throw new Problem(Problem.Code.CONFLICT, "It was stopped.");
     }
   }
 
