@@ -263,13 +263,21 @@ public final class Stack {
 
   /** A new sum of {@code v} over events whose type is the returned name, keyed {@code name:{k}}. */
   public String defineSum() throws IOException, InterruptedException {
+    return defineSumWith("");
+  }
+
+  public String defineItemizedSum() throws IOException, InterruptedException {
+    return defineSumWith(", \"itemized\": true");
+  }
+
+  private String defineSumWith(String more) throws IOException, InterruptedException {
     String name = Servers.uniqueName("sum");
     define(
         """
         {"name": "%1$s", "template": "%1$s:{k}", "eventType": "%1$s",
-         "aggregation": "sum", "valueField": "v"}
+         "aggregation": "sum", "valueField": "v"%2$s}
         """
-            .formatted(name));
+            .formatted(name, more));
     return name;
   }
 

@@ -141,13 +141,7 @@ class LoadIT {
   @Test
   void jsonAndAWorkbookAreSentOnceWhateverComesBetween() throws Exception {
     Stack stack = Stack.shared();
-    String type = Servers.uniqueName("sum");
-    stack.define(
-        """
-        {"name": "%1$s", "template": "%1$s:{k}", "eventType": "%1$s",
-         "aggregation": "sum", "valueField": "v", "itemized": true}
-        """
-            .formatted(type));
+    String type = stack.defineItemizedSum();
     try (Chromium browser = new Chromium("UTC")) {
       Page page = browser.open(stack, "/load");
       sendJson(browser, type);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tally.it.Launcher;
-import dev.tally.it.Servers;
 import dev.tally.it.Stack;
 import dev.tally.json.Json;
 import java.net.URI;
@@ -54,13 +53,7 @@ class FileRouteIT {
   @BeforeAll
   static void define(@TempDir Path folder) throws Exception {
     stack = Stack.shared();
-    name = Servers.uniqueName("loaded");
-    stack.define(
-        """
-        {"name": "%1$s", "template": "%1$s:{k}", "eventType": "%1$s",
-         "aggregation": "sum", "valueField": "v", "itemized": true}
-        """
-            .formatted(name));
+    name = stack.defineItemizedSum();
     file = Files.writeString(folder.resolve("rows.csv"), ROWS);
   }
 

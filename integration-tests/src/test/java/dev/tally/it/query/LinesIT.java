@@ -3,7 +3,6 @@ package dev.tally.it.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tally.it.Servers;
 import dev.tally.it.Stack;
 import dev.tally.store.LedgerPage;
 import java.net.URI;
@@ -38,13 +37,7 @@ class LinesIT {
   @BeforeAll
   static void define() throws Exception {
     stack = Stack.shared();
-    name = Servers.uniqueName("lines");
-    stack.define(
-        """
-        {"name": "%1$s", "template": "%1$s:{k}", "eventType": "%1$s",
-         "aggregation": "sum", "valueField": "v", "itemized": true}
-        """
-            .formatted(name));
+    name = stack.defineItemizedSum();
   }
 
   @Test
